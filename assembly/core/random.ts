@@ -1,0 +1,59 @@
+// SplitMix64, from Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators" (2014).
+// Its state is a counter, so a draw never waits on the one before it.
+import { record } from "./slice";
+
+const GOLDEN_GAMMA: u64 = 0x9e3779b97f4a7c15;
+const TWO_TO_MINUS_53: f64 = 1.0 / 9007199254740992.0;
+
+@unmanaged
+export class Random {
+  state: u64;
+
+  /** Scrambling the seed keeps consecutive seeds from giving overlapping streams. */
+  static seeded(seed: f64): Random {
+    const random = record<Random>();
+    random.state = Random.mix(<u64>(<i64>seed) + GOLDEN_GAMMA);
+    return random;
+  }
+
+  /** A bijection in which every output bit depends on every input bit. */
+  @inline static mix(value: u64): u64 {
+    const first = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
+    const second = (first ^ (first >> 27)) * 0x94d049bb133111eb;
+    return second ^ (second >> 31);
+  }
+
+  /** Maps 64 random bits to [0, 1). */
+  @inline static toUnit(bits: u64): f64 {
+    return <f64>(<i64>(bits >> 11)) * TWO_TO_MINUS_53;
+  }
+
+  @inline bits(): u64 {
+    const state = this.state + GOLDEN_GAMMA;
+    this.state = state;
+    return Random.mix(state);
+  }
+
+  /** Uniform in [0, 1). */
+  @inline unit(): f64 {
+    return Random.toUnit(this.bits());
+  }
+
+  /** Uniform in [0, bound), without bias: Lemire, "Fast Random Integer Generation in an Interval" (2019). */
+  @inline below(bound: i32): i32 {
+    let product = (this.bits() >> 32) * <u64>(<u32>bound);
+    if (<u32>product < <u32>bound) product = this.redrawIfBiased(product, <u32>bound);
+    return <i32>(product >> 32);
+  }
+
+  /** How many trials it takes to get one success of probability `chance`. */
+  trialsUntil(chance: f64): f64 {
+    return chance >= 1 ? 1 : 1 + floor(Math.log1p(-this.unit()) / Math.log1p(-chance));
+  }
+
+  private redrawIfBiased(product: u64, bound: u32): u64 {
+    const biased = (~bound + 1) % bound;
+    while (<u32>product < biased) product = (this.bits() >> 32) * <u64>bound;
+    return product;
+  }
+}

@@ -1,0 +1,37 @@
+// Graph kernels wait on memory. Reads that do not depend on each other overlap, so kernels work in blocks and
+// give each kind of read a tight pass of its own.
+import { Ids } from "./slice";
+
+/** Below the static data, and never read. */
+const DISCARD_ADDRESS: usize = 16;
+
+/** Keeps the compiler from dropping reads that were made only to fill the cache. */
+export function discard(sum: i32): void {
+  store<i32>(DISCARD_ADDRESS, sum);
+}
+
+/** Brings `values[indices[i]]` into the cache. Wasm has no prefetch instruction. */
+export function prefetch(values: Ids, indices: Ids, count: i32): void {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += values[indices[i]];
+  discard(sum);
+}
+
+/** `out[i] = values[indices[i]]`, where `out` may be `indices`. */
+export function gather(values: Ids, indices: Ids, count: i32, out: Ids): void {
+  for (let i = 0; i < count; i++) out[i] = values[indices[i]];
+}
+
+export function addToAll(values: Ids, count: i32, amount: i32): void {
+  if (amount === 0) return;
+  for (let i = 0; i < count; i++) values[i] += amount;
+}
+
+/** Writes `first`, `first + 1`, ... It may write three more, into an allocation's spare bytes. */
+export function fillAscending(out: Ids, count: i32, first: i32): void {
+  let values = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
+  for (let i = 0; i < count; i += 4) {
+    v128.store(out.address(i), values);
+    values = i32x4.add(values, i32x4.splat(4));
+  }
+}

@@ -1,0 +1,86 @@
+// Fills a graph's arrays. The host streams edge lists through in chunks, twice, so that they are never in
+// linear memory whole.
+import { Ranking } from "../core/ranking";
+import { Ids } from "../core/slice";
+import { fillAscending } from "../core/staging";
+import { ColumnSort } from "./column-sort";
+import { Graph } from "./graph";
+
+export function startBuild(graph: Graph): ColumnSort {
+  const numNodes = graph.numNodes;
+  return ColumnSort.create(numNodes, numNodes, graph.offsets, graph.sources, graph.edgeIds, graph.relationOf);
+}
+
+/** Whether every id is in [0, limit). */
+export function allBelow(ids: Ids, count: i32, limit: i32): bool {
+  let largest = i32x4.splat(0);
+  let i = 0;
+  for (; i + 4 <= count; i += 4) largest = i32x4.max_u(largest, v128.load(ids.address(i)));
+  for (; i < count; i++) largest = i32x4.max_u(largest, i32x4.splat(ids[i]));
+  return count === 0 || i32x4.all_true(i32x4.lt_u(largest, i32x4.splat(limit)));
+}
+
+/** `src` is read only if the relation is undirected. */
+export function countEdges(graph: Graph, sort: ColumnSort, relation: i32, src: Ids, dst: Ids, count: i32): void {
+  const start = graph.targetsOf(relation).start;
+  for (let i = 0; i < count; i++) sort.count(start + dst[i]);
+  if (graph.relations[relation].mirror !== relation) return;
+  for (let i = 0; i < count; i++) if (src[i] !== dst[i]) sort.count(start + src[i]);
+}
+
+export function startPlacing(sort: ColumnSort): void {
+  sort.startPlacing();
+}
+
+export function placeEdges(
+  graph: Graph,
+  sort: ColumnSort,
+  relation: i32,
+  src: Ids,
+  dst: Ids,
+  count: i32,
+  firstId: i32,
+): void {
+  const sourceStart = graph.sourcesOf(relation).start;
+  const targetStart = graph.targetsOf(relation).start;
+  const undirected = graph.relations[relation].mirror === relation;
+  for (let i = 0; i < count; i++) {
+    const source = sourceStart + src[i];
+    const target = targetStart + dst[i];
+    sort.place(target, source, firstId + i, relation);
+    if (undirected && source !== target) sort.place(source, target, firstId + i, relation);
+  }
+}
+
+export function finishBuild(sort: ColumnSort): void {
+  sort.finish();
+}
+
+/** For ready-made columns: groups each by relation, stably, and sets `edgeIds` to the positions edges came from. */
+export function groupColumns(graph: Graph): void {
+  const offsets = graph.offsets;
+  const sources = graph.sources;
+  const positions = graph.edgeIds;
+  const relationOf = graph.relationOf;
+  fillAscending(positions, graph.numEdges & ~3, 0);
+  for (let at = graph.numEdges & ~3; at < graph.numEdges; at++) positions[at] = at;
+  if (!relationOf.exists) return;
+
+  const ranking = Ranking.create();
+  for (let node = 0; node < graph.numNodes; node++) {
+    const begin = offsets[node];
+    const end = offsets[node + 1];
+    let sortedEnd = begin + 1;
+    while (sortedEnd < end && relationOf[sortedEnd - 1] <= relationOf[sortedEnd]) sortedEnd++;
+    if (sortedEnd >= end) continue;
+
+    ranking.reset(end - begin);
+    for (let at = begin; at < end; at++) ranking.offer(relationOf[at], ((<i64>at) << 32) | <i64>sources[at]);
+    ranking.sort();
+    for (let at = begin; at < end; at++) {
+      relationOf[at] = <u16>ranking.keyAt(at - begin);
+      positions[at] = <i32>(ranking.tieAt(at - begin) >> 32);
+      sources[at] = <i32>ranking.tieAt(at - begin);
+    }
+  }
+}

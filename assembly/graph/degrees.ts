@@ -1,0 +1,24 @@
+import { Ids, uninitialized, zeros } from "../core/slice";
+import { Graph } from "./graph";
+
+export function inDegrees(graph: Graph, relation: i32): Ids {
+  const targets = graph.targetsOf(relation);
+  const degrees = uninitialized<i32>(targets.count);
+  for (let i = 0; i < targets.count; i++) {
+    degrees[i] = graph.runStart(targets.start + i, relation + 1) - graph.runStart(targets.start + i, relation);
+  }
+  return degrees;
+}
+
+export function outDegrees(graph: Graph, relation: i32): Ids {
+  const sources = graph.sources;
+  const targets = graph.targetsOf(relation);
+  const degrees = zeros<i32>(graph.sourcesOf(relation).count);
+  const byGlobalId = degrees.from(-graph.sourcesOf(relation).start);
+  for (let node = targets.start; node < targets.start + targets.count; node++) {
+    for (let at = graph.runStart(node, relation), end = graph.runStart(node, relation + 1); at < end; at++) {
+      byGlobalId[sources[at]] += 1;
+    }
+  }
+  return degrees;
+}

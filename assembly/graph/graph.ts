@@ -1,0 +1,94 @@
+import { Bitset } from "../core/bitset";
+import { Table } from "../core/list";
+import { Ids, Slice } from "../core/slice";
+
+export const NONE: i32 = -1;
+
+@unmanaged
+export class NodeType {
+  /** The global id of the type's first node. */
+  start: i32;
+  count: i32;
+  /** The one relation that points at this type, or NONE if there are none or several. */
+  soleRelation: i32;
+}
+
+@unmanaged
+export class Relation {
+  sourceType: i32;
+  targetType: i32;
+  /** The relation with the same edges turned round (itself, if undirected), or NONE. */
+  mirror: i32;
+}
+
+/**
+ * One thread's view of a fused CSC graph; the host writes these words in this order. Node ids are global: each
+ * type has a range of its own. An edge's position is its index in `sources`.
+ */
+@unmanaged
+export class Graph {
+  numNodes: i32;
+  numEdges: i32;
+  numTypes: i32;
+  numRelations: i32;
+  types: Table<NodeType>;
+  relations: Table<Relation>;
+  /** Node v's in-edges are at [offsets[v], offsets[v + 1]), grouped by relation and otherwise in input order. */
+  offsets: Ids;
+  sources: Ids;
+  edgeIds: Ids;
+  /** Absent when there is at most one relation. */
+  relationOf: Slice<u16>;
+  /** A word per node in place of a hash map. All zero between calls: a kernel clears what it touched. */
+  nodeTable: Ids;
+  /** A bit per node or edge, likewise. */
+  marks: Bitset;
+
+  /** The first position in [begin, end), part of one column, whose relation is `relation` or later. */
+  @inline lowerBound(begin: i32, end: i32, relation: i32): i32 {
+    const relationOf = this.relationOf;
+    let size = end - begin;
+    while (size > 1) {
+      const half = size >> 1;
+      begin += half & -i32(<i32>relationOf[begin + half - 1] < relation);
+      size -= half;
+    }
+    return size > 0 ? begin + i32(<i32>relationOf[begin] < relation) : begin;
+  }
+
+  /** Where the in-edges of `node` in `relation` begin. They end where those of `relation + 1` begin. */
+  @inline runStart(node: i32, relation: i32): i32 {
+    if (!this.relationOf.exists) return this.offsets[node + relation];
+    return this.lowerBound(this.offsets[node], this.offsets[node + 1], relation);
+  }
+
+  @inline sourcesOf(relation: i32): NodeType {
+    return this.types[this.relations[relation].sourceType];
+  }
+
+  @inline targetsOf(relation: i32): NodeType {
+    return this.types[this.relations[relation].targetType];
+  }
+}
+
+/** An attribute's values, by position for edges and by id within the type for nodes. */
+@unmanaged
+export class Values {
+  /** 0 where a type or relation lacks the attribute. */
+  address: usize;
+  isFloat64: i32;
+
+  @inline get exists(): bool {
+    return this.address !== 0;
+  }
+
+  @inline at(index: i32): f64 {
+    return this.isFloat64
+      ? changetype<Slice<f64>>(this.address)[index]
+      : <f64>changetype<Slice<f32>>(this.address)[index];
+  }
+
+  @inline atOrNaN(index: i32): f64 {
+    return this.exists ? this.at(index) : NaN;
+  }
+}

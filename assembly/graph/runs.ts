@@ -1,0 +1,104 @@
+import { List, Table, table } from "../core/list";
+import { Ids } from "../core/slice";
+import { discard, prefetch } from "../core/staging";
+import { Graph, NONE } from "./graph";
+
+/** Nodes whose first cache lines fit the L1 cache together. */
+const BLOCK: i32 = 128;
+const WORDS_PER_RUN: i32 = 3;
+
+/** The in-edges of one node in one relation. Never empty when collected. */
+@unmanaged
+export class Run {
+  /** The node's place in the list that it came from. */
+  row: i32;
+  begin: i32;
+  end: i32;
+}
+
+/** A list of runs, laid over a list of words. */
+@unmanaged
+export class Runs {
+  [key: number]: Run;
+
+  @inline @operator("[]") get(index: i32): Run {
+    return changetype<Table<Run>>(this.words.data)[index];
+  }
+
+  @inline get length(): i32 {
+    return this.words.length / WORDS_PER_RUN;
+  }
+
+  @inline push(row: i32, begin: i32, end: i32): void {
+    const words = this.words;
+    const run = changetype<Run>(words.reserve(WORDS_PER_RUN).address(words.length));
+    run.row = row;
+    run.begin = begin;
+    run.end = end;
+    words.length += WORDS_PER_RUN;
+  }
+
+  @inline clear(): void {
+    this.words.length = 0;
+  }
+
+  /** How many edges the runs hold if each is cut to `most`. */
+  countEdges(most: i32): f64 {
+    let count: i64 = 0;
+    for (let i = 0, length = this.length; i < length; i++) count += min(this[i].end - this[i].begin, most);
+    return <f64>count;
+  }
+
+  /** Brings both ends of runs [first, last) of a by-position array into the cache. */
+  prefetch(values: Ids, first: i32, last: i32): void {
+    let sum = 0;
+    for (let i = first; i < last; i++) sum += values[this[i].begin] + values[this[i].end - 1];
+    discard(sum);
+  }
+
+  @inline private get words(): List<i32> {
+    return changetype<List<i32>>(this);
+  }
+}
+
+/** Splits nodes' columns by relation, so that kernels can then work on one relation at a time. */
+@unmanaged
+export class RunsByRelation {
+  [key: number]: Runs;
+
+  static create(graph: Graph): RunsByRelation {
+    return changetype<RunsByRelation>(table<List<i32>>(graph.numRelations));
+  }
+
+  @inline @operator("[]") get(relation: i32): Runs {
+    return changetype<Runs>(changetype<Table<List<i32>>>(this)[relation]);
+  }
+
+  /** Adds the runs of `nodes[first]` to `nodes[last - 1]`, which are of one type. */
+  collect(graph: Graph, type: i32, nodes: Ids, first: i32, last: i32): void {
+    const offsets = graph.offsets;
+    const relationOf = graph.relationOf;
+    const soleRelation = graph.types[type].soleRelation;
+    for (let blockStart = first; blockStart < last; blockStart += BLOCK) {
+      const blockEnd = min(blockStart + BLOCK, last);
+      prefetch(offsets, nodes.from(blockStart), blockEnd - blockStart);
+      if (soleRelation === NONE && relationOf.exists) {
+        let sum = 0;
+        for (let row = blockStart; row < blockEnd; row++) {
+          sum += <i32>relationOf[offsets[nodes[row]]] + <i32>relationOf[offsets[nodes[row] + 1] - 1];
+        }
+        discard(sum);
+      }
+      for (let row = blockStart; row < blockEnd; row++) {
+        const end = offsets[nodes[row] + 1];
+        for (let begin = offsets[nodes[row]]; begin < end; ) {
+          const relation = soleRelation === NONE ? <i32>relationOf[begin] : soleRelation;
+          const isLast = soleRelation !== NONE || <i32>relationOf[end - 1] === relation;
+          const runEnd = isLast ? end : graph.lowerBound(begin, end, relation + 1);
+          this[relation].push(row, begin, runEnd);
+          begin = runEnd;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,220 @@
+// HGSampling: Algorithms 1 and 2 of Hu, Dong, Wang and Sun, "Heterogeneous Graph Transformer" (arXiv 2003.01332).
+//
+// Every node met has an entry in its type's budget, and the node table holds that entry plus one.
+import { CumulativeWeights } from "../core/cumulative";
+import { List, list, Table, table } from "../core/list";
+import { Random } from "../core/random";
+import { Ids, record, zeros } from "../core/slice";
+import { gather } from "../core/staging";
+import { pickSubset } from "../core/subset";
+import { Graph, Values } from "../graph/graph";
+import { Runs, RunsByRelation } from "../graph/runs";
+import { induceEdges } from "./induce";
+import { relabel } from "./relabel";
+import { clearEntries, Sample } from "./sample";
+
+/** The budget of a node that cannot be drawn. Adding to it changes nothing, so updates need no test. */
+const CLOSED: f64 = -Infinity;
+/** Runs whose picked edges fit the L2 cache together. */
+const BLOCK: i32 = 64;
+
+/** The host writes these words in this order. */
+@unmanaged
+class HgtOptions {
+  numHops: i32;
+  /** At [type * numHops + hop]. */
+  numSamples: Ids;
+  maxNeighbors: i32;
+  replace: i32;
+  timed: i32;
+  /** By type. */
+  times: Table<Values>;
+}
+
+export function sampleHgt(sample: Sample, options: HgtOptions, until: f64, seed: f64): void {
+  const graph = sample.graph;
+  const sampler = BudgetSampler.create(sample, options, until, Random.seeded(seed));
+  for (let type = 0; type < graph.numTypes; type++) sampler.admitRoots(type);
+  sample.endHop();
+  for (let hop = 0; hop < options.numHops; hop++) {
+    sampler.addToBudgets();
+    for (let type = 0; type < graph.numTypes; type++)
+      sampler.draw(type, options.numSamples[type * options.numHops + hop]);
+    sample.endHop();
+  }
+  for (let type = 0; type < graph.numTypes; type++) clearEntries(graph.nodeTable, sampler.nodes[type]);
+  induceEdges(sample);
+}
+
+@unmanaged
+class BudgetSampler {
+  graph: Graph;
+  sample: Sample;
+  options: HgtOptions;
+  random: Random;
+  // By type, then by entry.
+  nodes: Table<List<i32>>;
+  budgets: Table<List<f64>>;
+  times: Table<List<f64>>;
+  /** By type: the nodes sampled since budgets were last updated. */
+  newcomers: Table<List<i32>>;
+  /** By type: how many entries there were before this hop. */
+  oldEntries: Ids;
+  runs: RunsByRelation;
+  picks: List<i32>;
+  cumulative: CumulativeWeights;
+  until: f64;
+
+  static create(sample: Sample, options: HgtOptions, until: f64, random: Random): BudgetSampler {
+    const graph = sample.graph;
+    const sampler = record<BudgetSampler>();
+    sampler.graph = graph;
+    sampler.sample = sample;
+    sampler.options = options;
+    sampler.random = random;
+    sampler.until = until;
+    sampler.nodes = table<List<i32>>(graph.numTypes);
+    sampler.budgets = table<List<f64>>(graph.numTypes);
+    sampler.times = table<List<f64>>(graph.numTypes);
+    sampler.newcomers = table<List<i32>>(graph.numTypes);
+    sampler.oldEntries = zeros<i32>(graph.numTypes);
+    sampler.runs = RunsByRelation.create(graph);
+    sampler.picks = list<i32>();
+    sampler.cumulative = CumulativeWeights.create();
+    return sampler;
+  }
+
+  admitRoots(type: i32): void {
+    const nodeTable = this.graph.nodeTable;
+    const roots = this.sample.nodes[type];
+    for (let row = 0; row < roots.length; row++) {
+      const root = roots.data[row];
+      if (this.options.timed) this.sample.times[type].push(this.ownTime(type, root));
+      if (nodeTable[root] !== 0) continue;
+      this.nodes[type].push(root);
+      this.budgets[type].push(CLOSED);
+      this.newcomers[type].push(root);
+      if (this.options.timed) this.times[type].push(this.ownTime(type, root));
+      nodeTable[root] = this.nodes[type].length;
+    }
+  }
+
+  /** Algorithm 2, Add-In-Budget, for all newcomers at once. */
+  addToBudgets(): void {
+    const graph = this.graph;
+    for (let type = 0; type < graph.numTypes; type++) {
+      this.oldEntries[type] = this.nodes[type].length;
+      this.runs.collect(graph, type, this.newcomers[type].data, 0, this.newcomers[type].length);
+    }
+    for (let relation = 0; relation < graph.numRelations; relation++) {
+      const runs = this.runs[relation];
+      for (let first = 0; first < runs.length; first += BLOCK) {
+        const last = min(first + BLOCK, runs.length);
+        const entries = this.pickSources(graph.relations[relation].sourceType, runs, first, last);
+        this.addShares(graph.relations[relation].sourceType, runs, first, last, entries);
+        if (this.options.timed) this.passOnTimes(relation, runs, first, last, entries);
+      }
+      runs.clear();
+    }
+    for (let type = 0; type < graph.numTypes; type++) {
+      this.newcomers[type].length = 0;
+      if (this.options.timed) this.settleTimes(type);
+    }
+  }
+
+  /** The inner loop of Algorithm 1: draws with probability proportional to budget squared. */
+  draw(type: i32, count: i32): void {
+    if (count === 0) return;
+    const cumulative = this.cumulative;
+    const numEntries = this.nodes[type].length;
+    const budgets = this.budgets[type].data;
+    const squares = cumulative.reset(numEntries);
+    for (let entry = 0; entry < numEntries; entry += 2) {
+      const open = f64x2.pmax(f64x2.splat(0), v128.load(budgets.address(entry)));
+      v128.store(squares.address(entry), f64x2.mul(open, open));
+    }
+    squares[numEntries] = 0;
+    cumulative.accumulate();
+
+    const fullTotal = cumulative.total;
+    for (let drawsLeft = <f64>count; cumulative.total > 0; ) {
+      // With replacement, draws that would repeat a node are counted off without being made.
+      drawsLeft -= this.options.replace ? this.random.trialsUntil(cumulative.total / fullTotal) : 1;
+      if (!(drawsLeft >= 0)) break;
+      const entry = cumulative.draw(this.random);
+      cumulative.remove(entry);
+      budgets[entry] = CLOSED;
+      this.sample.nodes[type].push(this.nodes[type].data[entry]);
+      this.newcomers[type].push(this.nodes[type].data[entry]);
+      if (this.options.timed) this.sample.times[type].push(this.times[type].data[entry]);
+    }
+  }
+
+  /** Picks up to `maxNeighbors` edges of each run, and returns the entries of their sources, run after run. */
+  private pickSources(type: i32, runs: Runs, first: i32, last: i32): Ids {
+    const graph = this.graph;
+    const most = this.options.maxNeighbors;
+    const picks = this.picks;
+    picks.length = 0;
+    for (let i = first; i < last; i++) {
+      const run = runs[i];
+      const out = picks.reserve(min(run.end - run.begin, most)).from(picks.length);
+      picks.length += pickSubset(this.random, graph.marks, run.begin, run.end, most, out);
+    }
+    gather(graph.sources, picks.data, picks.length, picks.data);
+    relabel(graph.nodeTable, this.nodes[type], picks.data, picks.length);
+
+    const budgets = this.budgets[type];
+    const numNew = this.nodes[type].length - budgets.length;
+    budgets.reserve(numNew).from(budgets.length).clear(numNew);
+    budgets.length += numNew;
+    return picks.data;
+  }
+
+  private addShares(type: i32, runs: Runs, first: i32, last: i32, entries: Ids): void {
+    const budgets = this.budgets[type].data;
+    for (let i = first; i < last; i++) {
+      const degree = min(runs[i].end - runs[i].begin, this.options.maxNeighbors);
+      const share = 1 / <f64>degree;
+      for (let k = 0; k < degree; k++) budgets[entries[k]] += share;
+      entries = entries.from(degree);
+    }
+  }
+
+  /** Gives each entry that is new in this hop the latest time among the nodes that added to it. */
+  private passOnTimes(relation: i32, runs: Runs, first: i32, last: i32, entries: Ids): void {
+    const ends = this.graph.relations[relation];
+    const inherited = this.times[ends.sourceType];
+    while (inherited.length < this.nodes[ends.sourceType].length) inherited.push(NaN);
+    const times = inherited.data;
+    const firstNew = this.oldEntries[ends.sourceType];
+    for (let i = first; i < last; i++) {
+      const degree = min(runs[i].end - runs[i].begin, this.options.maxNeighbors);
+      const target = this.newcomers[ends.targetType].data[runs[i].row];
+      const time = this.times[ends.targetType].data[this.graph.nodeTable[target] - 1];
+      for (let k = 0; k < degree; k++) {
+        const entry = entries[k];
+        if (entry >= firstNew && (time > times[entry] || isNaN(times[entry]))) times[entry] = time;
+      }
+      entries = entries.from(degree);
+    }
+  }
+
+  /** A node's own time overrides an inherited one. A node that is too late leaves, as if it had never entered. */
+  private settleTimes(type: i32): void {
+    const nodes = this.nodes[type].data;
+    const times = this.times[type].data;
+    for (let entry = this.oldEntries[type]; entry < this.nodes[type].length; entry++) {
+      const own = this.ownTime(type, nodes[entry]);
+      if (!isNaN(own)) times[entry] = own;
+      if (times[entry] > this.until) {
+        this.budgets[type].data[entry] = CLOSED;
+        this.graph.nodeTable[nodes[entry]] = 0;
+      }
+    }
+  }
+
+  private ownTime(type: i32, node: i32): f64 {
+    return this.options.times[type].atOrNaN(node - this.graph.types[type].start);
+  }
+}

@@ -1,0 +1,73 @@
+// What graphs cost in memory, and whether a call's cost depends on the graph's size: npm run bench:footprint
+import { setTimeout as sleep } from "node:timers/promises";
+import { Graph, type Homogeneous, sampleHgt } from "hopkit";
+import { seededRandom } from "./random.js";
+
+async function residentMegabytes(): Promise<number> {
+  for (let round = 0; round < 3; round++) {
+    (globalThis as { gc?: () => void }).gc?.();
+    await sleep(100);
+  }
+  return process.memoryUsage.rss() / 1e6;
+}
+
+const random = seededRandom(1);
+
+function randomEdges(numNodes: number, count: number): { src: Int32Array; dst: Int32Array } {
+  const ids = (): Int32Array => new Int32Array(count).map(() => random() * numNodes);
+  return { src: ids(), dst: ids() };
+}
+
+/** `make` is given inputs that stay alive throughout, so only what it returns is measured. */
+async function reportMemory<Input>(what: string, input: Input, make: (input: Input) => unknown): Promise<Input> {
+  const before = await residentMegabytes();
+  const held = [make(input)];
+  const alive = (await residentMegabytes()) - before;
+  held.pop();
+  const dropped = (await residentMegabytes()) - before;
+  console.log(`${what}: ${alive.toFixed(0)} MB alive, ${dropped.toFixed(0)} MB once dropped`);
+  return input;
+}
+
+function sampled(graph: Graph<Homogeneous>): Graph<Homogeneous> {
+  sampleHgt(graph, [0], { numSamples: [10, 10] });
+  return graph;
+}
+
+function oneRootMicroseconds(numNodes: number): number {
+  const graph = Graph.fromEdges(randomEdges(numNodes, 10 * numNodes), { numNodes });
+  const times = Array.from({ length: 20_000 }, (_, seed) => {
+    const root = Math.floor(random() * numNodes);
+    const start = performance.now();
+    sampleHgt(graph, [root], { numSamples: [10, 10], seed });
+    return 1000 * (performance.now() - start);
+  });
+  return times.sort((a, b) => a - b)[times.length / 2];
+}
+
+sampled(Graph.fromEdges(randomEdges(10, 10), { numNodes: 10 }));
+await reportMemory("1M nodes, 20M edges", randomEdges(1e6, 2e7), (edges) =>
+  sampled(Graph.fromEdges(edges, { numNodes: 1e6 })),
+);
+await reportMemory(
+  "1M nodes, 20M edges into one hub",
+  { ...randomEdges(1e6, 2e7), dst: new Int32Array(2e7).fill(1) },
+  (edges) => sampled(Graph.fromEdges(edges, { numNodes: 1e6 })),
+);
+const relations = Array.from(
+  { length: 1000 },
+  (_, index) => [`entity:r${index}:entity`, randomEdges(1e6, 5000)] as const,
+);
+await reportMemory("1M nodes, 5M edges, 1,000 relations", Object.fromEntries(relations), (edges) => {
+  const graph = Graph.fromRelations(edges, { numNodes: { entity: 1e6 } });
+  sampleHgt(graph, { entity: [0] }, { numSamples: [10, 10] });
+  return graph;
+});
+await reportMemory("30,000 graphs of 30 nodes and 100 edges", randomEdges(30, 100), (edges) =>
+  Array.from({ length: 30_000 }, () => sampled(Graph.fromEdges(edges, { numNodes: 30 }))),
+);
+
+const [small, large] = [1e4, 1e7].map(oneRootMicroseconds);
+console.log(
+  `one root: ${small.toFixed(1)} µs among 10,000 nodes, ${large.toFixed(1)} µs among 10M (${(large / small).toFixed(1)}x)`,
+);

@@ -1,0 +1,43 @@
+import { Bench } from "tinybench";
+import type { Case } from "./case.js";
+import { graphCases } from "./cases/graph.js";
+import { subgraphCases } from "./cases/subgraphs.js";
+import type { Inputs } from "./inputs.js";
+
+export const cases: Readonly<Record<string, Case>> = { ...subgraphCases, ...graphCases };
+
+export interface Measurement {
+  case: string;
+  medianMs: number;
+  /** The median absolute deviation. */
+  spreadMs: number;
+  calls: number;
+  unit: string;
+  itemsPerCall: number;
+  itemsPerSecond: number;
+}
+
+export async function measure(name: string, inputs: Inputs): Promise<Measurement> {
+  const { unit, prepare } = cases[name];
+  const call = prepare(inputs);
+  let calls = 0;
+  let items = 0;
+  // The warm-up also builds any lazy index.
+  const bench = new Bench({ time: 600, iterations: 5, warmupTime: 150, warmupIterations: 2, throws: true });
+  bench.add(name, async () => {
+    items += await call(calls++);
+  });
+  const [{ result }] = await bench.run();
+  if (result.state !== "completed") throw new Error(`the case ${name} did not complete`);
+  const { p50, mad, samplesCount } = result.latency;
+  const itemsPerCall = items / calls;
+  return {
+    case: name,
+    medianMs: p50,
+    spreadMs: mad,
+    calls: samplesCount,
+    unit,
+    itemsPerCall,
+    itemsPerSecond: (1000 * itemsPerCall) / p50,
+  };
+}

@@ -1,0 +1,50 @@
+// The whole build: assembly/ to build/*.wasm, then src/ to dist/ with the wasm embedded.
+import { execFile } from "node:child_process";
+import { chmodSync, readdirSync, rmSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+
+const resolve = createRequire(import.meta.url).resolve;
+
+function modifiedAt(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
+  return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modifiedAt(join(path, name))));
+}
+
+/** Runs a compiler unless its output is newer than all its inputs, which keeps `npm start` and `npm test` quick. */
+async function compile(output: string, inputs: string[], script: string, ...args: string[]): Promise<void> {
+  if (modifiedAt(output) > Math.max(...[...inputs, "package-lock.json"].map(modifiedAt))) return;
+  try {
+    await promisify(execFile)(process.execPath, [resolve(script), ...args]);
+  } catch (error) {
+    const { stdout, stderr } = error as { stdout: string; stderr: string };
+    console.error(stdout + stderr);
+    process.exit(1);
+  }
+}
+
+const compileWasm = (target: string): Promise<void> =>
+  compile(`build/${target}.wasm`, ["assembly", "asconfig.json"], "assemblyscript/bin/asc.js", "--target", target);
+
+await Promise.all([
+  compileWasm("plain"),
+  compile("dist/types/index.d.ts", ["src"], "typescript/bin/tsc", "-p", "src", "--noCheck"),
+]);
+
+for (const name of readdirSync("dist")) if (name !== "types") rmSync(join("dist", name), { recursive: true });
+
+await build({
+  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "neutral",
+  target: "es2022",
+  packages: "external",
+  loader: { ".wasm": "base64" },
+});
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,110 @@
+// Decides where a graph's block lives. A large one has a workspace of its own, so dropping the graph gives the
+// memory back. A small one is an ordinary buffer, copied into the common workspace when a kernel needs it.
+import type { TypedArray } from "../check/arrays.js";
+import { HopkitError, tooLarge } from "../errors.js";
+import type { Layout, Section } from "../graph/layout.js";
+import { commonWorkspace, withCommon, withScratch } from "./common.js";
+import type { Address } from "./kernels.js";
+import { Resident, tableBytes } from "./resident.js";
+import { MEMORY_LIMIT, Workspace } from "./workspace.js";
+
+const SMALLEST_OWN_BYTES = 4 * 2 ** 20;
+/** What a graph must leave free for sampling. */
+const SCRATCH_RESERVE = 16 * 2 ** 20;
+
+/** Refuses a graph that cannot fit, before any work is done on it. */
+export function checkFits(blockBytes: number, numNodes: number, numEdges: number): void {
+  const needed = blockBytes + tableBytes(numNodes, numEdges) + SCRATCH_RESERVE;
+  if (needed > MEMORY_LIMIT) throw tooLarge(`a graph of ${numNodes} nodes and ${numEdges} edges`, needed);
+}
+
+function ownWorkspace(bytes: number): Workspace | undefined {
+  if (bytes < SMALLEST_OWN_BYTES) return undefined;
+  // The fallback must exist before the runtime's last memory is taken.
+  commonWorkspace();
+  try {
+    return new Workspace(bytes);
+  } catch (error) {
+    if (error instanceof HopkitError && error.code === "TOO_LARGE") return undefined;
+    throw error;
+  }
+}
+
+function moveIn(workspace: Workspace, layout: Layout, bytes: Uint8Array): Resident {
+  return settle(workspace, layout, workspace.copyIn(bytes));
+}
+
+function settle(workspace: Workspace, layout: Layout, block: Address): Resident {
+  const resident = new Resident(workspace, layout, block);
+  workspace.keep(() => block);
+  return resident;
+}
+
+function enter<Result>(resident: Resident, run: (resident: Resident) => Result): Result {
+  try {
+    return run(resident);
+  } catch (error) {
+    // A kernel that stopped half way has not cleared what it touched.
+    resident.clearTables();
+    throw error;
+  } finally {
+    resident.workspace.rewind();
+  }
+}
+
+export class Store {
+  #home: Resident | Uint8Array;
+
+  private constructor(
+    readonly layout: Layout,
+    home: Resident | Uint8Array,
+  ) {
+    this.#home = home;
+  }
+
+  /** Makes a graph from a zeroed block: `start` writes enough to give its layout, and `fill` does the rest. */
+  static create(
+    byteLength: number,
+    start: (workspace: Workspace, block: Address) => Layout,
+    fill: (resident: Resident) => void,
+  ): Store {
+    if (byteLength + SCRATCH_RESERVE > MEMORY_LIMIT) throw tooLarge("the graph", byteLength + SCRATCH_RESERVE);
+    const own = ownWorkspace(byteLength);
+    if (!own) {
+      return withScratch((workspace) => {
+        const block = workspace.allocate(byteLength);
+        workspace.view(Uint8Array, block, byteLength).fill(0);
+        const resident = new Resident(workspace, start(workspace, block), block);
+        fill(resident);
+        return new Store(resident.layout, workspace.copyOut(Uint8Array, block, byteLength));
+      });
+    }
+
+    const block = own.allocate(byteLength);
+    const resident = settle(own, start(own, block), block);
+    enter(resident, fill);
+    // Building around a huge hub takes much scratch, which only a move gives back.
+    const isWasteful = own.peakBytes - own.keptBytes > own.keptBytes / 8 + 2 ** 20;
+    const tighter = isWasteful ? ownWorkspace(own.keptBytes) : undefined;
+    const { layout } = resident;
+    return new Store(layout, tighter ? moveIn(tighter, layout, own.view(Uint8Array, block, byteLength)) : resident);
+  }
+
+  /** Runs kernels on the graph, wherever it lives, and rewinds the arena. */
+  use<Result>(run: (resident: Resident) => Result): Result {
+    const home = this.#home;
+    if (home instanceof Resident) return enter(home, run);
+    return withCommon(({ workspace, guests }) => {
+      if (!guests.has(this)) guests.set(this, moveIn(workspace, this.layout, home));
+      return enter(guests.get(this) as Resident, run);
+    });
+  }
+
+  /** Reads part of the block in place. Valid until the graph is next used. */
+  view<Instance extends TypedArray>(section: Section<Instance>): Instance {
+    const home = this.#home;
+    return home instanceof Resident
+      ? home.view(section)
+      : new section.Type(home.buffer, section.offset, section.length);
+  }
+}

@@ -1,0 +1,48 @@
+export type ErrorCode = "INVALID_ARGUMENT" | "INVALID_FILE" | "TOO_LARGE" | "UNSUPPORTED" | "WORKER_FAILED";
+
+/** The only error that hopkit throws. Its message names the argument, the value and what was expected. */
+export class HopkitError extends Error {
+  override readonly name = "HopkitError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+const LONGEST_QUOTE = 60;
+
+/** A value as it appears in a message. Never runs the caller's code. */
+export function show(value: unknown): string {
+  if (value === undefined) return "missing";
+  if (typeof value === "string") {
+    return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}...` : value);
+  }
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  const kind = Array.isArray(value) ? "array" : Object.prototype.toString.call(value).slice(8, -1);
+  return `${/^[aeio]/i.test(kind) ? "an" : "a"} ${kind === "Object" ? "object" : kind}`;
+}
+
+export function invalid(message: string): HopkitError {
+  return new HopkitError("INVALID_ARGUMENT", message);
+}
+
+/** For example: `roots[3] is 9000, but paper has 4019 nodes`. */
+export function badValue(name: string, value: unknown, expectation: string): HopkitError {
+  return invalid(`${name} is ${show(value)}, but ${expectation}`);
+}
+
+export function tooLarge(what: string, bytes: number): HopkitError {
+  const size = (bytes / 2 ** 30).toFixed(2);
+  return new HopkitError("TOO_LARGE", `${what} needs ${size} GiB of memory, but WebAssembly has only 4 GiB in all`);
+}
+
+export function outOfMemory(bytes: number, cause: unknown): HopkitError {
+  return new HopkitError("TOO_LARGE", `the runtime refused ${Math.ceil(bytes / 2 ** 20)} MiB of memory`, { cause });
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
+}

@@ -1,0 +1,118 @@
+// The saved format, which docs/format.md describes.
+import { typedArrayName } from "../check/arrays.js";
+import type { Address } from "../engine/kernels.js";
+import type { Resident } from "../engine/resident.js";
+import { checkFits, Store } from "../engine/store.js";
+import type { Workspace } from "../engine/workspace.js";
+import { badValue, HopkitError } from "../errors.js";
+import { checkSchema } from "./check-schema.js";
+import { CHECKSUM_BYTES, HEADER_BYTES, Layout, type Schema } from "./layout.js";
+
+/** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
+const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
+const VERSION = 1;
+const VERSION_AT = 8;
+const SCHEMA_BYTES_AT = 12;
+
+/** By the numbers of `Fault` in assembly/graph/validate.ts. */
+const FAULTS = [
+  undefined,
+  "its column offsets do not rise from 0 to the number of edges",
+  "a column has a relation that is unknown, out of order or of another node type",
+  "an edge's source is not a node of its relation's source type",
+  "an edge id is out of range",
+  "a relation's edges differ from those of its mirror",
+];
+
+function damaged(reason: string): HopkitError {
+  return new HopkitError("INVALID_FILE", `the saved graph is damaged: ${reason}`);
+}
+
+export function encodeHeader(schema: Schema): Uint8Array {
+  const text = new TextEncoder().encode(JSON.stringify(schema));
+  const header = new Uint8Array(HEADER_BYTES + text.length);
+  const fields = new DataView(header.buffer);
+  header.set(MAGIC);
+  fields.setUint32(VERSION_AT, VERSION, true);
+  fields.setUint32(SCHEMA_BYTES_AT, text.length, true);
+  header.set(text, HEADER_BYTES);
+  return header;
+}
+
+function checksumOf(workspace: Workspace, block: Address, byteLength: number): bigint {
+  return workspace.kernels.checksum(block, (byteLength - CHECKSUM_BYTES) / 8);
+}
+
+export function saveBlock(store: Store): Uint8Array {
+  const { length } = store.layout.bytes;
+  return store.use(({ workspace, block }) => {
+    const bytes = workspace.copyOut(Uint8Array, block, length);
+    new DataView(bytes.buffer).setBigInt64(length - CHECKSUM_BYTES, checksumOf(workspace, block, length), true);
+    return bytes;
+  });
+}
+
+export function loadBlock(given: unknown): Store {
+  const isBuffer = /ArrayBuffer\]$/.test(Object.prototype.toString.call(given));
+  if (!isBuffer && typedArrayName(given) !== "Uint8Array")
+    throw badValue("bytes", given, "must be a Uint8Array or an ArrayBuffer");
+  const isEmpty = (given as Uint8Array | ArrayBuffer).byteLength === 0;
+  const bytes = isEmpty ? new Uint8Array() : isBuffer ? new Uint8Array(given as ArrayBuffer) : (given as Uint8Array);
+  if (MAGIC.some((byte, i) => bytes[i] !== byte)) {
+    throw new HopkitError("INVALID_FILE", "this is not a saved hopkit graph: it does not start with the magic number");
+  }
+  if (bytes.length < HEADER_BYTES + CHECKSUM_BYTES || bytes.length % 8 !== 0) {
+    throw damaged(`it is cut short or has bytes added, at ${bytes.length} bytes`);
+  }
+  return Store.create(
+    bytes.length,
+    (workspace, block) => {
+      workspace.write(block, bytes);
+      return readLayout(bytes, checksumOf(workspace, block, bytes.length));
+    },
+    validate,
+  );
+}
+
+function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
+  const fields = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const version = fields.getUint32(VERSION_AT, true);
+  const isIntact = fields.getBigInt64(bytes.length - CHECKSUM_BYTES, true) === checksum;
+  const isNewer = `it has format version ${version}, which is newer than this hopkit reads (${VERSION})`;
+  if (!isIntact)
+    throw damaged(
+      `its checksum is wrong, so it was cut short or changed${version > VERSION ? `, and ${isNewer}` : ""}`,
+    );
+  if (version > VERSION) throw new HopkitError("UNSUPPORTED", `upgrade hopkit to open this graph: ${isNewer}`);
+  if (version < VERSION) throw damaged(`there is no format version ${version}`);
+
+  const schemaBytes = fields.getUint32(SCHEMA_BYTES_AT, true);
+  let layout: Layout;
+  try {
+    const text = new Uint8Array(bytes.subarray(HEADER_BYTES, HEADER_BYTES + schemaBytes));
+    layout = new Layout(checkSchema(JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(text))), schemaBytes);
+  } catch (error) {
+    throw damaged(error instanceof HopkitError ? error.message : "its schema is not JSON");
+  }
+  if (layout.bytes.length !== bytes.length)
+    throw damaged(`it has ${bytes.length} bytes, but its schema needs ${layout.bytes.length}`);
+  checkFits(bytes.length, layout.numNodes, layout.numEdges);
+  return layout;
+}
+
+function validate(resident: Resident): void {
+  const { workspace, kernels, layout } = resident;
+  const idLimits = workspace.record(layout.relations.map(({ idLimit }) => idLimit));
+  const counts = workspace.allocate(4 * layout.relations.length);
+  const fault = FAULTS[kernels.validateGraph(resident.graph, idLimits, counts)];
+  if (fault) throw damaged(fault);
+  for (const { index, name, count } of layout.relations) {
+    if (workspace.word(counts, index) !== count)
+      throw damaged(`${name} does not have the ${count} edges that its schema says`);
+  }
+  for (const { name, count, labels } of layout.types) {
+    if (labels && !kernels.offsetsAreValid(resident.addressOf(labels.offsets), count, labels.text.length)) {
+      throw damaged(`the label offsets of ${name} are out of order`);
+    }
+  }
+}

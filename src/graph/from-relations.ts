@@ -1,0 +1,220 @@
+// Builds a graph from edge lists.
+import { checkIds, checkLength, checkOffsets, type IdRange, newArray } from "../check/arrays.js";
+import { nearest } from "../check/suggest.js";
+import { checkFlag, checkOptions, entriesOf } from "../check/values.js";
+import type { Resident } from "../engine/resident.js";
+import type { Store } from "../engine/store.js";
+import { badValue, invalid, plural, show } from "../errors.js";
+import { type Attributes, checkAttributes, createBlock, declareEdgeAttributes, writeEdgeAttributes } from "./block.js";
+import type { RelationSchema } from "./layout.js";
+import { HOMOGENEOUS_RELATION, HOMOGENEOUS_TYPE, splitRelation } from "./names.js";
+import { holdsLabels, NodeNumbering } from "./node-numbering.js";
+
+/** Edges that cross into linear memory at a time; two such arrays fit the L2 cache. */
+const CHUNK = 16384;
+const NODE_OPTIONS = ["numNodes", "labels", "nodeAttributes"] as const;
+
+interface End {
+  type: NodeNumbering;
+  ids: Int32Array;
+  /** The argument's name. */
+  name: string;
+}
+
+interface EdgeList {
+  bareName: string;
+  src: End;
+  dst: End;
+  attributes: Attributes;
+  mirror: number | null;
+}
+
+type GivenEdges = Partial<Record<"src" | "dst" | "indptr" | "indices" | "attributes", unknown>>;
+
+export function buildFromEdges(edges: unknown, options: unknown): Store {
+  const given = checkOptions(edges ?? null, "edges", ["src", "dst", "attributes"]);
+  const { numNodes, labels, nodeAttributes, undirected } = checkOptions(options, "options", [
+    ...NODE_OPTIONS,
+    "undirected",
+  ]);
+  const type = new NodeNumbering(HOMOGENEOUS_TYPE, 0, { numNodes, labels, nodeAttributes, suffix: "" });
+  const mirror = checkFlag(undirected, "undirected") ? 0 : null;
+  return build(false, [type], [{ bareName: HOMOGENEOUS_RELATION, ...readEdges(given, "", type, type), mirror }]);
+}
+
+export function buildFromRelations(relations: unknown, options: unknown): Store {
+  const checked = checkOptions(options, "options", [...NODE_OPTIONS, "addReverse"]);
+  const given = entriesOf(relations ?? null, "relations", "an object keyed by relation");
+  const triples = given.map(([relation]) => splitRelation(relation, "relations"));
+  const types = numberTypes(
+    triples.flatMap(([source, , target]) => [source, target]),
+    checked,
+  );
+
+  const lists = given.map(([relation, value], index): EdgeList => {
+    const edges = checkOptions(value, relation, ["src", "dst", "indptr", "indices", "attributes", "undirected"]);
+    const [source, target] = [triples[index][0], triples[index][2]].map((name) => types.get(name) as NodeNumbering);
+    const undirected = checkFlag(edges.undirected, `${relation}.undirected`);
+    if (undirected && source !== target) {
+      throw invalid(`${relation} is undirected, but joins two node types; use addReverse instead`);
+    }
+    return {
+      bareName: triples[index][1],
+      ...readEdges(edges, `${relation}.`, source, target),
+      mirror: undirected ? index : null,
+    };
+  });
+  if (checkFlag(checked.addReverse, "addReverse")) addReverses(lists, new Set(given.map(([relation]) => relation)));
+  return build(true, [...types.values()], lists);
+}
+
+/** The types that relations join, in order, and then any that only `numNodes` or `labels` names. */
+function numberTypes(
+  joined: string[],
+  options: Partial<Record<(typeof NODE_OPTIONS)[number], unknown>>,
+): Map<string, NodeNumbering> {
+  const names = new Set(joined);
+  const [numNodes, labels, nodeAttributes] = NODE_OPTIONS.map((option) => {
+    const values = new Map(entriesOf(options[option], option, "an object keyed by node type"));
+    for (const name of values.keys()) {
+      if (names.has(name)) continue;
+      const meant = nearest(
+        name,
+        [...new Set(joined)].filter((type) => !values.has(type)),
+        0.3,
+      );
+      if (meant !== undefined || option === "nodeAttributes" || !/^[^:]+$/.test(name)) {
+        throw invalid(
+          `${option} names the unknown node type ${show(name)}${meant ? `; did you mean ${show(meant)}?` : ""}`,
+        );
+      }
+      names.add(name);
+    }
+    return values;
+  });
+  return new Map(
+    [...names].map((name, index) => {
+      const given = {
+        numNodes: numNodes.get(name),
+        labels: labels.get(name),
+        nodeAttributes: nodeAttributes.get(name),
+      };
+      return [name, new NodeNumbering(name, index, { ...given, suffix: `.${name}` })];
+    }),
+  );
+}
+
+function readEdges(
+  edges: GivenEdges,
+  prefix: string,
+  source: NodeNumbering,
+  target: NodeNumbering,
+): Pick<EdgeList, "src" | "dst" | "attributes"> {
+  const isCompressed = edges.indptr !== undefined || edges.indices !== undefined;
+  const [srcName, dstName] = (isCompressed ? ["indices", "indptr"] : ["src", "dst"]).map((name) => prefix + name);
+  let src: Int32Array;
+  let dst: Int32Array;
+  if (isCompressed) {
+    if (edges.src !== undefined || edges.dst !== undefined) {
+      throw invalid(`${prefix.slice(0, -1)} must have either src and dst or indptr and indices, but has some of each`);
+    }
+    src = source.read(edges.indices, srcName);
+    const offsets = checkOffsets(edges.indptr, dstName, { count: src.length, of: srcName });
+    target.expectColumns(offsets.length - 1, dstName);
+    dst = newArray(Int32Array, src.length, dstName);
+    for (let node = 0; node < offsets.length - 1; node++) dst.fill(node, offsets[node], offsets[node + 1]);
+    target.read(dst, dstName);
+  } else if (holdsLabels(edges.src) && holdsLabels(edges.dst) && edges.src.length === edges.dst.length) {
+    // Edge by edge, since nodes are numbered as first seen.
+    src = newArray(Int32Array, edges.src.length, srcName);
+    dst = newArray(Int32Array, edges.src.length, dstName);
+    for (let i = 0; i < src.length; i++) {
+      src[i] = source.idOfLabel(edges.src, srcName, i);
+      dst[i] = target.idOfLabel(edges.dst, dstName, i);
+    }
+  } else {
+    src = source.read(edges.src, srcName);
+    dst = target.read(edges.dst, dstName);
+    checkLength(dst, dstName, src.length, `${srcName} has length ${src.length}`);
+  }
+  return {
+    src: { type: source, ids: src, name: srcName },
+    dst: { type: target, ids: dst, name: dstName },
+    attributes: checkAttributes(
+      edges.attributes,
+      `${prefix}attributes`,
+      src.length,
+      `${srcName} has ${plural(src.length, "edge")}`,
+    ),
+  };
+}
+
+function addReverses(lists: EdgeList[], givenNames: ReadonlySet<string>): void {
+  for (const [index, list] of [...lists.entries()]) {
+    if (list.mirror !== null) continue;
+    const reverse = { ...list, bareName: `rev_${list.bareName}`, src: list.dst, dst: list.src, mirror: index };
+    const name = `${reverse.src.type.name}:${reverse.bareName}:${reverse.dst.type.name}`;
+    if (givenNames.has(name)) throw badValue("addReverse", true, `the relation ${show(name)} is already given`);
+    list.mirror = lists.push(reverse) - 1;
+  }
+}
+
+function countSelfLoops({ src: { ids: src }, dst: { ids: dst } }: EdgeList): number {
+  let count = 0;
+  for (let i = 0; i < src.length; i++) if (src[i] === dst[i]) count++;
+  return count;
+}
+
+function build(heterogeneous: boolean, types: NodeNumbering[], lists: EdgeList[]): Store {
+  const nodeTypes = types.map((type) => type.finish());
+  const relations = lists.map((list, index): RelationSchema => {
+    const { bareName, src, dst, mirror } = list;
+    const count = mirror === index ? 2 * src.ids.length - countSelfLoops(list) : src.ids.length;
+    return { name: bareName, source: src.type.index, target: dst.type.index, count, idLimit: src.ids.length, mirror };
+  });
+  const attributes = lists.map((list) => list.attributes);
+  return createBlock(
+    { heterogeneous, nodeTypes, relations, edgeAttributes: declareEdgeAttributes(attributes) },
+    (resident) => {
+      sortIntoColumns(
+        resident,
+        lists,
+        nodeTypes.map(({ range }) => range),
+      );
+      writeEdgeAttributes(resident, attributes);
+    },
+  );
+}
+
+function sortIntoColumns({ workspace, kernels, graph }: Resident, lists: EdgeList[], ranges: IdRange[]): void {
+  const chunkBytes =
+    4 *
+    Math.min(
+      CHUNK,
+      lists.reduce((most, list) => Math.max(most, list.src.ids.length), 0),
+    );
+  const [srcChunk, dstChunk] = [workspace.allocate(chunkBytes), workspace.allocate(chunkBytes)];
+  const copyChunk = ({ ids, type, name }: End, first: number, chunk: number): number => {
+    const part = ids.subarray(first, first + CHUNK);
+    workspace.write(chunk, part);
+    // Only a failed check is repeated in JavaScript, for its message.
+    if (!kernels.allBelow(chunk, part.length, ranges[type.index].count)) checkIds(ids, name, ranges[type.index]);
+    return part.length;
+  };
+
+  const sort = kernels.startBuild(graph);
+  for (const [relation, { src, dst, mirror }] of lists.entries()) {
+    for (let first = 0; first < dst.ids.length; first += CHUNK) {
+      if (mirror === relation) copyChunk(src, first, srcChunk);
+      kernels.countEdges(graph, sort, relation, srcChunk, dstChunk, copyChunk(dst, first, dstChunk));
+    }
+  }
+  kernels.startPlacing(sort);
+  for (const [relation, { src, dst }] of lists.entries()) {
+    for (let first = 0; first < dst.ids.length; first += CHUNK) {
+      copyChunk(src, first, srcChunk);
+      kernels.placeEdges(graph, sort, relation, srcChunk, dstChunk, copyChunk(dst, first, dstChunk), first);
+    }
+  }
+  kernels.finishBuild(sort);
+}

@@ -1,0 +1,150 @@
+// A graph is one block of bytes, the same in memory and in a file. Its schema decides where everything in it
+// lies; docs/format.md describes both.
+import type { ArrayType, FloatArray, TypedArray } from "../check/arrays.js";
+import { alignUp } from "../engine/workspace.js";
+
+export const HEADER_BYTES = 16;
+export const CHECKSUM_BYTES = 8;
+export const NO_MIRROR = -1;
+/** Relation numbers are stored in 16 bits. */
+export const MOST_RELATIONS = 65535;
+
+export type FloatKind = "float32" | "float64";
+
+export interface NodeTypeSchema {
+  name: string;
+  count: number;
+  /** The length of all labels in UTF-8, or null if the type has none. */
+  labelBytes: number | null;
+  attributes: { name: string; kind: FloatKind }[];
+}
+
+export interface RelationSchema {
+  name: string;
+  source: number;
+  target: number;
+  count: number;
+  /** Edge ids are below this. */
+  idLimit: number;
+  /** The relation that holds these edges turned round: itself if undirected, an earlier one if it is generated. */
+  mirror: number | null;
+}
+
+export interface Schema {
+  heterogeneous: boolean;
+  nodeTypes: NodeTypeSchema[];
+  relations: RelationSchema[];
+  edgeAttributes: { name: string; kind: FloatKind; relations: number[] }[];
+}
+
+export interface Section<Instance extends TypedArray> {
+  readonly Type: ArrayType<Instance>;
+  readonly offset: number;
+  readonly length: number;
+}
+
+export interface NodeType {
+  readonly index: number;
+  readonly name: string;
+  /** The global id of the type's first node. */
+  readonly start: number;
+  readonly count: number;
+  /** The one relation that points at this type, or -1 if there are none or several. */
+  readonly soleRelation: number;
+  readonly labels: { offsets: Section<Int32Array>; text: Section<Uint8Array> } | undefined;
+  readonly attributes: ReadonlyMap<string, Section<FloatArray>>;
+}
+
+export interface Relation {
+  readonly index: number;
+  /** In full, as in "author:writes:paper". */
+  readonly name: string;
+  readonly bareName: string;
+  readonly source: NodeType;
+  readonly target: NodeType;
+  readonly count: number;
+  readonly idLimit: number;
+  readonly mirror: number | null;
+}
+
+/** One value for every position, of which only those of `relations` mean anything. */
+export interface EdgeAttribute {
+  readonly name: string;
+  readonly values: Section<FloatArray>;
+  readonly relations: ReadonlySet<number>;
+}
+
+export function kindOf(values: { BYTES_PER_ELEMENT: number }): FloatKind {
+  return values.BYTES_PER_ELEMENT === 4 ? "float32" : "float64";
+}
+
+export class Layout {
+  readonly numNodes: number;
+  readonly numEdges: number;
+  readonly offsets: Section<Int32Array>;
+  readonly sources: Section<Int32Array>;
+  readonly edgeIds: Section<Int32Array>;
+  readonly relationOf: Section<Uint16Array> | undefined;
+  readonly types: readonly NodeType[];
+  readonly relations: readonly Relation[];
+  readonly edgeAttributes = new Map<string, EdgeAttribute>();
+  /** The whole block. */
+  readonly bytes: Section<Uint8Array>;
+
+  constructor(
+    readonly schema: Schema,
+    readonly schemaBytes: number,
+  ) {
+    let end = alignUp(HEADER_BYTES + schemaBytes);
+    const next = <Instance extends TypedArray>(Type: ArrayType<Instance>, length: number): Section<Instance> => {
+      const offset = end;
+      end = alignUp(offset + length * Type.BYTES_PER_ELEMENT);
+      return { Type, offset, length };
+    };
+    const nextFloats = (kind: FloatKind, length: number): Section<FloatArray> =>
+      next<FloatArray>(kind === "float32" ? Float32Array : Float64Array, length);
+
+    this.numNodes = schema.nodeTypes.reduce((sum, { count }) => sum + count, 0);
+    this.numEdges = schema.relations.reduce((sum, { count }) => sum + count, 0);
+    this.offsets = next<Int32Array>(Int32Array, this.numNodes + 1);
+    this.sources = next<Int32Array>(Int32Array, this.numEdges);
+    this.edgeIds = next<Int32Array>(Int32Array, this.numEdges);
+    this.relationOf = schema.relations.length > 1 ? next<Uint16Array>(Uint16Array, this.numEdges) : undefined;
+    for (const { name, kind, relations } of schema.edgeAttributes) {
+      this.edgeAttributes.set(name, { name, values: nextFloats(kind, this.numEdges), relations: new Set(relations) });
+    }
+
+    const soleRelations = new Map<number, number>();
+    for (const [index, { target }] of schema.relations.entries())
+      soleRelations.set(target, soleRelations.has(target) ? -1 : index);
+    let nextStart = 0;
+    this.types = schema.nodeTypes.map(({ name, count, labelBytes, attributes }, index) => {
+      const start = nextStart;
+      nextStart += count;
+      return {
+        index,
+        name,
+        start,
+        count,
+        soleRelation: soleRelations.get(index) ?? -1,
+        attributes: new Map(attributes.map(({ name, kind }) => [name, nextFloats(kind, count)])),
+        labels:
+          labelBytes === null
+            ? undefined
+            : { offsets: next<Int32Array>(Int32Array, count + 1), text: next<Uint8Array>(Uint8Array, labelBytes) },
+      };
+    });
+    this.relations = schema.relations.map((relation, index) => {
+      const [source, target] = [this.types[relation.source], this.types[relation.target]];
+      return {
+        ...relation,
+        index,
+        name: `${source.name}:${relation.name}:${target.name}`,
+        bareName: relation.name,
+        source,
+        target,
+      };
+    });
+    this.bytes = { Type: Uint8Array, offset: 0, length: end + CHECKSUM_BYTES };
+  }
+}

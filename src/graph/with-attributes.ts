@@ -1,0 +1,48 @@
+import type { TypedArray } from "../check/arrays.js";
+import { checkOptions } from "../check/values.js";
+import type { Store } from "../engine/store.js";
+import { plural } from "../errors.js";
+import { checkAttributes, createBlock, declareEdgeAttributes, writeEdgeAttributes } from "./block.js";
+import type { Section } from "./layout.js";
+import { byRelation, byType, idRange } from "./names.js";
+
+/** A copy of the graph with attributes added or replaced. */
+export function copyWithAttributes(store: Store, changes: unknown): Store {
+  const { layout } = store;
+  const { nodes = {}, edges = {} } = checkOptions(changes, "attributes", ["edges", "nodes"]);
+  const newByType = byType.read(layout, nodes, "nodes", (given, name, type) =>
+    checkAttributes(given, name, type.count, `${idRange(layout, type).name} has ${plural(type.count, "node")}`),
+  );
+  const given = byRelation.read(layout, edges, "edges", (values, name, { idLimit }) =>
+    checkAttributes(values, name, idLimit, `must have a value for each of ${plural(idLimit, "edge id")}`),
+  );
+  // A generated reverse follows its original, except where it is given values of its own.
+  const newByRelation = layout.relations.map(({ index, mirror }) => {
+    const inherited = mirror !== null && mirror < index ? given[mirror] : undefined;
+    return new Map([...(inherited ?? []), ...(given[index] ?? [])]);
+  });
+
+  const nodeTypes = layout.types.map(({ index, name, count, labels, attributes }) => ({
+    name,
+    count,
+    labels: labels && { offsets: store.view(labels.offsets), text: store.view(labels.text) },
+    attributes: new Map([
+      ...[...attributes].map(([key, section]) => [key, store.view(section)] as const),
+      ...(newByType[index] ?? []),
+    ]),
+  }));
+  const edgeAttributes = declareEdgeAttributes(newByRelation, layout.schema.edgeAttributes);
+  return createBlock({ ...layout.schema, nodeTypes, edgeAttributes }, (resident) => {
+    const copy = <Instance extends Exclude<TypedArray, BigInt64Array | BigUint64Array>>(
+      from: Section<Instance> | undefined,
+      to: Section<Instance> | undefined,
+    ): void => {
+      if (from && to) resident.view(to).set(store.view(from));
+    };
+    for (const part of ["offsets", "sources", "edgeIds"] as const) copy(layout[part], resident.layout[part]);
+    copy(layout.relationOf, resident.layout.relationOf);
+    for (const { name, values } of layout.edgeAttributes.values())
+      copy(values, resident.layout.edgeAttributes.get(name)?.values);
+    writeEdgeAttributes(resident, newByRelation);
+  });
+}

@@ -1,0 +1,18 @@
+export type { Ids } from "./check/arrays.js";
+export { type InitOptions, init } from "./engine/module.js";
+export { type ErrorCode, HopkitError } from "./errors.js";
+export type { Csc, Edges } from "./graph/export.js";
+export {
+  type CscInput,
+  type EdgesInput,
+  type FromEdgesOptions,
+  type FromRelationsOptions,
+  Graph,
+  type RelationInput,
+} from "./graph/graph.js";
+export type { ByRelation, ByType, Heterogeneous, Homogeneous, Shape } from "./graph/shape.js";
+export { type HgtOptions, type HgtSample, sampleHgt } from "./samplers/hgt.js";
+export { inducedSubgraph } from "./samplers/induced.js";
+export { type Relabelled, type RelabelOptions, relabelOneHop } from "./samplers/relabel.js";
+export type { Subgraph } from "./samplers/subgraph.js";
+export { gatherRows, toEdgeIndex } from "./tensors.js";

@@ -1,0 +1,49 @@
+// Turns samples into the arrays that a model takes.
+import {
+  checkIds,
+  checkLength,
+  checkTypedArray,
+  type Ids,
+  newArray,
+  newArrayLike,
+  type TypedArray,
+} from "./check/arrays.js";
+import { checkInteger, isRecord } from "./check/values.js";
+import { badValue, invalid } from "./errors.js";
+
+/** From this width on, copying a row as a whole beats a loop. */
+const WIDE_ROW = 32;
+
+/** Sources and then targets: the int64 tensor of shape `[2, E]` that ONNX models take. */
+export function toEdgeIndex(edges: { src: Ids; dst: Ids }): BigInt64Array {
+  if (!isRecord(edges)) throw badValue("edges", edges, "must be an object with src and dst");
+  const src = checkIds(edges.src, "src");
+  const dst = checkIds(edges.dst, "dst");
+  checkLength(dst, "dst", src.length, `src has length ${src.length}`);
+  const edgeIndex = newArray(BigInt64Array, 2 * src.length, "the edge index");
+  // Ids are not negative, so only the low halves need writing.
+  const halves = new Int32Array(edgeIndex.buffer);
+  for (let i = 0; i < src.length; i++) {
+    halves[2 * i] = src[i];
+    halves[2 * (src.length + i)] = dst[i];
+  }
+  return edgeIndex;
+}
+
+/** The rows `ids` of a flat matrix, in the same array type. */
+export function gatherRows<Features extends TypedArray>(features: Features, width: number, ids: Ids): Features {
+  checkTypedArray(features, "features");
+  checkInteger(width, "width", 1);
+  if (features.length % width !== 0)
+    throw invalid(`features has length ${features.length}, which width ${width} does not divide`);
+  const rows = checkIds(ids, "ids", { name: "features", count: features.length / width, noun: "row" });
+  const gathered = newArrayLike(features, rows.length * width, "the gathered rows");
+  // Both are of one type, which the compiler cannot follow through a union.
+  const [from, to] = [features, gathered] as Int32Array[];
+  for (let i = 0; i < rows.length; i++) {
+    const start = rows[i] * width;
+    if (width >= WIDE_ROW) to.set(from.subarray(start, start + width), i * width);
+    else for (let column = 0; column < width; column++) to[i * width + column] = from[start + column];
+  }
+  return gathered;
+}

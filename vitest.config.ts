@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+// The tests import the built package by name, as users do.
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.ts"],
+    testTimeout: 60_000,
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
