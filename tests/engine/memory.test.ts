@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { Graph, inducedSubgraph, init, relabelOneHop, sampleHgt } from "hopkit";
+import { expect, test } from "vitest";
+import { range } from "../support/distribution";
+import { expectError } from "../support/errors";
+import { randomEdges } from "../support/graphs";
+
+const draw = (graph) => sampleHgt(graph, [0, 1], { numSamples: [20, 20], seed: 1 });
+
+test("30,000 small graphs are alive at once", () => {
+  const graphs = range(30_000).map((i) => Graph.fromEdges({ src: [1 + (i % 50)], dst: [0] }));
+  expect(graphs.every((graph, i) => relabelOneHop(graph, [0]).nodes[1] === 1 + (i % 50))).toBe(true);
+});
+
+test("small graphs give the same results after being pushed out of the common workspace", () => {
+  const graphs = range(30).map((seed) => Graph.fromEdges(randomEdges(1000, 300_000, seed), { numNodes: 1000 }));
+  expect(graphs.map(draw)).toEqual(graphs.map(draw));
+});
+
+test("a large graph survives its memory growing, and a copy of it agrees", () => {
+  const graph = Graph.fromEdges(randomEdges(100_000, 1_000_000), { numNodes: 100_000 });
+  const before = draw(graph);
+  expect(inducedSubgraph(graph, range(100_000)).edges.ids).toHaveLength(1_000_000);
+  expect(draw(graph)).toEqual(before);
+  expect(draw(Graph.fromBytes(graph.toBytes()))).toEqual(before);
+});
+
+test("a graph that cannot fit is refused", () => {
+  expectError(() => Graph.fromEdges({ src: [], dst: [] }, { numNodes: 2e9 }), "2000000000 nodes", "TOO_LARGE");
+  expectError(() => Graph.fromEdges({ src: [2 ** 31 - 2], dst: [0] }), "4 GiB", "TOO_LARGE");
+});
+
+test.each([100_000, 1_000_000])("a result that cannot fit is refused, and a graph of %i edges still works", (size) => {
+  const graph = Graph.fromEdges({ src: new Int32Array(size).map((_, i) => i % 3), dst: new Int32Array(size) });
+  const before = draw(graph);
+  const hubs = new Int32Array(50_000);
+  expectError(() => relabelOneHop(graph, hubs), "4 GiB", "TOO_LARGE");
+  expectError(() => inducedSubgraph(graph, hubs), "4 GiB", "TOO_LARGE");
+  expect(draw(graph).nodes).toEqual(before.nodes);
+  expect(draw(graph).edges.ids).toHaveLength(size);
+});
+
+test("init takes hopkit's module and no other", async () => {
+  await init();
+  await init({ module: new WebAssembly.Module(readFileSync("build/plain.wasm")) });
+  const empty = new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
+  await expect(init({ module: empty })).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
+});

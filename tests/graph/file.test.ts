@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { createXXHash64 } from "hash-wasm";
+import { Graph, HopkitError, inducedSubgraph } from "hopkit";
+import { expect, test } from "vitest";
+import { range } from "../support/distribution";
+import { expectError } from "../support/errors";
+import { edgeKeys, mapValues } from "../support/graphs";
+
+const graph = Graph.fromRelations(
+  {
+    "author:writes:paper": {
+      src: ["ann", "bø", "ann"],
+      dst: [0, 1, 1],
+      attributes: { share: Float32Array.of(1, 0.25, 0.75) },
+    },
+    "paper:near:paper": { src: [0, 2], dst: [1, 2], undirected: true },
+  },
+  { addReverse: true, nodeAttributes: { paper: { year: [2001, 2002, 2003] } } },
+);
+const saved = graph.toBytes();
+const hasher = await createXXHash64();
+
+function withChecksum(bytes) {
+  bytes.set(hasher.init().update(bytes.subarray(0, -8)).digest("binary").reverse(), bytes.length - 8);
+  return bytes;
+}
+
+test("a file of format version 1 opens, whole", () => {
+  const text = readFileSync(new URL("../fixtures/format-1.base64", import.meta.url), "utf8");
+  const opened = Graph.fromBytes(Buffer.from(text, "base64"));
+  expect(opened.toCSC()).toEqual(graph.toCSC());
+  expect(opened.labelsOf([0, 1], "author")).toEqual(["ann", "bø"]);
+  expect([...opened.nodeAttribute("year", "paper")]).toEqual([2001, 2002, 2003]);
+});
+
+test("the checksum is XXH64 of everything before it", () => {
+  for (const size of range(9)) {
+    const bytes = Graph.fromEdges({ src: range(size), dst: range(size) }).toBytes();
+    expect(withChecksum(bytes.slice())).toEqual(bytes);
+  }
+});
+
+test("bytes may be unaligned, and are not kept", () => {
+  const shifted = new Uint8Array(saved.length + 1).subarray(1);
+  shifted.set(saved);
+  const opened = Graph.fromBytes(shifted);
+  shifted.fill(0);
+  expect(opened.toBytes()).toEqual(saved);
+});
+
+test("any changed byte, cut or addition is refused", () => {
+  for (const at of range(saved.length)) {
+    expectError(() => Graph.fromBytes(saved.with(at, saved[at] ^ 1)), /damaged|not a saved/, "INVALID_FILE");
+    expectError(() => Graph.fromBytes(saved.subarray(0, at)), /cut short|not a saved/, "INVALID_FILE");
+  }
+  expectError(() => Graph.fromBytes(Uint8Array.of(...saved, ...Array(16).fill(0))), "damaged", "INVALID_FILE");
+});
+
+test("a newer version asks for an upgrade", () => {
+  expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 2))), /upgrade.*version 2/, "UNSUPPORTED");
+});
+
+test("behind a repaired checksum, damage is refused or leaves a consistent graph", () => {
+  const reasons = new Set();
+  for (const at of range(saved.length - 8)) {
+    for (const flip of [1, 2, 128]) {
+      let opened = null;
+      try {
+        opened = Graph.fromBytes(withChecksum(saved.with(at, saved[at] ^ flip)));
+      } catch (error) {
+        expect(error).toBeInstanceOf(HopkitError);
+        reasons.add(error.message);
+        continue;
+      }
+      const all = Object.fromEntries(opened.nodeTypes.map((type) => [type, range(opened.numNodes(type))]));
+      const { edges } = inducedSubgraph(opened, all);
+      expect(mapValues(edges, (found) => edgeKeys(found).sort())).toEqual(
+        mapValues(edges, (_, name) => edgeKeys(opened.edges(name)).sort()),
+      );
+    }
+  }
+  for (const part of [
+    "column offsets",
+    "out of order or",
+    "source is not",
+    "edge id",
+    "its mirror",
+    "label offsets",
+    "not JSON",
+  ]) {
+    expect([...reasons].join()).toContain(part);
+  }
+});
