@@ -3,7 +3,13 @@ export { allBelow, countEdges, finishBuild, groupColumns, placeEdges, startBuild
 export { checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
 export { offsetsAreValid, validateGraph } from "./graph/validate";
+export { checkWeights } from "./graph/weights";
 export { sampleHgt } from "./subgraph/hgt";
 export { inducedSubgraph } from "./subgraph/induce";
 export { relabelOneHop } from "./subgraph/relabel";
 export { createSample, setRoots } from "./subgraph/sample";
+export { buildAliasTable } from "./walks/alias";
+export { allocateOutEdges, mirroredOutEdges, transpose } from "./walks/out-edges";
+export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
+export { buildSlotMasses } from "./walks/slot-masses";
+export { createWalker, walk } from "./walks/walk";

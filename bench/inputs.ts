@@ -70,6 +70,16 @@ export class Inputs {
     return Graph.fromRelations(relations, { numNodes: Object.fromEntries(counts), addReverse: true });
   });
 
+  /** At scale 4, this has the node and edge counts of MovieLens 10M. */
+  readonly ratings = once((): Graph<Heterogeneous> => {
+    const [user, item] = [17_470, 2_669];
+    const numNodes = { user: this.sized(user), item: this.sized(item) };
+    return Graph.fromRelations(
+      { "user:rates:item": this.#edges(2_500_014, [user, 1.1], [item, 1.7]) },
+      { numNodes, addReverse: true },
+    );
+  });
+
   readonly socialEdges = once(() => this.#edges(2_500_000, [250_000, 1.1], [250_000, 1.1]));
 
   /** Undirected, with 20 stored edges a node and the attribute `weight`. */

@@ -16,3 +16,5 @@ export { inducedSubgraph } from "./samplers/induced.js";
 export { type Relabelled, type RelabelOptions, relabelOneHop } from "./samplers/relabel.js";
 export type { Subgraph } from "./samplers/subgraph.js";
 export { gatherRows, toEdgeIndex } from "./tensors.js";
+export { type PinSageNeighbors, type PinSageOptions, samplePinSage, selectPinSageNeighbors } from "./walks/pinsage.js";
+export { randomWalk, type WalkOptions, type Walks } from "./walks/random-walk.js";

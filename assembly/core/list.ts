@@ -23,6 +23,14 @@ export class List<T> {
     this.length++;
   }
 
+  /** Appends zeros up to `length` items, and returns `data`. */
+  extendTo(length: i32): Slice<T> {
+    const data = this.reserve(length - this.length);
+    data.from(this.length).clear(length - this.length);
+    this.length = length;
+    return data;
+  }
+
   private grow(extra: f64): void {
     const capacity = max(<f64>this.length + extra, max(2 * <f64>this.capacity, SMALLEST_CAPACITY));
     const data = uninitialized<T>(capacity);

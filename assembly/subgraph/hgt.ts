@@ -163,11 +163,7 @@ class BudgetSampler {
     }
     gather(graph.sources, picks.data, picks.length, picks.data);
     relabel(graph.nodeTable, this.nodes[type], picks.data, picks.length);
-
-    const budgets = this.budgets[type];
-    const numNew = this.nodes[type].length - budgets.length;
-    budgets.reserve(numNew).from(budgets.length).clear(numNew);
-    budgets.length += numNew;
+    this.budgets[type].extendTo(this.nodes[type].length);
     return picks.data;
   }
 

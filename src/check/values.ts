@@ -46,6 +46,11 @@ export function checkNumber(value: unknown, name: string): number {
   throw badValue(name, value, "must be a number");
 }
 
+export function checkProbability(value: unknown, name: string): number {
+  if (typeof value === "number" && value >= 0 && value <= 1) return value;
+  throw badValue(name, value, "must be a probability from 0 to 1");
+}
+
 export function checkFlag(value: unknown, name: string): boolean {
   if (value === undefined || typeof value === "boolean") return value === true;
   throw badValue(name, value, "must be true or false");

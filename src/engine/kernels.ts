@@ -29,4 +29,17 @@ export interface Kernels {
   sampleHgt(sample: Address, options: Address, until: number, seed: number): void;
   inducedSubgraph(sample: Address): void;
   relabelOneHop(graph: Address, relation: number, nodes: Address, count: number): Address;
+
+  checkWeights(graph: Address, values: Address): Address;
+  mirroredOutEdges(graph: Address, relation: number): Address;
+  allocateOutEdges(graph: Address, relation: number, numEdges: number): Address;
+  transpose(graph: Address, edges: Address): void;
+  buildAliasTable(graph: Address, edges: Address, weights: Address, table: Address): void;
+  buildSlotMasses(edges: Address, weights: Address): Address;
+  createWalker(graph: Address, plan: Address, restartChance: number, p: number, q: number, seed: number): Address;
+  walk(walker: Address, roots: Address, count: number, traces: Address, edgeIds: Address): void;
+  createNeighborhoods(numNeighbors: number): Address;
+  createPinSage(graph: Address, plan: Address, stopChance: number, seed: number): Address;
+  samplePinSage(sampler: Address, roots: Address, count: number, out: Address): void;
+  selectNeighbors(src: Address, dst: Address, numBlocks: number, blockSize: number, out: Address): void;
 }

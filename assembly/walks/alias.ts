@@ -1,0 +1,73 @@
+// Weighted steps in constant time: Vose, "A Linear Algorithm for Generating Random Numbers with a Given
+// Distribution" (1991). A step picks a slot uniformly, and a coin then keeps it or takes its alias.
+import { list } from "../core/list";
+import { Slice } from "../core/slice";
+import { Graph, NONE } from "../graph/graph";
+import { Weights } from "../graph/weights";
+import { OutEdges } from "./out-edges";
+
+const COIN_RANGE: f64 = 4294967296;
+
+/** By slot: the alias in the high half, and in the low half the chance of keeping the slot, out of 2^32. */
+@unmanaged
+export class AliasTable {
+  @inline get exists(): bool {
+    return changetype<usize>(this) !== 0;
+  }
+
+  /** NONE if all the node's weights are zero. */
+  @inline resolve(slot: i32, coin: u32): i32 {
+    const entry = changetype<Slice<u64>>(this)[slot];
+    return select<i32>(slot, <i32>(entry >> 32), coin < <u32>entry);
+  }
+
+  @inline set(slot: i32, keep: f64, alias: i32): void {
+    const threshold = <u64>min(max(keep, 0) * COIN_RANGE, COIN_RANGE - 1);
+    changetype<Slice<u64>>(this)[slot] = ((<u64>alias) << 32) | threshold;
+  }
+}
+
+export function buildAliasTable(graph: Graph, edges: OutEdges, weights: Weights, table: AliasTable): void {
+  const sources = graph.sourcesOf(edges.relation);
+  const shareList = list<f64>();
+  const workList = list<i32>();
+  for (let node = sources.start; node < sources.start + sources.count; node++) {
+    const begin = edges.begin(node);
+    const degree = edges.end(node) - begin;
+    const shares = shareList.reserve(degree);
+    let total: f64 = 0;
+    let heaviest = 0;
+    for (let i = 0; i < degree; i++) shares[i] = weights.at(edges.positions[begin + i]);
+    for (let i = 0; i < degree; i++) {
+      total += shares[i];
+      if (shares[i] > shares[heaviest]) heaviest = i;
+    }
+    if (total === 0) {
+      for (let i = 0; i < degree; i++) table.set(begin + i, 0, NONE);
+      continue;
+    }
+
+    // Slots with less than an even share stack up from the front, and the others from the back.
+    const work = workList.reserve(degree);
+    let numSmall = 0;
+    let firstLarge = degree;
+    for (let i = 0; i < degree; i++) {
+      shares[i] = (shares[i] / total) * degree;
+      if (shares[i] < 1) work[numSmall++] = i;
+      else work[--firstLarge] = i;
+    }
+    while (numSmall > 0 && firstLarge < degree) {
+      const small = work[--numSmall];
+      const large = work[firstLarge];
+      table.set(begin + small, shares[small], begin + large);
+      shares[large] = shares[large] + shares[small] - 1;
+      if (shares[large] < 1) {
+        firstLarge++;
+        work[numSmall++] = large;
+      }
+    }
+    // What is left has a full share but for rounding, which goes to an edge that certainly has weight.
+    for (let i = 0; i < numSmall; i++) table.set(begin + work[i], shares[work[i]], begin + heaviest);
+    for (let i = firstLarge; i < degree; i++) table.set(begin + work[i], 1, begin + work[i]);
+  }
+}

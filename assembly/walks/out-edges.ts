@@ -1,0 +1,117 @@
+// A lazy index of one relation's edges by source. An edge's place in it is its slot.
+import { absent, Ids, record, uninitialized } from "../core/slice";
+import { ColumnSort } from "../graph/column-sort";
+import { Graph } from "../graph/graph";
+
+@unmanaged
+export class OutEdges {
+  /** Indexed by global id: offsets if `boundsShift` is 0, and (begin, end) pairs if it is 1. */
+  bounds: Ids;
+  boundsShift: i32;
+  targets: Ids;
+  /** Each slot's position in the graph. Absent when slots are the positions of a mirror relation. */
+  positions: Ids;
+  relation: i32;
+  numSlots: i32;
+  /** The most edges between any one source and target. */
+  mostParallel: i32;
+
+  @inline begin(node: i32): i32 {
+    return this.bounds[node << this.boundsShift];
+  }
+
+  @inline end(node: i32): i32 {
+    return this.bounds[(node << this.boundsShift) + 1];
+  }
+
+  @inline positionOf(slot: i32): i32 {
+    return this.positions.exists ? this.positions[slot] : slot;
+  }
+
+  /** The first slot in [begin, end) whose target is at least `target`. For a transposed index only. */
+  lowerBound(begin: i32, end: i32, target: i32): i32 {
+    const targets = this.targets;
+    let size = end - begin;
+    while (size > 1) {
+      const half = size >> 1;
+      begin += half & -i32(targets[begin + half - 1] < target);
+      size -= half;
+    }
+    return size > 0 ? begin + i32(targets[begin] < target) : begin;
+  }
+
+  connects(source: i32, target: i32): bool {
+    const slot = this.lowerBound(this.begin(source), this.end(source), target);
+    return slot < this.end(source) && this.targets[slot] === target;
+  }
+}
+
+/** The in-edges of a relation's mirror are its out-edges, so at most their bounds need storing. */
+export function mirroredOutEdges(graph: Graph, relation: i32): OutEdges {
+  const mirror = graph.relations[relation].mirror;
+  const sources = graph.sourcesOf(relation);
+  const edges = record<OutEdges>();
+  edges.relation = relation;
+  edges.targets = graph.sources;
+  edges.bounds = graph.offsets;
+  if (sources.soleRelation === mirror) return edges;
+
+  const bounds = uninitialized<i32>(2 * <f64>sources.count).from(-2 * sources.start);
+  for (let node = sources.start; node < sources.start + sources.count; node++) {
+    bounds[2 * node] = graph.runStart(node, mirror);
+    bounds[2 * node + 1] = graph.runStart(node, mirror + 1);
+  }
+  edges.bounds = bounds;
+  edges.boundsShift = 1;
+  return edges;
+}
+
+export function allocateOutEdges(graph: Graph, relation: i32, numEdges: i32): OutEdges {
+  const sources = graph.sourcesOf(relation);
+  const edges = record<OutEdges>();
+  edges.relation = relation;
+  edges.numSlots = numEdges;
+  edges.bounds = uninitialized<i32>(sources.count + 1).from(-sources.start);
+  edges.targets = uninitialized<i32>(numEdges);
+  edges.positions = uninitialized<i32>(numEdges);
+  return edges;
+}
+
+/** Columns are visited in order and the sort is stable, so each node's targets come out ascending. */
+export function transpose(graph: Graph, edges: OutEdges): void {
+  const relation = edges.relation;
+  const sources = graph.sources;
+  const first = graph.sourcesOf(relation).start;
+  const count = graph.sourcesOf(relation).count;
+  const targets = graph.targetsOf(relation);
+  const sort = ColumnSort.create(
+    count,
+    graph.numNodes,
+    edges.bounds.from(first),
+    edges.targets,
+    edges.positions,
+    absent<u16>(),
+  );
+  for (let node = targets.start; node < targets.start + targets.count; node++) {
+    const end = graph.runStart(node, relation + 1);
+    for (let at = graph.runStart(node, relation); at < end; at++) sort.count(sources[at] - first);
+  }
+  sort.startPlacing();
+  for (let node = targets.start; node < targets.start + targets.count; node++) {
+    const end = graph.runStart(node, relation + 1);
+    for (let at = graph.runStart(node, relation); at < end; at++) sort.place(sources[at] - first, node, at, 0);
+  }
+  sort.finish();
+
+  const sorted = edges.targets;
+  let mostParallel = 1;
+  for (let node = first; node < first + count; node++) {
+    for (let slot = edges.begin(node), end = edges.end(node); slot + mostParallel < end; slot++) {
+      if (sorted[slot] === sorted[slot + mostParallel]) {
+        mostParallel++;
+        slot--;
+      }
+    }
+  }
+  edges.mostParallel = mostParallel;
+}

@@ -1,0 +1,169 @@
+import { checkIds, checkLength, type Ids, newArray } from "../check/arrays.js";
+import {
+  checkFlag,
+  checkInteger,
+  checkLimit,
+  checkOptions,
+  checkProbability,
+  checkSeed,
+  INT32_MAX,
+  isRecord,
+} from "../check/values.js";
+import { withScratch } from "../engine/common.js";
+import type { Address } from "../engine/kernels.js";
+import { MEMORY_LIMIT, type Workspace } from "../engine/workspace.js";
+import { badValue, HopkitError, invalid, plural, tooLarge } from "../errors.js";
+import { type Graph, storeOf } from "../graph/graph.js";
+import { idRange } from "../graph/names.js";
+import type { RelationName, Shape } from "../graph/shape.js";
+import { checkWeightsName } from "../graph/weights.js";
+import { checkMetapath, checkRepeatable, writeSteps } from "./metapath.js";
+
+export interface PinSageOptions<S extends Shape = Shape> {
+  /** It must end on the type it starts on, and may be left out if the graph has one relation. */
+  metapath?: readonly RelationName<S>[] | undefined;
+  /** The most times that a walk repeats the metapath. */
+  numTraversals: number;
+  /** The chance of ending before each traversal but the first. */
+  stopProb: number;
+  numWalks: number;
+  numNeighbors: number;
+  weights?: string | undefined;
+  excludeSelf?: boolean | undefined;
+  seed?: number | undefined;
+}
+
+/** Root `i`'s rows are `offsets[i]` to `offsets[i + 1]`, by count and then by id, both descending. */
+export interface PinSageNeighbors {
+  /** The neighbours. */
+  src: Int32Array;
+  /** Their roots. */
+  dst: Int32Array;
+  counts: Int32Array;
+  offsets: Int32Array;
+}
+
+const KEYS = [
+  "metapath",
+  "numTraversals",
+  "stopProb",
+  "numWalks",
+  "numNeighbors",
+  "weights",
+  "excludeSelf",
+  "seed",
+] as const;
+/** Rows leave linear memory in chunks of about this many, so scratch does not grow with the roots. */
+const ROWS_PER_CHUNK = 2 ** 14;
+
+/** Gathers the kernels' `Neighborhoods`, chunk after chunk, into one result. */
+class Rows {
+  readonly #columns: Int32Array[];
+  readonly #offsets: Int32Array;
+  #numRoots = 0;
+
+  constructor(numRoots: number, mostPerRoot: number) {
+    const what = `a result of ${mostPerRoot} neighbours for each of ${plural(numRoots, "root")}`;
+    if (12 * numRoots * mostPerRoot > MEMORY_LIMIT) throw tooLarge(what, 12 * numRoots * mostPerRoot);
+    this.#columns = [0, 1, 2].map(() => newArray(Int32Array, numRoots * mostPerRoot, what));
+    this.#offsets = newArray(Int32Array, numRoots + 1, what);
+  }
+
+  append(workspace: Workspace, neighborhoods: Address): void {
+    const list = (field: number): Int32Array =>
+      workspace.view(Int32Array, ...workspace.list(workspace.word(neighborhoods, field)));
+    for (const [field, column] of this.#columns.entries()) column.set(list(field), this.#offsets[this.#numRoots]);
+    for (const size of list(3)) this.#offsets[this.#numRoots + 1] = this.#offsets[this.#numRoots++] + size;
+  }
+
+  finish(): PinSageNeighbors {
+    const length = this.#offsets[this.#numRoots];
+    const [src, dst, counts] = this.#columns.map((column) =>
+      column.length === length ? column : column.slice(0, length),
+    );
+    return { src, dst, counts, offsets: this.#offsets };
+  }
+}
+
+/** For each root, the nodes that short walks from it visit most: PinSAGE's neighbourhoods. */
+export function samplePinSage<S extends Shape>(
+  graph: Graph<S>,
+  roots: Ids,
+  options: NoInfer<PinSageOptions<S>>,
+): PinSageNeighbors {
+  const store = storeOf(graph);
+  const { layout } = store;
+  const given = checkOptions(options, "options", KEYS);
+  const path = checkMetapath(layout, given.metapath);
+  checkRepeatable(path);
+  const starts = checkIds(roots, "roots", idRange(layout, path[0].source));
+  const numTraversals = checkInteger(given.numTraversals, "numTraversals", 1);
+  const stopProb = checkProbability(given.stopProb, "stopProb");
+  const numWalks = checkInteger(given.numWalks, "numWalks");
+  const numNeighbors = checkLimit(given.numNeighbors, "numNeighbors");
+  const weights = checkWeightsName(layout, given.weights);
+  const excludeSelf = checkFlag(given.excludeSelf, "excludeSelf");
+  const seed = checkSeed(given.seed);
+  const mostVisits = numWalks * numTraversals;
+  if (mostVisits > INT32_MAX) {
+    throw new HopkitError(
+      "TOO_LARGE",
+      `numWalks times numTraversals is ${mostVisits}, but a count holds at most ${INT32_MAX}`,
+    );
+  }
+
+  const mostPerRoot = Math.min(numNeighbors, mostVisits, path[0].source.count);
+  const rows = new Rows(starts.length, mostPerRoot);
+  store.use((resident) => {
+    const { workspace, kernels } = resident;
+    const plan = workspace.record([
+      writeSteps(resident, path, weights),
+      path.length,
+      numTraversals,
+      numWalks,
+      Number(excludeSelf),
+    ]);
+    const sampler = kernels.createPinSage(resident.graph, plan, stopProb, seed);
+    const neighborhoods = kernels.createNeighborhoods(numNeighbors);
+    const chunkSize = Math.ceil(ROWS_PER_CHUNK / (mostPerRoot + 1));
+    const rootChunk = workspace.allocate(4 * chunkSize);
+    for (let first = 0; first < starts.length; first += chunkSize) {
+      const part = starts.subarray(first, first + chunkSize);
+      workspace.write(rootChunk, part);
+      kernels.samplePinSage(sampler, rootChunk, part.length, neighborhoods);
+      rows.append(workspace, neighborhoods);
+    }
+  });
+  return rows.finish();
+}
+
+/** PinSAGE's selection alone, over blocks of `blockSize` visits. -1 is skipped, and a block's root is its first `dst`. */
+export function selectPinSageNeighbors(
+  visits: { src: Ids; dst: Ids },
+  options: { blockSize: number; numNeighbors: number },
+): PinSageNeighbors {
+  if (!isRecord(visits)) throw badValue("visits", visits, "must be an object with src and dst");
+  const given = checkOptions(options, "options", ["blockSize", "numNeighbors"]);
+  const src = checkIds(visits.src, "src", undefined, -1);
+  const dst = checkIds(visits.dst, "dst", undefined, -1);
+  checkLength(dst, "dst", src.length, `src has length ${src.length}`);
+  const blockSize = checkInteger(given.blockSize, "blockSize", 1, INT32_MAX);
+  const numNeighbors = checkLimit(given.numNeighbors, "numNeighbors");
+  if (src.length % blockSize !== 0)
+    throw invalid(`src has length ${src.length}, which blockSize ${blockSize} does not divide`);
+
+  const numBlocks = src.length / blockSize;
+  const rows = new Rows(numBlocks, Math.min(numNeighbors, blockSize));
+  withScratch((workspace) => {
+    const neighborhoods = workspace.kernels.createNeighborhoods(numNeighbors);
+    workspace.kernels.selectNeighbors(
+      workspace.copyIn(src),
+      workspace.copyIn(dst),
+      numBlocks,
+      blockSize,
+      neighborhoods,
+    );
+    rows.append(workspace, neighborhoods);
+  });
+  return rows.finish();
+}

@@ -1,0 +1,123 @@
+import { checkIds, checkLength, type Ids, type Numbers, newArray } from "../check/arrays.js";
+import { checkFlag, checkInteger, checkList, checkOptions, checkProbability, checkSeed } from "../check/values.js";
+import { badValue, HopkitError, invalid, plural } from "../errors.js";
+import { type Graph, storeOf } from "../graph/graph.js";
+import { idRange } from "../graph/names.js";
+import type { RelationName, Shape } from "../graph/shape.js";
+import { checkWeightsName } from "../graph/weights.js";
+import { checkMetapath, checkRepeatable, writeSteps } from "./metapath.js";
+
+export interface WalkOptions<S extends Shape = Shape> {
+  /** The number of steps. With a metapath, that is cycled to this length. */
+  length?: number | undefined;
+  metapath?: readonly RelationName<S>[] | undefined;
+  weights?: string | undefined;
+  /** The chance of ending before a step: one number, or one per step. */
+  stopProb?: number | Numbers | undefined;
+  /** The chance that a step is a jump back to the root. */
+  restartProb?: number | undefined;
+  /** node2vec's return parameter. */
+  p?: number | undefined;
+  /** node2vec's in-out parameter. */
+  q?: number | undefined;
+  returnEdgeIds?: boolean | undefined;
+  seed?: number | undefined;
+}
+
+export interface Walks<S extends Shape = Shape> {
+  /** A row of `width` nodes per root, padded with -1. */
+  traces: Int32Array;
+  width: number;
+  /** The node type of each column. */
+  types: S["nodeType"][];
+  /** Rows of `width - 1`, with -1 for padding and restarts. */
+  edgeIds?: Int32Array;
+}
+
+const KEYS = ["length", "metapath", "weights", "stopProb", "restartProb", "p", "q", "returnEdgeIds", "seed"] as const;
+/** `types` is an ordinary array, which engines do not let grow much longer. */
+const MOST_STEPS = 2 ** 24;
+/** Walks leave linear memory a block at a time, so scratch does not grow with the roots. */
+const WALKS_PER_CHUNK = 256;
+const MOST_CHUNK_ENTRIES = 2 ** 22;
+
+function checkBias(value: unknown, name: string): number {
+  if (value === undefined) return 1;
+  if (typeof value === "number" && value >= 1e-100 && value <= 1e100) return value;
+  throw badValue(name, value, "must be a positive number, from 1e-100 to 1e100");
+}
+
+function checkStopProb(value: unknown, numSteps: number): Float64Array {
+  if (typeof value !== "object") return Float64Array.of(checkProbability(value ?? 0, "stopProb"));
+  const chances = checkList(value, "stopProb", checkProbability);
+  checkLength(chances, "stopProb", numSteps, `the walk has ${plural(numSteps, "step")}`);
+  return Float64Array.from(chances);
+}
+
+/** One walk along out-edges from each root: uniform, weighted, along a metapath, or node2vec's. */
+export function randomWalk<S extends Shape>(
+  graph: Graph<S>,
+  roots: Ids,
+  options: NoInfer<WalkOptions<S>> & { returnEdgeIds: true },
+): Required<Walks<S>>;
+export function randomWalk<S extends Shape>(graph: Graph<S>, roots: Ids, options: NoInfer<WalkOptions<S>>): Walks<S>;
+export function randomWalk(graph: unknown, roots: unknown, options: unknown): Walks {
+  const store = storeOf(graph);
+  const { layout } = store;
+  const given = checkOptions(options, "options", KEYS);
+  if (given.length === undefined && given.metapath === undefined)
+    throw invalid("length and metapath are both missing, but a walk needs one");
+  const path = checkMetapath(layout, given.metapath);
+  const rootType = path[0].source;
+  const numSteps = given.length === undefined ? path.length : checkInteger(given.length, "length");
+  if (numSteps > MOST_STEPS)
+    throw new HopkitError("TOO_LARGE", `length is ${numSteps}, but a walk has at most ${MOST_STEPS} steps`);
+  if (numSteps > path.length) checkRepeatable(path);
+  const starts = checkIds(roots, "roots", idRange(layout, rootType));
+  const weights = checkWeightsName(layout, given.weights);
+  const stopChances = checkStopProb(given.stopProb, numSteps);
+  const restartProb = given.restartProb === undefined ? 0 : checkProbability(given.restartProb, "restartProb");
+  const [p, q] = [checkBias(given.p, "p"), checkBias(given.q, "q")];
+  const isSecondOrder = p !== 1 || q !== 1;
+  const leaving = path.find(({ target }) => target !== rootType);
+  if (leaving && (isSecondOrder || restartProb > 0)) {
+    throw invalid(
+      `${isSecondOrder ? "p and q need" : "restartProb needs"} a walk within one node type, but the metapath has ${leaving.name}`,
+    );
+  }
+  const returnEdgeIds = checkFlag(given.returnEdgeIds, "returnEdgeIds");
+  const seed = checkSeed(given.seed);
+
+  const width = numSteps + 1;
+  const what = `the result of ${plural(starts.length, "walk")} of ${plural(numSteps, "step")}`;
+  const traces = newArray(Int32Array, starts.length * width, what);
+  const edgeIds = returnEdgeIds ? newArray(Int32Array, starts.length * numSteps, what) : undefined;
+  store.use((resident) => {
+    const { workspace, kernels } = resident;
+    const steps = writeSteps(resident, path, weights, isSecondOrder);
+    const plan = workspace.record([
+      numSteps,
+      steps,
+      path.length,
+      workspace.copyIn(stopChances),
+      stopChances.length,
+      rootType.index,
+    ]);
+    const walker = kernels.createWalker(resident.graph, plan, restartProb, p, q, seed);
+    const chunkSize = Math.min(starts.length, WALKS_PER_CHUNK, Math.ceil(MOST_CHUNK_ENTRIES / width));
+    const rootChunk = workspace.allocate(4 * chunkSize);
+    const traceChunk = workspace.allocate(4 * chunkSize * width);
+    const idChunk = edgeIds ? workspace.allocate(4 * chunkSize * numSteps) : 0;
+    for (let first = 0; first < starts.length; first += chunkSize) {
+      const part = starts.subarray(first, first + chunkSize);
+      workspace.write(rootChunk, part);
+      kernels.walk(walker, rootChunk, part.length, traceChunk, idChunk);
+      traces.set(workspace.view(Int32Array, traceChunk, part.length * width), first * width);
+      edgeIds?.set(workspace.view(Int32Array, idChunk, part.length * numSteps), first * numSteps);
+    }
+  });
+
+  const types = [rootType.name];
+  for (let step = 0; step < numSteps; step++) types.push(path[step % path.length].target.name);
+  return edgeIds ? { traces, width, types, edgeIds } : { traces, width, types };
+}
