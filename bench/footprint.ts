@@ -1,6 +1,6 @@
 // What graphs cost in memory, and whether a call's cost depends on the graph's size: npm run bench:footprint
 import { setTimeout as sleep } from "node:timers/promises";
-import { Graph, type Homogeneous, sampleHgt } from "hopkit";
+import { farthestPointSample, Graph, type Homogeneous, sampleHgt } from "hopkit";
 import { seededRandom } from "./random.js";
 
 async function residentMegabytes(): Promise<number> {
@@ -44,6 +44,27 @@ function oneRootMicroseconds(numNodes: number): number {
   });
   return times.sort((a, b) => a - b)[times.length / 2];
 }
+
+function tenthMilliseconds(points: Float32Array): number {
+  const times = Array.from({ length: 5 }, () => {
+    const start = performance.now();
+    farthestPointSample(points, { ratio: 0.1 });
+    return performance.now() - start;
+  });
+  return times.sort((a, b) => a - b)[2];
+}
+
+// First, while the process's peak is still its present size.
+const cloud = new Float32Array(6e6);
+for (let i = 0; i < cloud.length; i++) cloud[i] = random();
+farthestPointSample(cloud.subarray(0, 3000), { ratio: 0.1 });
+const beforeCloud = await residentMegabytes();
+farthestPointSample(cloud, { ratio: 0.1 });
+const working = (process.resourceUsage().maxRSS * 1024 - 1e6 * beforeCloud) / cloud.byteLength;
+const [fewer, more] = [cloud.subarray(0, 6e5), cloud].map(tenthMilliseconds);
+console.log(
+  `FPS of a tenth: ${fewer.toFixed(0)} ms of 200,000 points, ${more.toFixed(0)} ms of 2M, with ${working.toFixed(1)}x the input in memory`,
+);
 
 sampled(Graph.fromEdges(randomEdges(10, 10), { numNodes: 10 }));
 await reportMemory("1M nodes, 20M edges", randomEdges(1e6, 2e7), (edges) =>

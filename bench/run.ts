@@ -1,11 +1,12 @@
 import { Bench } from "tinybench";
 import type { Case } from "./case.js";
 import { graphCases } from "./cases/graph.js";
+import { pointCases } from "./cases/points.js";
 import { subgraphCases } from "./cases/subgraphs.js";
 import { walkCases } from "./cases/walks.js";
 import type { Inputs } from "./inputs.js";
 
-export const cases: Readonly<Record<string, Case>> = { ...subgraphCases, ...walkCases, ...graphCases };
+export const cases: Readonly<Record<string, Case>> = { ...subgraphCases, ...walkCases, ...pointCases, ...graphCases };
 
 export interface Measurement {
   case: string;

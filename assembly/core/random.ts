@@ -57,3 +57,10 @@ export class Random {
     return product;
   }
 }
+
+/** For a stream that the host carries from one kernel to the next. `stream` tells apart streams of one seed. */
+export function createRandom(seed: f64, stream: f64): Random {
+  const random = Random.seeded(seed);
+  random.state = Random.mix(random.state + <u64>stream);
+  return random;
+}

@@ -35,3 +35,12 @@ export function fillAscending(out: Ids, count: i32, first: i32): void {
     values = i32x4.add(values, i32x4.splat(4));
   }
 }
+
+/** Turns counts into the places where their items start. */
+export function countsToStarts(counts: Ids, length: i32, first: i32): void {
+  for (let i = 0; i < length; i++) {
+    const count = counts[i];
+    counts[i] = first;
+    first += count;
+  }
+}

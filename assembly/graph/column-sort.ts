@@ -3,6 +3,7 @@
 // bucket is then sorted within the cache. Meanwhile an edge's column within its bucket rides in the spare low
 // bits of its value, so the sort needs no memory beyond the result and one bucket.
 import { Ids, record, Slice, uninitialized, zeros } from "../core/slice";
+import { countsToStarts } from "../core/staging";
 
 /** Enough buckets for one to fit the L2 cache, and few enough for their open pages to fit the TLB. */
 const BUCKET_BITS: i32 = 9;
@@ -107,13 +108,5 @@ export class ColumnSort {
       payloads[at] = payloadsCopy[i];
       if (tags.exists) tags[at] = tagsCopy[i];
     }
-  }
-}
-
-export function countsToStarts(counts: Ids, length: i32, first: i32): void {
-  for (let i = 0; i < length; i++) {
-    const count = counts[i];
-    counts[i] = first;
-    first += count;
   }
 }

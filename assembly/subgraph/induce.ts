@@ -1,7 +1,6 @@
 // Finds every edge among a sample's nodes.
 import { uninitialized, zeros } from "../core/slice";
-import { gather } from "../core/staging";
-import { countsToStarts } from "../graph/column-sort";
+import { countsToStarts, gather } from "../core/staging";
 import { NONE } from "../graph/graph";
 import { Runs, RunsByRelation } from "../graph/runs";
 import { Sample } from "./sample";

@@ -1,7 +1,30 @@
-import { Graph } from "../../src/index.js";
+import { coarsen, Graph, matchNeighbors, permutation } from "../../src/index.js";
 import type { Case } from "../case.js";
 
+function matching(weights: string | undefined): Case {
+  return {
+    unit: "nodes",
+    prepare(inputs) {
+      const graph = inputs.social();
+      return (seed) => matchNeighbors(graph, { weights, seed }).length;
+    },
+  };
+}
+
 export const graphCases: Record<string, Case> = {
+  shuffle: { unit: "items", prepare: (inputs) => (seed) => permutation(inputs.sized(2_500_000), { seed }).length },
+  matching: matching(undefined),
+  "matching-weighted": matching("weight"),
+  coarsen: {
+    unit: "edges",
+    prepare(inputs) {
+      const graph = inputs.social();
+      return (seed) => {
+        coarsen(graph, { weights: "weight", seed });
+        return graph.numEdges();
+      };
+    },
+  },
   build: {
     unit: "edges",
     prepare(inputs) {

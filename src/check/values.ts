@@ -56,6 +56,13 @@ export function checkFlag(value: unknown, name: string): boolean {
   throw badValue(name, value, "must be true or false");
 }
 
+/** The first choice is the default. */
+export function checkChoice<Choice extends string>(value: unknown, name: string, choices: readonly Choice[]): Choice {
+  if (value === undefined) return choices[0];
+  if (choices.includes(value as Choice)) return value as Choice;
+  throw badValue(name, value, `must be one of ${choices.map(show).join(", ")}`);
+}
+
 export function checkString(value: unknown, name: string): string {
   if (typeof value === "string") return value;
   throw badValue(name, value, "must be a string");

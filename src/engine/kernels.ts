@@ -42,4 +42,45 @@ export interface Kernels {
   createPinSage(graph: Address, plan: Address, stopChance: number, seed: number): Address;
   samplePinSage(sampler: Address, roots: Address, count: number, out: Address): void;
   selectNeighbors(src: Address, dst: Address, numBlocks: number, blockSize: number, out: Address): void;
+
+  createRandom(seed: number, stream: number): Address;
+  permutation(count: number, offsets: Address, numGroups: number, seed: number): Address;
+  allocateSymmetry(): Address;
+  checkSymmetry(graph: Address, symmetry: Address): void;
+  matchNeighbors(graph: Address, symmetry: Address, weights: Address, normalizedCut: boolean, random: Address): Address;
+  contract(graph: Address, leaders: Address, weights: Address): Address;
+
+  createCloud(isFloat64: boolean, capacity: number, dim: number): Address;
+  emptyCloud(cloud: Address): void;
+  appendPoints(
+    isFloat64: boolean,
+    cloud: Address,
+    points: Address,
+    numRows: number,
+    stride: number,
+    skipInvalid: boolean,
+  ): number;
+  indexCloud(isFloat64: boolean, cloud: Address, numScans: number): number;
+  startingRow(cloud: Address, random: Address): number;
+  positionOfRow(cloud: Address, row: number): number;
+  createFarthestPoints(isFloat64: boolean, cloud: Address, mostPicks: number): Address;
+  sampleFarthestPoints(
+    isFloat64: boolean,
+    sampler: Address,
+    start: number,
+    count: number,
+    firstRow: number,
+    rows: Address,
+    distances: Address,
+  ): void;
+  createNearestPoints(isFloat64: boolean, cloud: Address, options: Address, radius: number): Address;
+  searchNearestPoints(
+    isFloat64: boolean,
+    searcher: Address,
+    queries: Address,
+    count: number,
+    firstRow: number,
+    rows: Address,
+    distances: Address,
+  ): number;
 }

@@ -1,0 +1,202 @@
+// Greedy matching in random order, the coarsening step of Dhillon, Guan and Kulis, "Weighted Graph Cuts without
+// Eigenvectors" (2007), known as graclus.
+import { Bitset } from "../core/bitset";
+import { List, list } from "../core/list";
+import { permuteRange } from "../core/permutation";
+import { Random } from "../core/random";
+import { Ids, record, Slice, uninitialized, zeros } from "../core/slice";
+import { discard, fillAscending, prefetch } from "../core/staging";
+import { Graph, NONE } from "../graph/graph";
+import { Weights } from "../graph/weights";
+import { Symmetry } from "./symmetry";
+
+/** Nodes whose columns fit the L1 cache together. */
+const BLOCK: i32 = 128;
+const FEWEST_TO_PROBE: i32 = 24;
+const PROBES: i32 = 4;
+
+interface Chooser {
+  /** Brings whatever `choose` reads for these nodes, besides their sources, into the cache. */
+  prefetch(graph: Graph, nodes: Ids, count: i32): void;
+  /** One of the node's neighbours that is not taken, or NONE. */
+  choose(graph: Graph, node: i32, taken: Bitset): i32;
+}
+
+/** Gives each node the smaller id of its pair, or its own. `weights` may be absent. */
+export function matchNeighbors(
+  graph: Graph,
+  symmetry: Symmetry,
+  weights: Weights,
+  normalizedCut: bool,
+  random: Random,
+): Ids {
+  if (normalizedCut) return match<BestCut>(graph, random, BestCut.create(graph, weights));
+  if (weights.exists) return match<Heaviest>(graph, random, changetype<Heaviest>(weights));
+  return match<AnyFree>(graph, random, AnyFree.create(random, symmetry.hasParallelEdges));
+}
+
+function match<C extends Chooser>(graph: Graph, random: Random, chooser: C): Ids {
+  const numNodes = graph.numNodes;
+  const order = uninitialized<i32>(numNodes);
+  const leaders = uninitialized<i32>(numNodes);
+  const taken = changetype<Bitset>(zeros<i32>(numNodes / 32 + 1));
+  permuteRange(random, order, 0, numNodes);
+  fillAscending(leaders, numNodes, 0);
+
+  for (let first = 0; first < numNodes; first += BLOCK) {
+    const nodes = order.from(first);
+    let count = 0;
+    for (let i = 0, size = min(BLOCK, numNodes - first); i < size; i++) {
+      nodes[count] = nodes[i];
+      count += 1 - taken.at(nodes[i]);
+    }
+    prefetch(graph.offsets, nodes, count);
+    prefetchColumns(graph, graph.sources, 0, nodes, count);
+    chooser.prefetch(graph, nodes, count);
+    for (let i = 0; i < count; i++) {
+      const node = nodes[i];
+      if (taken.at(node)) continue;
+      // Taking the node first rules out its self-loops.
+      taken.add(node);
+      const partner = chooser.choose(graph, node, taken);
+      if (partner === NONE) continue;
+      taken.add(partner);
+      leaders[max(node, partner)] = min(node, partner);
+    }
+  }
+  return leaders;
+}
+
+/** Touches both ends of each column in an array of 2^shift words an edge. */
+function prefetchColumns(graph: Graph, words: Ids, shift: i32, nodes: Ids, count: i32): void {
+  const offsets = graph.offsets;
+  let sum = 0;
+  for (let i = 0; i < count; i++)
+    sum += words[offsets[nodes[i]] << shift] + words[(offsets[nodes[i] + 1] << shift) - 1];
+  discard(sum);
+}
+
+@unmanaged
+class AnyFree {
+  random: Random;
+  free: List<i32>;
+  hasParallelEdges: bool;
+
+  static create(random: Random, hasParallelEdges: bool): AnyFree {
+    const chooser = record<AnyFree>();
+    chooser.random = random;
+    chooser.free = list<i32>();
+    chooser.hasParallelEdges = hasParallelEdges;
+    return chooser;
+  }
+
+  @inline prefetch(_graph: Graph, _nodes: Ids, _count: i32): void {}
+
+  @inline choose(graph: Graph, node: i32, taken: Bitset): i32 {
+    const sources = graph.sources;
+    const begin = graph.offsets[node];
+    const end = graph.offsets[node + 1];
+    // Most nodes have mostly free neighbours, and a probe that finds one is as uniform as a scan.
+    if (end - begin > FEWEST_TO_PROBE && !this.hasParallelEdges) {
+      for (let probe = 0; probe < PROBES; probe++) {
+        const neighbor = sources[begin + this.random.below(end - begin)];
+        if (!taken.at(neighbor)) return neighbor;
+      }
+    }
+    const free = this.free.reserve(end - begin);
+    let count = 0;
+    for (let at = begin; at < end; at++) {
+      free[count] = sources[at];
+      count += 1 - taken.at(sources[at]);
+    }
+    if (this.hasParallelEdges) count = keepDistinct(graph.marks, free, count);
+    return count > 0 ? free[this.random.below(count)] : NONE;
+  }
+}
+
+function keepDistinct(marks: Bitset, nodes: Ids, count: i32): i32 {
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const node = nodes[i];
+    nodes[kept] = node;
+    kept += 1 - marks.at(node);
+    marks.add(node);
+  }
+  for (let i = 0; i < kept; i++) marks.clearAround(nodes[i]);
+  return kept;
+}
+
+/** Laid over the `Weights`. */
+@unmanaged
+class Heaviest {
+  @inline prefetch(graph: Graph, nodes: Ids, count: i32): void {
+    const values = changetype<Weights>(this).values;
+    prefetchColumns(graph, changetype<Ids>(values.address), values.isFloat64, nodes, count);
+  }
+
+  @inline choose(graph: Graph, node: i32, taken: Bitset): i32 {
+    const values = changetype<Weights>(this).values;
+    return values.isFloat64
+      ? heaviest<i64>(graph, changetype<Slice<i64>>(values.address), i64.MAX_VALUE, node, taken)
+      : heaviest<i32>(graph, changetype<Slice<i32>>(values.address), i32.MAX_VALUE, node, taken);
+  }
+}
+
+/** Weights are compared as integers, which needs no branch. Clearing the sign bit makes -0 a zero like any other. */
+function heaviest<Bits extends number>(
+  graph: Graph,
+  weights: Slice<Bits>,
+  magnitude: i64,
+  node: i32,
+  taken: Bitset,
+): i32 {
+  const sources = graph.sources;
+  let best = NONE;
+  let bestWeight: i64 = 0;
+  for (let at = graph.offsets[node], end = graph.offsets[node + 1]; at < end; at++) {
+    const source = sources[at];
+    const weight = (<i64>weights[at] & magnitude) | -(<i64>taken.at(source));
+    best = select<i32>(source, best, weight >= bestWeight);
+    bestWeight = max<i64>(weight, bestWeight);
+  }
+  return best;
+}
+
+/** Maximizes w(1/deg u + 1/deg v), where a degree is the weight of a node's edges to others. */
+@unmanaged
+class BestCut {
+  weights: Weights;
+  inverseDegrees: Slice<f64>;
+
+  static create(graph: Graph, weights: Weights): BestCut {
+    const chooser = record<BestCut>();
+    chooser.weights = weights;
+    chooser.inverseDegrees = uninitialized<f64>(graph.numNodes);
+    for (let node = 0; node < graph.numNodes; node++) {
+      let degree: f64 = 0;
+      for (let at = graph.offsets[node]; at < graph.offsets[node + 1]; at++) {
+        if (graph.sources[at] !== node) degree += weights.exists ? weights.at(at) : 1;
+      }
+      // Bounded, so that a zero weight times it is zero.
+      chooser.inverseDegrees[node] = min(1 / degree, f64.MAX_VALUE / 2);
+    }
+    return chooser;
+  }
+
+  @inline prefetch(_graph: Graph, _nodes: Ids, _count: i32): void {}
+
+  choose(graph: Graph, node: i32, taken: Bitset): i32 {
+    const inverseDegrees = this.inverseDegrees;
+    let best = NONE;
+    let bestScore: f64 = 0;
+    for (let at = graph.offsets[node]; at < graph.offsets[node + 1]; at++) {
+      const source = graph.sources[at];
+      if (taken.at(source)) continue;
+      const score = (this.weights.exists ? this.weights.at(at) : 1) * (inverseDegrees[node] + inverseDegrees[source]);
+      if (score < bestScore) continue;
+      best = source;
+      bestScore = score;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,42 @@
+import { Random } from "../core/random";
+import { record, zeros } from "../core/slice";
+import { Graph, NONE } from "../graph/graph";
+
+/** What matching needs to know about a homogeneous graph. The host reads the first word. */
+@unmanaged
+export class Symmetry {
+  /** A node with an edge that has no reverse, or NONE. */
+  lopsidedNode: i32;
+  hasParallelEdges: bool;
+}
+
+export function allocateSymmetry(): Symmetry {
+  return record<Symmetry>();
+}
+
+/** A node's distinct in-neighbours and out-neighbours are the same set when their hashes cancel out. */
+export function checkSymmetry(graph: Graph, symmetry: Symmetry): void {
+  const offsets = graph.offsets;
+  const sources = graph.sources;
+  const marks = graph.marks;
+  const isUndirected = graph.relations[0].mirror === 0;
+  const balances = zeros<u64>(isUndirected ? 0 : graph.numNodes);
+  for (let node = 0; node < graph.numNodes; node++) {
+    const hash = Random.mix(node + 1);
+    const end = offsets[node + 1];
+    for (let at = offsets[node]; at < end; at++) {
+      const source = sources[at];
+      if (marks.at(source)) {
+        symmetry.hasParallelEdges = true;
+      } else if (!isUndirected) {
+        balances[node] += Random.mix(source + 1);
+        balances[source] -= hash;
+      }
+      marks.add(source);
+    }
+    for (let at = offsets[node]; at < end; at++) marks.clearAround(sources[at]);
+  }
+  symmetry.lopsidedNode = NONE;
+  if (!isUndirected)
+    for (let node = graph.numNodes - 1; node >= 0; node--) if (balances[node] !== 0) symmetry.lopsidedNode = node;
+}

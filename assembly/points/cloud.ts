@@ -1,0 +1,225 @@
+// One cloud's points, in buckets of consecutive positions under a tree of bounding boxes. T is f32 or f64.
+//
+// Level 0 has a box per bucket, and each level above a box per FANOUT boxes below. Coordinates and boxes are
+// stored a dimension at a time, so that one vector holds several of them.
+import { Table, table } from "../core/list";
+import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { sortIntoBuckets } from "./kd-split";
+import { spreadMax, squaredGap, squaredGapToSpan, storeLine } from "./vectors";
+
+/** At most 64, so that a bucket's points fit one bit mask. */
+export const BUCKET: i32 = 64;
+export const FANOUT: i32 = 16;
+export const MOST_LEVELS: i32 = 8;
+export const NO_ROW: i32 = -1;
+
+/** In more dimensions than this, boxes rarely rule anything out. */
+export const MOST_SORTED_DIMENSIONS: i32 = 12;
+/** Sorting costs about as much as this many scans of the whole cloud. */
+const FEWEST_SCANS_TO_SORT: i32 = 24;
+
+@unmanaged
+export class Level {
+  count: i32;
+  /** Box i's low and high ends in dimension d start at word 2 * FANOUT * (dim * (i / FANOUT) + d). */
+  boxes: usize;
+  /** Where the level's entries start in an array that has all levels', each padded to whole groups. */
+  first: i32;
+}
+
+export function groupsOf(count: i32, size: i32): i32 {
+  return (count + size - 1) / size;
+}
+
+@unmanaged
+export class Cloud<T extends number> {
+  /** The host reads this word. */
+  count: i32;
+  /** Skipped rows count too. */
+  numRows: i32;
+  capacity: i32;
+  dim: i32;
+  coordinates: Slice<T>;
+  /** Elements from one bucket to the next, and from one dimension to the next. */
+  bucketStride: i32;
+  dimStride: i32;
+  /** By position: the point's row, counted within the cloud. */
+  rows: Ids;
+  /** By position. Sorting uses it as scratch, and then it is the caller's. */
+  distances: Slice<T>;
+  levels: Table<Level>;
+  numLevels: i32;
+  /** The point that distances are measured from, a vector per dimension. */
+  query: Slice<v128>;
+
+  /** Returns the first row with a coordinate that is not finite, if such rows are not to be skipped. */
+  append(points: Slice<T>, numRows: i32, stride: i32, skipInvalid: bool): i32 {
+    const firstRow = this.numRows;
+    const dim = this.dim;
+    const dimStride = this.dimStride;
+    const rows = this.rows;
+    const coordinates = this.coordinates;
+    const bucketStride = this.bucketStride;
+    let count = this.count;
+    for (let row = firstRow; row < firstRow + numRows; row++, points = points.from(stride)) {
+      const to = coordinates.from(<i32>(<u32>count / BUCKET) * bucketStride + (count & (BUCKET - 1)));
+      // Zero if every coordinate is finite, and otherwise NaN.
+      let check = <T>0;
+      for (let d = 0, at = 0; d < dim; d++, at += dimStride) {
+        const value = points[d];
+        to[at] = value;
+        check = <T>(check + (value - value));
+      }
+      rows[count] = row;
+      if (check === 0) count++;
+      else if (!skipInvalid) return row;
+    }
+    this.count = count;
+    this.numRows += numRows;
+    return NO_ROW;
+  }
+
+  /** Dimension d of the point is at [d * dimStride]. */
+  @inline pointAt(position: i32): Slice<T> {
+    return this.coordinates.from(<i32>(<u32>position / BUCKET) * this.bucketStride + (position & (BUCKET - 1)));
+  }
+
+  /** Readies a cloud that is not empty for `numScans` queries. Returns false if squared distances overflow. */
+  index(numScans: i32): bool {
+    if (this.dim <= MOST_SORTED_DIMENSIONS && numScans >= FEWEST_SCANS_TO_SORT) sortIntoBuckets<T>(this, 0, this.count);
+    // Padding repeats the last point, so that it stretches no box.
+    const numBuckets = groupsOf(this.count, BUCKET);
+    for (let d = 0; d < this.dim; d++) {
+      const tail = this.pointAt(this.count - 1).from(d * this.dimStride);
+      for (let i = numBuckets * BUCKET - this.count; i > 0; i--) tail[i] = tail[0];
+    }
+
+    this.numLevels = 0;
+    for (let count = numBuckets; ; count = groupsOf(count, FANOUT)) {
+      this.levels[this.numLevels].count = count;
+      this.boundLevel(this.numLevels);
+      this.numLevels++;
+      if (count === 1 && this.numLevels > 1) break;
+    }
+    let diagonal = <T>0;
+    for (let d = 0; d < this.dim; d++) {
+      const box = this.boxAt(this.numLevels - 1, 0, d);
+      const extent = <T>(box[FANOUT] - box[0]);
+      diagonal = <T>(diagonal + extent * extent);
+    }
+    return diagonal < Infinity;
+  }
+
+  /** The low end is at [0], and the high end at [FANOUT]. */
+  @inline boxAt(level: i32, entry: i32, d: i32): Slice<T> {
+    const group = <i32>(<u32>entry / FANOUT);
+    return changetype<Slice<T>>(this.levels[level].boxes).from(
+      2 * FANOUT * (this.dim * group + d) + (entry & (FANOUT - 1)),
+    );
+  }
+
+  @inline setQuery(point: Slice<T>, stride: i32): void {
+    for (let d = 0; d < this.dim; d++) this.query[d] = v128.splat<T>(point[d * stride]);
+  }
+
+  /**
+   * Writes the squared distances from the query to the FANOUT boxes under an entry. Rounding is monotonic and the
+   * sum has the same order as for a point, so none is more than that computed for a point inside its box.
+   */
+  @inline measureBoxes(level: i32, entry: i32, out: Slice<T>): void {
+    const query = this.query;
+    const boxes = this.boxAt(level - 1, entry * FANOUT, 0);
+    for (let i = 0; i < FANOUT; i += 64 / sizeof<T>()) {
+      let first = v128.splat<T>(<T>0);
+      let second = first;
+      let third = first;
+      let fourth = first;
+      for (let d = 0, dim = this.dim, at = boxes.address(i); d < dim; d++, at += 2 * FANOUT * sizeof<T>()) {
+        const from = query[d];
+        const high = at + FANOUT * sizeof<T>();
+        first = v128.add<T>(first, squaredGapToSpan<T>(from, v128.load(at), v128.load(high)));
+        second = v128.add<T>(second, squaredGapToSpan<T>(from, v128.load(at, 16), v128.load(high, 16)));
+        third = v128.add<T>(third, squaredGapToSpan<T>(from, v128.load(at, 32), v128.load(high, 32)));
+        fourth = v128.add<T>(fourth, squaredGapToSpan<T>(from, v128.load(at, 48), v128.load(high, 48)));
+      }
+      storeLine(out.address(i), first, second, third, fourth);
+    }
+  }
+
+  /** Writes the squared distance from the query to each point of a bucket. */
+  measure(bucket: i32, out: Slice<T>): void {
+    for (let i = 0; i < BUCKET; i += 64 / sizeof<T>()) this.measureLine(bucket * BUCKET + i, out.from(i));
+  }
+
+  /** The same for four vectors of points, side by side since each sum goes in dimension order and waits on itself. */
+  @inline measureLine(position: i32, out: Slice<T>): void {
+    const query = this.query;
+    const step = <usize>this.dimStride * sizeof<T>();
+    let first = v128.splat<T>(<T>0);
+    let second = first;
+    let third = first;
+    let fourth = first;
+    for (let d = 0, dim = this.dim, at = this.pointAt(position).address(0); d < dim; d++, at += step) {
+      const from = query[d];
+      first = v128.add<T>(first, squaredGap<T>(v128.load(at), from));
+      second = v128.add<T>(second, squaredGap<T>(v128.load(at, 16), from));
+      third = v128.add<T>(third, squaredGap<T>(v128.load(at, 32), from));
+      fourth = v128.add<T>(fourth, squaredGap<T>(v128.load(at, 48), from));
+    }
+    storeLine(out.address(0), first, second, third, fourth);
+  }
+
+  /** Padding repeats the last box. */
+  private boundLevel(level: i32): void {
+    const count = this.levels[level].count;
+    for (let entry = 0; entry < groupsOf(count, FANOUT) * FANOUT; entry++) {
+      for (let d = 0; d < this.dim; d++) {
+        const box = this.boxAt(level, entry, d);
+        if (entry >= count) {
+          box[0] = box[-1];
+          box[FANOUT] = box[FANOUT - 1];
+        } else if (level === 0) {
+          const values = this.pointAt(entry * BUCKET).from(d * this.dimStride);
+          bound<T>(values, values, BUCKET, box);
+        } else {
+          const children = this.boxAt(level - 1, entry * FANOUT, d);
+          bound<T>(children, children.from(FANOUT), FANOUT, box);
+        }
+      }
+    }
+  }
+}
+
+function bound<T extends number>(lows: Slice<T>, highs: Slice<T>, count: i32, box: Slice<T>): void {
+  let low = v128.load(lows.address(0));
+  let high = v128.load(highs.address(0));
+  for (let i = 0; i < count; i += 16 / sizeof<T>()) {
+    low = v128.pmin<T>(low, v128.load(lows.address(i)));
+    high = v128.pmax<T>(high, v128.load(highs.address(i)));
+  }
+  box[0] = <T>-v128.extract_lane<T>(spreadMax<T>(v128.neg<T>(low)), 0);
+  box[FANOUT] = v128.extract_lane<T>(spreadMax<T>(high), 0);
+}
+
+/** An empty cloud with room for `capacity` points. It can be emptied and filled again. */
+export function newCloud<T extends number>(capacity: i32, dim: i32): Cloud<T> {
+  const cloud = record<Cloud<T>>();
+  const numBuckets = capacity / BUCKET + 1;
+  const size = numBuckets * BUCKET;
+  cloud.capacity = capacity;
+  cloud.dim = dim;
+  cloud.coordinates = uninitialized<T>(<f64>size * dim);
+  // Sorting wants each dimension in one piece, while a scan of many dimensions wants each bucket in one.
+  cloud.bucketStride = dim <= MOST_SORTED_DIMENSIONS ? BUCKET : BUCKET * dim;
+  cloud.dimStride = dim <= MOST_SORTED_DIMENSIONS ? size : BUCKET;
+  cloud.rows = uninitialized<i32>(size);
+  cloud.distances = uninitialized<T>(size);
+  cloud.query = uninitialized<v128>(dim);
+  cloud.levels = table<Level>(MOST_LEVELS + 1);
+  for (let level = 0, count = numBuckets; level < MOST_LEVELS; level++) {
+    count = groupsOf(count, FANOUT);
+    cloud.levels[level].boxes = uninitialized<T>(<f64>count * dim * 2 * FANOUT).address(0);
+    cloud.levels[level + 1].first = cloud.levels[level].first + count * FANOUT;
+  }
+  return cloud;
+}

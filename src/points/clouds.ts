@@ -1,0 +1,146 @@
+// Checks a batch of clouds, and streams one cloud at a time into the kernels' `Cloud`.
+import { type ArrayType, checkOffsets, type FloatArray, type Ids, newArray, typedArrayName } from "../check/arrays.js";
+import { checkFlag, checkInteger, INT32_MAX } from "../check/values.js";
+import type { Address } from "../engine/kernels.js";
+import type { Workspace } from "../engine/workspace.js";
+import { badValue, HopkitError, invalid, plural } from "../errors.js";
+
+export interface CloudOptions {
+  /** Coordinates per point: 3 by default. */
+  dim?: number | undefined;
+  /** Numbers per row, to skip columns after the coordinates: `dim` by default. */
+  stride?: number | undefined;
+  /** For a batch of clouds of equal size. */
+  numClouds?: number | undefined;
+  /** For a ragged batch: cloud `i` is rows `offsets[i]` to `offsets[i + 1]`. */
+  offsets?: Ids | undefined;
+  /** Passes over rows with a NaN or infinite coordinate, which are otherwise an error. */
+  skipInvalid?: boolean | undefined;
+}
+
+/** The array type that distances come back in. */
+export type SamePrecision<Points extends FloatArray> = Points extends Float32Array ? Float32Array : Float64Array;
+
+export const CLOUD_KEYS = ["dim", "stride", "numClouds", "offsets", "skipInvalid"] as const;
+/** Numbers that cross into linear memory at a time. */
+export const CHUNK = 2 ** 14;
+
+export function checkCoordinates(value: unknown, name: string): FloatArray {
+  if (typedArrayName(value)?.match(/^Float(32|64)/)) return value as FloatArray;
+  throw badValue(name, value, "must be a Float32Array or a Float64Array");
+}
+
+export function countRows(values: FloatArray, name: string, width: number, widthName: string): number {
+  if (values.length % width !== 0)
+    throw invalid(`${name} has length ${values.length}, which ${widthName} ${width} does not divide`);
+  if (values.length / width < 2 ** 30) return values.length / width;
+  throw new HopkitError("TOO_LARGE", `${name} has ${values.length / width} rows, but the limit is 2^30`);
+}
+
+export function checkRowOffsets(offsets: unknown, name: string, numRows: number, of: string): Int32Array {
+  return checkOffsets(offsets, name, { count: numRows, of: `${of} in rows` });
+}
+
+export function equalOffsets(numRows: number, numClouds: number, name: string): Int32Array {
+  if (numRows > 0 && numRows % numClouds !== 0) {
+    throw invalid(`${name} has ${plural(numRows, "row")}, which numClouds ${numClouds} does not divide`);
+  }
+  const offsets = newArray(Int32Array, numClouds + 1, "the offsets");
+  for (let cloud = 1; cloud <= numClouds; cloud++) offsets[cloud] = cloud * (numRows / numClouds);
+  return offsets;
+}
+
+export function notFinite(
+  values: FloatArray,
+  name: string,
+  row: number,
+  stride: number,
+  dim: number,
+): HopkitError | undefined {
+  const value = values.subarray(row * stride, row * stride + dim).find((coordinate) => !Number.isFinite(coordinate));
+  if (value === undefined) return undefined;
+  return invalid(
+    `${name} row ${row} has the coordinate ${value}, but must be finite; skipInvalid passes over such rows`,
+  );
+}
+
+export class Clouds {
+  readonly points: FloatArray;
+  readonly Type: ArrayType<FloatArray>;
+  readonly isFloat64: boolean;
+  readonly dim: number;
+  readonly stride: number;
+  readonly offsets: Int32Array;
+  readonly count: number;
+  readonly skipInvalid: boolean;
+
+  constructor(points: unknown, options: Partial<Record<(typeof CLOUD_KEYS)[number], unknown>>) {
+    this.points = checkCoordinates(points, "points");
+    this.isFloat64 = this.points.BYTES_PER_ELEMENT === 8;
+    this.Type = this.isFloat64 ? Float64Array : Float32Array;
+    this.dim = options.dim === undefined ? 3 : checkInteger(options.dim, "dim", 1, INT32_MAX);
+    this.stride = options.stride === undefined ? this.dim : checkInteger(options.stride, "stride", this.dim, INT32_MAX);
+    this.skipInvalid = checkFlag(options.skipInvalid, "skipInvalid");
+    const numRows = countRows(this.points, "points", this.stride, options.stride === undefined ? "dim" : "stride");
+    if (options.offsets === undefined) {
+      this.offsets = equalOffsets(
+        numRows,
+        options.numClouds === undefined ? 1 : checkInteger(options.numClouds, "numClouds", 1),
+        "points",
+      );
+    } else if (options.numClouds === undefined) {
+      this.offsets = checkRowOffsets(options.offsets, "offsets", numRows, "points");
+    } else {
+      throw invalid("numClouds and offsets are both given, but a batch takes only one");
+    }
+    this.count = this.offsets.length - 1;
+  }
+
+  sizeOf(cloud: number): number {
+    return this.offsets[cloud + 1] - this.offsets[cloud];
+  }
+
+  nameOf(cloud: number): string {
+    return this.count === 1 ? "the cloud" : `cloud ${cloud}`;
+  }
+}
+
+/** A kernel `Cloud` with room for any one of a batch. */
+export class CloudSlot {
+  readonly address: Address;
+  readonly #rowsPerChunk: number;
+  readonly #chunk: Address;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly clouds: Clouds,
+  ) {
+    let largest = 0;
+    for (let cloud = 0; cloud < clouds.count; cloud++) largest = Math.max(largest, clouds.sizeOf(cloud));
+    this.address = workspace.kernels.createCloud(clouds.isFloat64, largest, clouds.dim);
+    this.#rowsPerChunk = Math.min(largest, Math.ceil(CHUNK / clouds.stride));
+    this.#chunk = workspace.allocate(this.#rowsPerChunk * clouds.stride * clouds.Type.BYTES_PER_ELEMENT);
+  }
+
+  /** Returns the number of valid points. */
+  load(cloud: number): number {
+    const { workspace } = this;
+    const { points, isFloat64, dim, stride, offsets, skipInvalid } = this.clouds;
+    workspace.kernels.emptyCloud(this.address);
+    for (let row = offsets[cloud]; row < offsets[cloud + 1]; row += this.#rowsPerChunk) {
+      const numRows = Math.min(this.#rowsPerChunk, offsets[cloud + 1] - row);
+      workspace.write(this.#chunk, points.subarray(row * stride, (row + numRows) * stride));
+      const bad = workspace.kernels.appendPoints(isFloat64, this.address, this.#chunk, numRows, stride, skipInvalid);
+      if (bad >= 0) throw notFinite(points, "points", offsets[cloud] + bad, stride, dim);
+    }
+    return workspace.word(this.address);
+  }
+
+  /** Readies the loaded cloud, which is not empty, for about `numScans` picks or queries. */
+  index(cloud: number, numScans: number): void {
+    const { isFloat64 } = this.clouds;
+    if (this.workspace.kernels.indexCloud(isFloat64, this.address, numScans)) return;
+    const advice = isFloat64 ? "float64; scale it down" : "float32; scale it down or use a Float64Array";
+    throw invalid(`${this.clouds.nameOf(cloud)} is so wide that squared distances overflow ${advice}`);
+  }
+}

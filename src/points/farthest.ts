@@ -1,0 +1,126 @@
+import { checkLength, type FloatArray, type Ids, newArray } from "../check/arrays.js";
+import { checkInteger, checkList, checkOptions, checkSeed } from "../check/values.js";
+import { withScratch } from "../engine/common.js";
+import { badValue, invalid, plural } from "../errors.js";
+import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, type SamePrecision } from "./clouds.js";
+
+export interface FarthestPointOptions extends CloudOptions {
+  /** How many to pick: one number, or one per cloud. Give this or `ratio`. */
+  count?: number | Ids | undefined;
+  /** The share of each cloud to pick, rounded up. */
+  ratio?: number | undefined;
+  /** The first pick, counted within its cloud. By default it is the first valid point. */
+  start?: number | Ids | "random" | undefined;
+  seed?: number | undefined;
+}
+
+export interface FarthestPoints<Distances extends FloatArray = FloatArray> {
+  /** Rows of `points`, in the order picked. */
+  indices: Int32Array;
+  /** Cloud `i`'s picks are `offsets[i]` to `offsets[i + 1]`. */
+  offsets: Int32Array;
+  /** How far each pick was from those before it: `Infinity` for a cloud's first. */
+  distances: Distances;
+}
+
+/** An integer for each cloud, with the name that it goes by in messages. */
+type PerCloud = (cloud: number) => [value: number, name: string];
+
+function checkPerCloud(value: unknown, name: string, clouds: Clouds): PerCloud {
+  if (typeof value !== "object") {
+    const shared = checkInteger(value, name);
+    return () => [shared, name];
+  }
+  const values = checkList(value, name, (item, where) =>
+    checkInteger(typeof item === "bigint" ? Number(item) : item, where),
+  );
+  checkLength(
+    values,
+    name,
+    clouds.count,
+    `there ${clouds.count === 1 ? "is" : "are"} ${plural(clouds.count, "cloud")}`,
+  );
+  return (cloud) => [values[cloud], `${name}[${cloud}]`];
+}
+
+/** Gives the number of picks from a cloud of `size` points. */
+function checkCounts(count: unknown, ratio: unknown, clouds: Clouds): (cloud: number, size: number) => number {
+  if ((count === undefined) === (ratio === undefined)) throw invalid("exactly one of count and ratio must be given");
+  if (ratio !== undefined) {
+    if (typeof ratio !== "number" || !(ratio >= 0 && ratio <= 1))
+      throw badValue("ratio", ratio, "must be a number from 0 to 1");
+    // The allowance keeps rounding in the ratio itself from adding a point, as in 100/732 of 732.
+    return (_, size) => Math.ceil(ratio * size * (1 - 4 * Number.EPSILON));
+  }
+  const counts = checkPerCloud(count, "count", clouds);
+  return (cloud, size) => {
+    const [wanted, name] = counts(cloud);
+    if (wanted <= size) return wanted;
+    throw badValue(
+      name,
+      wanted,
+      `${clouds.nameOf(cloud)} has ${plural(size, size < clouds.sizeOf(cloud) ? "valid point" : "point")}`,
+    );
+  };
+}
+
+/** Picks points one by one, each the farthest from those before it. Ties go to the lowest index. */
+export function farthestPointSample<Points extends FloatArray>(
+  points: Points,
+  options: FarthestPointOptions,
+): FarthestPoints<SamePrecision<Points>> {
+  const given = checkOptions(options, "options", ["count", "ratio", "start", "seed", ...CLOUD_KEYS]);
+  const clouds = new Clouds(points, given);
+  const countOf = checkCounts(given.count, given.ratio, clouds);
+  const starts =
+    given.start === undefined || given.start === "random" ? undefined : checkPerCloud(given.start, "start", clouds);
+  const seed = checkSeed(given.seed);
+
+  // Skipped rows can only lower these.
+  let mostPicks = 0;
+  let mostPerCloud = 0;
+  for (let cloud = 0; cloud < clouds.count; cloud++) {
+    const size = clouds.sizeOf(cloud);
+    const [start, name] = starts?.(cloud) ?? [0, "start"];
+    if (start > 0 && start >= size) throw badValue(name, start, `${clouds.nameOf(cloud)} has ${plural(size, "point")}`);
+    mostPicks += countOf(cloud, size);
+    mostPerCloud = Math.max(mostPerCloud, countOf(cloud, size));
+  }
+  const { Type, isFloat64 } = clouds;
+  const indices = newArray(Int32Array, mostPicks, "the picks");
+  const distances = newArray(Type, mostPicks, "the picks");
+  const offsets = new Int32Array(clouds.count + 1);
+
+  withScratch((workspace) => {
+    const { kernels } = workspace;
+    const slot = new CloudSlot(workspace, clouds);
+    const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);
+    const random = given.start === "random" ? kernels.createRandom(seed, 0) : 0;
+    const pickedRows = workspace.allocate(4 * mostPerCloud);
+    const pickedDistances = workspace.allocate(Type.BYTES_PER_ELEMENT * mostPerCloud);
+    for (let cloud = 0; cloud < clouds.count; cloud++) {
+      const count = countOf(cloud, slot.load(cloud));
+      offsets[cloud + 1] = offsets[cloud] + count;
+      if (count === 0) continue;
+      const [row, name] = starts?.(cloud) ?? [kernels.startingRow(slot.address, random), "start"];
+      slot.index(cloud, count);
+      const position = kernels.positionOfRow(slot.address, row);
+      if (position < 0) throw badValue(name, row, `that row of ${clouds.nameOf(cloud)} is not finite`);
+      kernels.sampleFarthestPoints(
+        isFloat64,
+        sampler,
+        position,
+        count,
+        clouds.offsets[cloud],
+        pickedRows,
+        pickedDistances,
+      );
+      indices.set(workspace.view(Int32Array, pickedRows, count), offsets[cloud]);
+      distances.set(workspace.view(Type, pickedDistances, count), offsets[cloud]);
+    }
+  });
+  const total = offsets[clouds.count];
+  const trim = <Values extends Int32Array | FloatArray>(values: Values): Values =>
+    total < mostPicks ? (values.slice(0, total) as Values) : values;
+  return { indices: trim(indices), offsets, distances: trim(distances) as SamePrecision<Points> };
+}

@@ -1,0 +1,185 @@
+import fc from "fast-check";
+import { farthestPointSample, gatherRows, nearestPoints } from "hopkit";
+import { describe, expect, test } from "vitest";
+import { plainFarthest, plainNearest } from "../reference/points";
+import { dataFolder, readData, readFixture } from "../support/data";
+import { expectDistribution, range, uniformOver } from "../support/distribution";
+import { expectError } from "../support/errors";
+import { checkProperty, seededRandom } from "../support/graphs";
+
+const plain = ({ indices, distances }) => ({ indices: [...indices], distances: [...distances] });
+
+const SHAPES = {
+  spread: (random) => random(),
+  grid: (random) => Math.floor(4 * random()),
+  flat: (random, d) => (d === 1 ? 7 : Math.floor(30 * random())),
+  line: (_, d, row) => (d + 1) * ((row * 37) % 101),
+  farOff: (random) => 1e7 + 20 * random(),
+  outliers: (random) => (random() < 0.01 ? 1e15 : 1e-3) * (random() - 0.5),
+  tiny: (random) => 1e-22 * random(),
+  mostlyOnePoint: (random) => (random() < 0.97 ? 1 : random()),
+  holes: (random) => (random() < 0.05 ? Number.NaN : random()),
+};
+
+const anyCloud = fc
+  .record({
+    shape: fc.constantFrom(...Object.keys(SHAPES)),
+    Type: fc.constantFrom(Float32Array, Float64Array),
+    size: fc.oneof(fc.integer({ min: 1, max: 140 }), fc.integer({ min: 500, max: 2500 })),
+    dim: fc.constantFrom(1, 2, 3, 3, 3, 5, 13),
+    extra: fc.nat(1),
+    seed: fc.nat(1e6),
+  })
+  .map(({ shape, Type, size, dim, extra, seed }) => {
+    const random = seededRandom(seed);
+    const stride = dim + extra;
+    const points = new Type(size * stride).map((_, i) =>
+      i % stride < dim ? SHAPES[shape](random, i % stride, Math.floor(i / stride)) : Number.NaN,
+    );
+    const valid = range(size).filter((row) => !points.subarray(row * stride, row * stride + dim).includes(Number.NaN));
+    return { points, valid, layout: { dim, stride, skipInvalid: shape === "holes" } };
+  });
+
+test("farthest point sampling equals the plain algorithm", () => {
+  checkProperty(
+    [anyCloud, fc.nat(300), fc.option(fc.nat(), { nil: undefined })],
+    ({ points, valid, layout }, wanted, at) => {
+      const options = { ...layout, count: Math.min(wanted, valid.length), start: valid[at % valid.length] };
+      expect(plain(farthestPointSample(points, options))).toEqual(plainFarthest(points, options));
+    },
+    400,
+  );
+});
+
+test("nearest points equal a plain search", () => {
+  const anyOptions = fc.record({
+    k: fc.nat(70),
+    order: fc.constantFrom("distance", "index"),
+    pad: fc.constantFrom("none", "first"),
+  });
+  checkProperty(
+    [anyCloud, anyOptions, fc.constantFrom(3, 30), fc.nat(9)],
+    ({ points, valid, layout }, choices, numQueries, rank) => {
+      const { dim, stride } = layout;
+      const queries = points.constructor.from(
+        valid.slice(0, numQueries).flatMap((row, i) => range(dim).map((d) => points[row * stride + d] + (i % 2) / 2)),
+      );
+      // A radius that some point lies exactly on.
+      const radius =
+        rank > 6 ? undefined : plainNearest(points, queries.subarray(0, dim), { ...layout, k: 7 }).distances[rank];
+      const options = { ...layout, ...choices, radius };
+      expect(plain(nearestPoints(points, queries, options))).toEqual(plainNearest(points, queries, options));
+    },
+  );
+});
+
+function expectPlainResults(points, layout, count) {
+  const picks = farthestPointSample(points, { ...layout, count });
+  expect(plain(picks)).toEqual(plainFarthest(points, { ...layout, count }));
+  const queries = gatherRows(points, layout.stride ?? 3, picks.indices.slice(0, 24)).filter(
+    (_, i) => i % (layout.stride ?? 3) < 3,
+  );
+  expect(plain(nearestPoints(points, queries, { ...layout, k: 32 }))).toEqual(
+    plainNearest(points, queries, { ...layout, k: 32 }),
+  );
+}
+
+test("both are exact under three levels of boxes", () => {
+  const random = seededRandom(1);
+  expectPlainResults(
+    new Float32Array(3 * 17_001).map(() => Math.floor(40 * random())),
+    {},
+    1500,
+  );
+});
+
+describe.skipIf(!dataFolder)("on real clouds", () => {
+  test("a LiDAR frame", () =>
+    expectPlainResults(
+      new Float32Array(new Uint8Array(readData("clouds/kitti-000001.bin")).buffer),
+      { stride: 4 },
+      1024,
+    ));
+
+  test("the Stanford bunny", () => {
+    const lines = String(readData("clouds/bun_zipper.ply")).split("end_header")[1].trim().split("\n").slice(0, 35_947);
+    expectPlainResults(Float64Array.from(lines.flatMap((line) => line.split(" ", 3))), {}, 1024);
+  });
+});
+
+test("farthest point sampling equals DGL's", () => {
+  for (const { points, options, indices } of readFixture("dgl").farthest) {
+    expect([...farthestPointSample(Float32Array.from(points), options).indices]).toEqual(indices);
+  }
+});
+
+test("an index is never repeated among duplicates, unlike in DGL and torch_cluster", () => {
+  expect([...farthestPointSample(Float32Array.of(0, 0, 1), { count: 3, dim: 1 }).indices]).toEqual([0, 2, 1]);
+  expect(farthestPointSample(new Float32Array(900_000), { ratio: 1 }).indices.every((row, i) => row === i)).toBe(true);
+});
+
+describe("batches", () => {
+  const points = Float64Array.of(0, 1, 5, 10, 30, 31);
+
+  test("have their own counts and starts, and give rows of the whole array", () => {
+    expect(
+      farthestPointSample(points, { dim: 1, offsets: [0, 3, 3, 4, 6], count: [2, 0, 1, 2], start: [1, 0, 0, 1] }),
+    ).toEqual({
+      indices: Int32Array.of(1, 2, 3, 5, 4),
+      offsets: Int32Array.of(0, 2, 2, 3, 5),
+      distances: Float64Array.of(1 / 0, 4, 1 / 0, 1 / 0, 1),
+    });
+    expect([...farthestPointSample(points, { dim: 1, numClouds: 2, ratio: 0.5 }).indices]).toEqual([0, 2, 3, 5]);
+  });
+
+  test("keep queries to their own cloud", () => {
+    const queries = Float32Array.of(9, 9);
+    expect([...nearestPoints(points, queries, { dim: 1, numClouds: 2, k: 1 }).indices]).toEqual([2, 3]);
+    expect([
+      ...nearestPoints(points, queries, { dim: 1, offsets: [0, 0, 6], queryOffsets: [0, 1, 2], k: 2 }).indices,
+    ]).toEqual([-1, -1, 3, 2]);
+  });
+
+  test("start independently at a random valid point", () => {
+    const options = { dim: 1, numClouds: 2, count: 1, start: "random", skipInvalid: true };
+    const starts = (seed) => farthestPointSample(points.with(1, Number.NaN), { ...options, seed }).indices.join();
+    expectDistribution(starts, uniformOver(["0,3", "0,4", "0,5", "2,3", "2,4", "2,5"]), 5000);
+  });
+});
+
+test("a ratio rounds up, but not because of its own rounding", () => {
+  const picks = (ratio, size) => farthestPointSample(new Float32Array(size), { dim: 1, ratio }).indices.length;
+  expect([picks(100 / 732, 732), picks(0.07, 100), picks(0.101, 100), picks(0, 5), picks(0.5, 0)]).toEqual([
+    100, 7, 11, 0, 0,
+  ]);
+});
+
+const six = Float32Array.of(0, 0, 0, 1, 1, 1);
+
+test.each([
+  [six.with(4, Number.NaN), {}, "points row 1 has the coordinate NaN"],
+  [six.with(5, 1 / 0), { numClouds: 2 }, "points row 1 has the coordinate Infinity"],
+  [six.with(0, Number.NaN), { skipInvalid: true, count: 2 }, "has 1 valid point"],
+  [six.with(0, Number.NaN), { skipInvalid: true, start: 0 }, "is not finite"],
+  [six.with(0, 1e30), {}, "squared distances overflow"],
+  [six, { dim: 4 }, "which dim 4 does not divide"],
+  [six, { stride: 2 }, "stride is 2"],
+  [six, { numClouds: 3 }, "numClouds 3 does not divide"],
+  [six, { offsets: [0, 2, 1, 2] }, "must not fall"],
+  [six, { count: 3 }, "count is 3, but the cloud has 2 points"],
+  [six, { count: [1, 2], numClouds: 2 }, "count[1] is 2, but cloud 1 has 1 point"],
+  [six, { start: 2 }, "start is 2"],
+  [six, { ratio: 0.5 }, "exactly one of"],
+  [[0, 0, 0], {}, "must be a Float32Array"],
+])("bad input to farthestPointSample is named: %#", (points, options, message) => {
+  expectError(() => farthestPointSample(points, { count: 1, ...options }), message);
+});
+
+test("bad input to nearestPoints is named", () => {
+  expectError(() => nearestPoints(six, six.with(3, Number.NaN), { k: 1 }), "queries row 1 has the coordinate NaN");
+  expect([...nearestPoints(six, six.with(3, Number.NaN), { k: 1, skipInvalid: true }).indices]).toEqual([0, -1]);
+  expectError(() => nearestPoints(six, six.with(3, 1e30), { k: 1 }), "queries row 1 is so far");
+  expectError(() => nearestPoints(six, six, { k: 1, radius: -1 }), "radius is -1");
+  expectError(() => nearestPoints(six, six, { k: 1, order: "row" }), 'one of "distance", "index"');
+  expectError(() => nearestPoints(six, six, { k: 2e9 }), "GiB", "TOO_LARGE");
+});
