@@ -4,7 +4,7 @@ export { contract } from "./coarsen/contract";
 export { matchNeighbors } from "./coarsen/match";
 export { allocateSymmetry, checkSymmetry } from "./coarsen/symmetry";
 export { permutation } from "./core/permutation";
-export { createRandom } from "./core/random";
+export { createRandom, deriveSeed } from "./core/random";
 export { allBelow, countEdges, finishBuild, groupColumns, placeEdges, startBuild, startPlacing } from "./graph/build";
 export { checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
@@ -20,3 +20,6 @@ export { allocateOutEdges, mirroredOutEdges, transpose } from "./walks/out-edges
 export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
 export { buildSlotMasses } from "./walks/slot-masses";
 export { createWalker, walk } from "./walks/walk";
+export { sampleNeighbors } from "./neighbors/hops";
+export { rankParallelEdges } from "./neighbors/labor";
+export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";

@@ -56,7 +56,7 @@ function withMatching<Result>(
       );
     }
     const weights = weightsOf(resident, attribute, store.layout.relations[0]);
-    const random = kernels.createRandom(options.seed, options.level);
+    const random = kernels.createRandom(kernels.deriveSeed(options.seed, options.level));
     return read(resident, kernels.matchNeighbors(graph, symmetry, weights, options.normalizedCut, random), weights);
   });
 }

@@ -23,3 +23,4 @@ export { permutation, type ShuffleOptions, shuffle } from "./shuffle.js";
 export { gatherRows, toEdgeIndex } from "./tensors.js";
 export { type PinSageNeighbors, type PinSageOptions, samplePinSage, selectPinSageNeighbors } from "./walks/pinsage.js";
 export { randomWalk, type WalkOptions, type Walks } from "./walks/random-walk.js";
+export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./samplers/neighbors.js";

@@ -58,9 +58,12 @@ export class Random {
   }
 }
 
-/** For a stream that the host carries from one kernel to the next. `stream` tells apart streams of one seed. */
-export function createRandom(seed: f64, stream: f64): Random {
-  const random = Random.seeded(seed);
-  random.state = Random.mix(random.state + <u64>stream);
-  return random;
+/** For a stream that the host carries from one kernel to the next. */
+export function createRandom(seed: f64): Random {
+  return Random.seeded(seed);
+}
+
+/** The seed of one of the many unrelated streams that `seed` stands for. */
+export function deriveSeed(seed: f64, stream: f64): f64 {
+  return <f64>(Random.mix(Random.mix(<u64>(<i64>seed) + GOLDEN_GAMMA) + <u64>stream * GOLDEN_GAMMA) >> 11);
 }

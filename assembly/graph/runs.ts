@@ -49,10 +49,10 @@ export class Runs {
     return <f64>count;
   }
 
-  /** Brings both ends of runs [first, last) of a by-position array into the cache. */
-  prefetch(values: Ids, first: i32, last: i32): void {
+  /** Brings both ends of runs [first, last) into the cache, in an array of 2^shift words an edge. */
+  prefetch(words: Ids, first: i32, last: i32, shift: i32 = 0): void {
     let sum = 0;
-    for (let i = first; i < last; i++) sum += values[this[i].begin] + values[this[i].end - 1];
+    for (let i = first; i < last; i++) sum += words[this[i].begin << shift] + words[(this[i].end << shift) - 1];
     discard(sum);
   }
 

@@ -32,7 +32,7 @@ export class NearestPoints<T extends number> {
     const k = this.options.k;
     for (let i = 0; i < count; i++) {
       const query = queries.from(i * cloud.dim);
-      let isValid = true;
+      let isValid: bool = true;
       for (let d = 0; d < cloud.dim; d++) isValid = isValid && isFinite<T>(query[d]);
       if (isValid ? cloud.count > 0 && this.overflows(query) : !this.options.skipInvalid) return i;
       this.found.reset(min(k, cloud.count));
@@ -111,7 +111,8 @@ export class NearestPoints<T extends number> {
 function squaredReach<T extends number>(radius: T): f64 {
   // Floats that are not negative are ordered like their bits.
   let low: u64 = 0;
-  for (let bit = u64(1) << (8 * sizeof<T>() - 2); bit !== 0; bit >>= 1) {
+  const topBit: u64 = sizeof<T>() === 8 ? 0x4000000000000000 : 0x40000000;
+  for (let bit = topBit; bit !== 0; bit >>= 1) {
     if (sqrt<T>(fromBits<T>(low | bit)) <= radius) low |= bit;
   }
   return fromBits<T>(low);

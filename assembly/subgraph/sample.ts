@@ -21,10 +21,26 @@ export class Sample {
   dst: Table<List<i32>>;
   ids: Table<List<i32>>;
 
+  // Filled by neighbour sampling.
+  /** By relation: how many edges there were after each hop. */
+  edgeTotals: Table<List<i32>>;
+  /** By type, if disjoint. */
+  rootOf: Table<List<i32>>;
+
   graph: Graph;
 
   endHop(): void {
     for (let type = 0; type < this.graph.numTypes; type++) this.nodeTotals[type].push(this.nodes[type].length);
+  }
+
+  /** Roots are hop 0 here. */
+  @inline firstRow(type: i32, hop: i32): i32 {
+    return hop > 0 ? this.nodeTotals[type].data[hop - 1] : 0;
+  }
+
+  /** The edges into the roots are hop 0 here. */
+  @inline firstEdge(relation: i32, hop: i32): i32 {
+    return hop > 0 ? this.edgeTotals[relation].data[hop - 1] : 0;
   }
 
   /** Makes room for `extra` more edges. */
@@ -83,6 +99,8 @@ export function createSample(graph: Graph): Sample {
   sample.src = table<List<i32>>(graph.numRelations);
   sample.dst = table<List<i32>>(graph.numRelations);
   sample.ids = table<List<i32>>(graph.numRelations);
+  sample.edgeTotals = table<List<i32>>(graph.numRelations);
+  sample.rootOf = table<List<i32>>(graph.numTypes);
   return sample;
 }
 

@@ -43,7 +43,8 @@ export interface Kernels {
   samplePinSage(sampler: Address, roots: Address, count: number, out: Address): void;
   selectNeighbors(src: Address, dst: Address, numBlocks: number, blockSize: number, out: Address): void;
 
-  createRandom(seed: number, stream: number): Address;
+  createRandom(seed: number): Address;
+  deriveSeed(seed: number, stream: number): number;
   permutation(count: number, offsets: Address, numGroups: number, seed: number): Address;
   allocateSymmetry(): Address;
   checkSymmetry(graph: Address, symmetry: Address): void;
@@ -83,4 +84,9 @@ export interface Kernels {
     rows: Address,
     distances: Address,
   ): number;
+
+  sampleNeighbors(sample: Address, options: Address, seed: number): void;
+  rankParallelEdges(graph: Address, ranks: Address): number;
+  allocateTimeOrder(graph: Address): Address;
+  sortByTime(graph: Address, edgeTimes: Address, nodeTimes: Address, order: Address): void;
 }

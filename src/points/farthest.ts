@@ -95,7 +95,7 @@ export function farthestPointSample<Points extends FloatArray>(
     const { kernels } = workspace;
     const slot = new CloudSlot(workspace, clouds);
     const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);
-    const random = given.start === "random" ? kernels.createRandom(seed, 0) : 0;
+    const random = given.start === "random" ? kernels.createRandom(seed) : 0;
     const pickedRows = workspace.allocate(4 * mostPerCloud);
     const pickedDistances = workspace.allocate(Type.BYTES_PER_ELEMENT * mostPerCloud);
     for (let cloud = 0; cloud < clouds.count; cloud++) {

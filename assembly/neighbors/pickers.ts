@@ -1,0 +1,131 @@
+// Ways to pick among one node's eligible edges. A picker works on slots: positions in the graph or, in a timed
+// sample, places in the time order.
+import { Bitset } from "../core/bitset";
+import { CumulativeWeights } from "../core/cumulative";
+import { Random } from "../core/random";
+import { Ids, record } from "../core/slice";
+import { pickSubset } from "../core/subset";
+import { Runs } from "../graph/runs";
+import { Weights } from "../graph/weights";
+
+export interface Picker {
+  /** Brings what `pick` will read for these runs into the cache. */
+  prefetch(runs: Runs, first: i32, last: i32): void;
+  /** Writes at most `fanout` of the slots in [begin, end), and returns how many. It may write three more. */
+  pick(begin: i32, end: i32, fanout: i32, out: Ids): i32;
+}
+
+/** What pickers work with. Those in this file have no fields of their own, and are laid over it. */
+@unmanaged
+export class PickerState {
+  random: Random;
+  marks: Bitset;
+  /** Each slot's position. Absent in an untimed sample. */
+  order: Ids;
+  /** Of the relation being sampled, and absent if it is uniform. */
+  weights: Weights;
+  cumulative: CumulativeWeights;
+
+  static create(random: Random, marks: Bitset, order: Ids): PickerState {
+    const state = record<PickerState>();
+    state.random = random;
+    state.marks = marks;
+    state.order = order;
+    state.cumulative = CumulativeWeights.create();
+    return state;
+  }
+
+  @inline positionOf(slot: i32): i32 {
+    return this.order.exists ? this.order[slot] : slot;
+  }
+
+  prefetchWeights(runs: Runs, first: i32, last: i32): void {
+    const values = this.weights.values;
+    if (!this.order.exists) runs.prefetch(changetype<Ids>(values.address), first, last, values.isFloat64);
+  }
+
+  /** Loads the slots' weights into `cumulative`, and lists the slots that have any if they are at most `fanout`. */
+  accumulate(begin: i32, end: i32, fanout: i32, out: Ids): i32 {
+    const source = this.weights;
+    const weights = this.cumulative.reset(end - begin);
+    let numPositive = 0;
+    for (let slot = begin; slot < end; slot++) {
+      const weight = source.at(this.positionOf(slot));
+      weights[slot - begin] = weight;
+      numPositive += i32(weight > 0);
+    }
+    if (numPositive > fanout) {
+      this.cumulative.accumulate();
+    } else {
+      for (let slot = begin, count = 0; slot < end; slot++) if (weights[slot - begin] > 0) out[count++] = slot;
+    }
+    return numPositive;
+  }
+}
+
+@unmanaged
+export class Uniform {
+  @inline prefetch(_runs: Runs, _first: i32, _last: i32): void {}
+
+  @inline pick(begin: i32, end: i32, fanout: i32, out: Ids): i32 {
+    const state = changetype<PickerState>(this);
+    return pickSubset(state.random, state.marks, begin, end, fanout, out);
+  }
+}
+
+@unmanaged
+export class UniformWithReplacement {
+  @inline prefetch(_runs: Runs, _first: i32, _last: i32): void {}
+
+  @inline pick(begin: i32, end: i32, fanout: i32, out: Ids): i32 {
+    const random = changetype<PickerState>(this).random;
+    for (let i = 0; i < fanout; i++) out[i] = begin + random.below(end - begin);
+    return fanout;
+  }
+}
+
+/** One edge after another, each in proportion to its weight among those left. */
+@unmanaged
+export class Weighted {
+  @inline prefetch(runs: Runs, first: i32, last: i32): void {
+    changetype<PickerState>(this).prefetchWeights(runs, first, last);
+  }
+
+  @inline pick(begin: i32, end: i32, fanout: i32, out: Ids): i32 {
+    const state = changetype<PickerState>(this);
+    const numPositive = state.accumulate(begin, end, fanout, out);
+    if (numPositive <= fanout) return numPositive;
+    for (let i = 0; i < fanout; i++) {
+      const drawn = state.cumulative.draw(state.random);
+      state.cumulative.remove(drawn);
+      out[i] = begin + drawn;
+    }
+    return fanout;
+  }
+}
+
+@unmanaged
+export class WeightedWithReplacement {
+  @inline prefetch(runs: Runs, first: i32, last: i32): void {
+    changetype<PickerState>(this).prefetchWeights(runs, first, last);
+  }
+
+  @inline pick(begin: i32, end: i32, fanout: i32, out: Ids): i32 {
+    const state = changetype<PickerState>(this);
+    if (state.accumulate(begin, end, 0, out) === 0) return 0;
+    for (let i = 0; i < fanout; i++) out[i] = begin + state.cumulative.draw(state.random);
+    return fanout;
+  }
+}
+
+/** The time order ends with the latest edges. */
+@unmanaged
+export class Latest {
+  @inline prefetch(_runs: Runs, _first: i32, _last: i32): void {}
+
+  @inline pick(begin: i32, end: i32, fanout: i32, out: Ids): i32 {
+    const count = min(fanout, end - begin);
+    for (let i = 0; i < count; i++) out[i] = end - 1 - i;
+    return count;
+  }
+}
