@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 
 const resolve = createRequire(import.meta.url).resolve;
 
@@ -31,20 +31,35 @@ const compileWasm = (target: string): Promise<void> =>
 
 await Promise.all([
   compileWasm("plain"),
+  compileWasm("shared"),
   compile("dist/types/index.d.ts", ["src"], "typescript/bin/tsc", "-p", "src", "--noCheck"),
 ]);
 
 for (const name of readdirSync("dist")) if (name !== "types") rmSync(join("dist", name), { recursive: true });
 
-await build({
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+const common: BuildOptions = {
   outdir: "dist",
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "neutral",
   target: "es2022",
-  packages: "external",
   loader: { ".wasm": "base64" },
-});
+};
+await Promise.all([
+  // The entry points share chunks, so that they all see one engine.
+  build({
+    ...common,
+    entryPoints: {
+      index: "src/index.ts",
+      cli: "src/cli/main.ts",
+      "loader.node": "src/loader/node.ts",
+      "loader.web": "src/loader/web.ts",
+      "worker.node": "src/loader/node-worker.ts",
+    },
+    splitting: true,
+    packages: "external",
+  }),
+  // Import maps do not reach into workers, so this one has no imports.
+  build({ ...common, entryPoints: { "worker.web": "src/loader/web-worker.ts" } }),
+]);
 chmodSync("dist/cli.js", 0o755);

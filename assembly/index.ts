@@ -10,6 +10,9 @@ export { checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
 export { offsetsAreValid, validateGraph } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
+export { sampleNeighbors } from "./neighbors/hops";
+export { rankParallelEdges } from "./neighbors/labor";
+export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";
 export * from "./points/exports";
 export { sampleHgt } from "./subgraph/hgt";
 export { inducedSubgraph } from "./subgraph/induce";
@@ -20,6 +23,3 @@ export { allocateOutEdges, mirroredOutEdges, transpose } from "./walks/out-edges
 export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
 export { buildSlotMasses } from "./walks/slot-masses";
 export { createWalker, walk } from "./walks/walk";
-export { sampleNeighbors } from "./neighbors/hops";
-export { rankParallelEdges } from "./neighbors/labor";
-export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";

@@ -8,7 +8,7 @@ export interface Case {
   /** What an item is, in the plural. */
   unit: string;
   /** Makes the inputs, off the clock. */
-  prepare(inputs: Inputs): Call;
+  prepare(inputs: Inputs, cleanUpWith: (cleanUp: () => Promise<void>) => void): Call;
 }
 
 export function countEdges({ edges }: { edges: Edges | Record<string, Edges> }): number {

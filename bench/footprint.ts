@@ -1,22 +1,6 @@
 // What graphs cost in memory, and whether a call's cost depends on the graph's size: npm run bench:footprint
-import { setTimeout as sleep } from "node:timers/promises";
 import { farthestPointSample, Graph, type Homogeneous, sampleHgt } from "hopkit";
-import { seededRandom } from "./random.js";
-
-async function residentMegabytes(): Promise<number> {
-  for (let round = 0; round < 3; round++) {
-    (globalThis as { gc?: () => void }).gc?.();
-    await sleep(100);
-  }
-  return process.memoryUsage.rss() / 1e6;
-}
-
-const random = seededRandom(1);
-
-function randomEdges(numNodes: number, count: number): { src: Int32Array; dst: Int32Array } {
-  const ids = (): Int32Array => new Int32Array(count).map(() => random() * numNodes);
-  return { src: ids(), dst: ids() };
-}
+import { random, randomEdges, residentMegabytes } from "./memory.js";
 
 /** `make` is given inputs that stay alive throughout, so only what it returns is measured. */
 async function reportMemory<Input>(what: string, input: Input, make: (input: Input) => unknown): Promise<Input> {

@@ -1,12 +1,19 @@
 import { Bench } from "tinybench";
 import type { Case } from "./case.js";
 import { graphCases } from "./cases/graph.js";
+import { loaderCases } from "./cases/loader.js";
 import { pointCases } from "./cases/points.js";
 import { subgraphCases } from "./cases/subgraphs.js";
 import { walkCases } from "./cases/walks.js";
 import type { Inputs } from "./inputs.js";
 
-export const cases: Readonly<Record<string, Case>> = { ...subgraphCases, ...walkCases, ...pointCases, ...graphCases };
+export const cases: Readonly<Record<string, Case>> = {
+  ...subgraphCases,
+  ...walkCases,
+  ...pointCases,
+  ...graphCases,
+  ...loaderCases,
+};
 
 export interface Measurement {
   case: string;
@@ -21,7 +28,8 @@ export interface Measurement {
 
 export async function measure(name: string, inputs: Inputs): Promise<Measurement> {
   const { unit, prepare } = cases[name];
-  const call = prepare(inputs);
+  const cleanUps: (() => Promise<void>)[] = [];
+  const call = prepare(inputs, (cleanUp) => cleanUps.push(cleanUp));
   let calls = 0;
   let items = 0;
   // The warm-up also builds any lazy index.
@@ -29,7 +37,7 @@ export async function measure(name: string, inputs: Inputs): Promise<Measurement
   bench.add(name, async () => {
     items += await call(calls++);
   });
-  const [{ result }] = await bench.run();
+  const [{ result }] = await bench.run().finally(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())));
   if (result.state !== "completed") throw new Error(`the case ${name} did not complete`);
   const { p50, mad, samplesCount } = result.latency;
   const itemsPerCall = items / calls;

@@ -17,10 +17,10 @@ export { type FarthestPointOptions, type FarthestPoints, farthestPointSample } f
 export { type NearestPointOptions, type NearestPoints, nearestPoints } from "./points/nearest.js";
 export { type HgtOptions, type HgtSample, sampleHgt } from "./samplers/hgt.js";
 export { inducedSubgraph } from "./samplers/induced.js";
+export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./samplers/neighbors.js";
 export { type Relabelled, type RelabelOptions, relabelOneHop } from "./samplers/relabel.js";
 export type { Subgraph } from "./samplers/subgraph.js";
 export { permutation, type ShuffleOptions, shuffle } from "./shuffle.js";
 export { gatherRows, toEdgeIndex } from "./tensors.js";
 export { type PinSageNeighbors, type PinSageOptions, samplePinSage, selectPinSageNeighbors } from "./walks/pinsage.js";
 export { randomWalk, type WalkOptions, type Walks } from "./walks/random-walk.js";
-export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./samplers/neighbors.js";

@@ -34,9 +34,11 @@ export class DisjointRelabeller {
     const sample = this.sample;
     const graph = sample.graph;
     for (let type = 0; type < graph.numTypes; type++) {
-      for (let earlier = 0; earlier <= hop; earlier++) this.nodeCursors[type * this.numHops + earlier] = sample.firstRow(type, earlier);
+      for (let earlier = 0; earlier <= hop; earlier++)
+        this.nodeCursors[type * this.numHops + earlier] = sample.firstRow(type, earlier);
     }
-    for (let relation = 0; relation < graph.numRelations; relation++) this.edgeCursors[relation] = sample.firstEdge(relation, hop);
+    for (let relation = 0; relation < graph.numRelations; relation++)
+      this.edgeCursors[relation] = sample.firstEdge(relation, hop);
     for (let root = 0; root < this.numRoots; root++) {
       for (let type = 0; type < graph.numTypes; type++) this.enterNodes(root, type, hop);
       for (let relation = 0; relation < graph.numRelations; relation++) this.relabelEdges(root, relation);

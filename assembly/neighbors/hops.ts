@@ -9,7 +9,15 @@ import { relabel } from "../subgraph/relabel";
 import { Sample } from "../subgraph/sample";
 import { DisjointRelabeller } from "./disjoint";
 import { Labor } from "./labor";
-import { Latest, Picker, PickerState, Uniform, UniformWithReplacement, Weighted, WeightedWithReplacement } from "./pickers";
+import {
+  Latest,
+  Picker,
+  PickerState,
+  Uniform,
+  UniformWithReplacement,
+  Weighted,
+  WeightedWithReplacement,
+} from "./pickers";
 import { TimeOrder } from "./time-order";
 
 /** Runs whose first cache lines fit the L1 cache together. */
@@ -44,7 +52,9 @@ export function sampleNeighbors(sample: Sample, options: NeighborOptions, seed: 
   const graph = sample.graph;
   const sampler = NeighborSampler.create(sample, options, Random.seeded(seed));
   const runs = RunsByRelation.create(graph);
-  const disjoint = options.disjoint ? DisjointRelabeller.create(sample, options.numHops) : changetype<DisjointRelabeller>(0);
+  const disjoint = options.disjoint
+    ? DisjointRelabeller.create(sample, options.numHops)
+    : changetype<DisjointRelabeller>(0);
   if (!options.disjoint) sample.enterRows();
   sample.endHop();
 
@@ -79,7 +89,11 @@ class NeighborSampler {
     const sampler = record<NeighborSampler>();
     sampler.sample = sample;
     sampler.options = options;
-    sampler.state = PickerState.create(random, sample.graph.marks, options.until.exists ? options.timeOrder.positions : absent<i32>());
+    sampler.state = PickerState.create(
+      random,
+      sample.graph.marks,
+      options.until.exists ? options.timeOrder.positions : absent<i32>(),
+    );
     sampler.labor = Labor.create(sampler.state, sample.graph.sources, options.parallelRanks);
     return sampler;
   }
@@ -97,9 +111,11 @@ class NeighborSampler {
     state.weights = options.weights[relation];
     if (options.method === Method.Last) this.pickAll<Latest>(changetype<Latest>(state), relation, runs, most);
     else if (options.method === Method.Labor) this.pickAll<Labor>(this.labor, relation, runs, most);
-    else if (state.weights.exists && replace) this.pickAll<WeightedWithReplacement>(changetype<WeightedWithReplacement>(state), relation, runs, most);
+    else if (state.weights.exists && replace)
+      this.pickAll<WeightedWithReplacement>(changetype<WeightedWithReplacement>(state), relation, runs, most);
     else if (state.weights.exists) this.pickAll<Weighted>(changetype<Weighted>(state), relation, runs, most);
-    else if (replace) this.pickAll<UniformWithReplacement>(changetype<UniformWithReplacement>(state), relation, runs, most);
+    else if (replace)
+      this.pickAll<UniformWithReplacement>(changetype<UniformWithReplacement>(state), relation, runs, most);
     else this.pickAll<Uniform>(changetype<Uniform>(state), relation, runs, most);
   }
 

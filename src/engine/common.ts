@@ -16,7 +16,7 @@ export interface Common {
 let common: Common | undefined;
 
 export function commonWorkspace(): Common {
-  common ??= { workspace: new Workspace(0), guests: new WeakMap() };
+  common ??= { workspace: Workspace.create(0), guests: new WeakMap() };
   return common;
 }
 

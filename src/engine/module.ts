@@ -38,6 +38,10 @@ export function plainModule(): WebAssembly.Module {
   }
 }
 
+export function adoptModule(module: WebAssembly.Module): void {
+  compiled = module;
+}
+
 /** Optional: compiles ahead of the first call, for hosts that forbid a synchronous compile or compiling bytes. */
 export async function init(options?: InitOptions): Promise<void> {
   const { module } = checkOptions(options, "options", ["module"]);
@@ -51,7 +55,7 @@ export async function init(options?: InitOptions): Promise<void> {
     module instanceof WebAssembly.Module &&
     WebAssembly.Module.exports(module).some(({ name }) => name === "sampleHgt")
   ) {
-    compiled = module;
+    adoptModule(module);
   } else {
     throw badValue("module", module, "must be a WebAssembly.Module compiled from hopkit's .wasm file");
   }

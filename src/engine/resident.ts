@@ -10,7 +10,6 @@ export function tableBytes(numNodes: number, numEdges: number): number {
 
 /** A graph's block in a workspace, as one thread's kernels see it. */
 export class Resident {
-  readonly kernels: Kernels;
   /** The kernels' `Graph` record. */
   readonly graph: Address;
   readonly #tables: Address;
@@ -22,7 +21,6 @@ export class Resident {
     readonly indexes = new Map<string, Address>(),
   ) {
     const { numNodes, numEdges, types, relations } = layout;
-    this.kernels = workspace.kernels;
     this.#tables = workspace.allocate(tableBytes(numNodes, numEdges));
     this.graph = workspace.record([
       numNodes,
@@ -41,6 +39,10 @@ export class Resident {
       this.#tables + 4 * numNodes,
     ]);
     this.clearTables();
+  }
+
+  get kernels(): Kernels {
+    return this.workspace.kernels;
   }
 
   /** 0 for a section that the graph lacks. */

@@ -23,7 +23,7 @@ function ownWorkspace(bytes: number): Workspace | undefined {
   // The fallback must exist before the runtime's last memory is taken.
   commonWorkspace();
   try {
-    return new Workspace(bytes);
+    return Workspace.create(bytes);
   } catch (error) {
     if (error instanceof HopkitError && error.code === "TOO_LARGE") return undefined;
     throw error;
@@ -34,8 +34,8 @@ function moveIn(workspace: Workspace, layout: Layout, bytes: Uint8Array): Reside
   return settle(workspace, layout, workspace.copyIn(bytes));
 }
 
-function settle(workspace: Workspace, layout: Layout, block: Address): Resident {
-  const resident = new Resident(workspace, layout, block);
+export function settle(workspace: Workspace, layout: Layout, block: Address, indexes?: Map<string, Address>): Resident {
+  const resident = new Resident(workspace, layout, block, indexes);
   workspace.keep(() => block);
   return resident;
 }
@@ -53,9 +53,9 @@ function enter<Result>(resident: Resident, run: (resident: Resident) => Result):
 }
 
 export class Store {
-  #home: Resident | Uint8Array;
+  readonly #home: Resident | Uint8Array;
 
-  private constructor(
+  constructor(
     readonly layout: Layout,
     home: Resident | Uint8Array,
   ) {
@@ -88,6 +88,11 @@ export class Store {
     const tighter = isWasteful ? ownWorkspace(own.keptBytes) : undefined;
     const { layout } = resident;
     return new Store(layout, tighter ? moveIn(tighter, layout, own.view(Uint8Array, block, byteLength)) : resident);
+  }
+
+  /** Undefined for a graph that is an ordinary buffer. */
+  get ownHome(): Resident | undefined {
+    return this.#home instanceof Resident ? this.#home : undefined;
   }
 
   /** Runs kernels on the graph, wherever it lives, and rewinds the arena. */

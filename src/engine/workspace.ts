@@ -2,7 +2,9 @@
 //
 //   | static data | kept: graphs, node tables, lazy indexes | scratch, rewound after each call ->
 //                                                           ^ floor                            ^ top
-import type { ArrayType, TypedArray } from "../check/arrays.js";
+//
+// In shared memory each thread's arena is a region of its own, and one that outgrows its region moves to a new one.
+import { type ArrayType, newArray, type TypedArray } from "../check/arrays.js";
 import { outOfMemory, tooLarge } from "../errors.js";
 import type { Address, Kernels } from "./kernels.js";
 import { instantiate, plainModule } from "./module.js";
@@ -11,7 +13,7 @@ const PAGE = 65536;
 /** The last page stays out of use, so that no address sum in a kernel wraps. */
 export const MEMORY_LIMIT = 2 ** 32 - PAGE;
 /** The first page holds the module's static data. */
-export const FIRST_ADDRESS = PAGE;
+const FIRST_ADDRESS = PAGE;
 /** Kernels may read and write this far past the end of an allocation. */
 const SPARE_BYTES = 16;
 /** Growing is slow and untouched pages are free, so memory grows by at least this much. */
@@ -22,26 +24,98 @@ export function alignUp(bytes: number, alignment = 16): number {
   return Math.ceil(bytes / alignment) * alignment;
 }
 
+export type Region = readonly [start: Address, end: Address];
+
+/** What another thread needs to work in a shared memory. */
+export interface SharedMemory {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+}
+
+function newMemory(descriptor: WebAssembly.MemoryDescriptor): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory(descriptor);
+  } catch (cause) {
+    throw outOfMemory(descriptor.initial * PAGE, cause);
+  }
+}
+
+/** A shared memory must state its maximum. Where the runtime will not reserve all 4 GiB, it gets what need suggests. */
+function newSharedMemory(bytes: number): WebAssembly.Memory {
+  const create = (maximum: number): WebAssembly.Memory =>
+    newMemory({ initial: bytes / PAGE, maximum: Math.min(maximum, MEMORY_LIMIT) / PAGE, shared: true });
+  try {
+    return create(MEMORY_LIMIT);
+  } catch {
+    return create(2 * bytes + 2 ** 27);
+  }
+}
+
+/** The collector does not count shared memory, so each is tied to an untouched buffer of its size, which it does. */
+const ballast = new WeakMap<WebAssembly.Memory, ArrayBuffer>();
+
 export class Workspace {
-  readonly kernels: Kernels;
-  readonly #memory: WebAssembly.Memory;
-  #words: Uint32Array;
-  #floor = FIRST_ADDRESS;
-  #top = FIRST_ADDRESS;
-  #end: number;
+  kernels!: Kernels;
+  #memory!: WebAssembly.Memory;
+  #words!: Uint32Array;
+  #shared: SharedMemory | undefined;
+  #floor: Address;
+  #top: Address;
+  #end: Address;
   #highWater = 0;
 
-  /** Starts with room for `bytes`. */
-  constructor(bytes: number) {
-    const module = plainModule();
-    this.#end = Math.min(alignUp(FIRST_ADDRESS + bytes + SMALLEST_GROWTH, PAGE), MEMORY_LIMIT);
+  private constructor(module: WebAssembly.Module, memory: WebAssembly.Memory, [start, end]: Region) {
+    this.#floor = this.#top = start;
+    this.#end = end;
+    this.#attach(module, memory);
+  }
+
+  /** A new memory, with room for `bytes` to start with. */
+  static create(bytes: number): Workspace {
+    const end = Math.min(alignUp(FIRST_ADDRESS + bytes + SMALLEST_GROWTH, PAGE), MEMORY_LIMIT);
+    return new Workspace(plainModule(), newMemory({ initial: end / PAGE }), [FIRST_ADDRESS, end]);
+  }
+
+  /** Another thread's arena in a shared memory. */
+  static join(shared: SharedMemory, region: Region): Workspace {
+    const workspace = new Workspace(shared.module, shared.memory, region);
+    workspace.#shared = shared;
+    return workspace;
+  }
+
+  /** Moves what is kept into shared memory, at the same addresses. `compile` gives the build that can use it. */
+  share(compile: () => WebAssembly.Module): SharedMemory {
+    if (this.#shared) return this.#shared;
+    const end = alignUp(this.#floor, PAGE);
+    const shared = { module: compile(), memory: newSharedMemory(end) };
+    ballast.set(shared.memory, newArray(Uint8Array, end, "the graph").buffer as ArrayBuffer);
+    new Uint32Array(shared.memory.buffer).set(this.#words.subarray(0, this.#floor / 4));
+    this.#attach(shared.module, shared.memory);
+    this.#end = end;
+    this.#shared = shared;
+    return shared;
+  }
+
+  /** Fresh pages at the end of the memory, which no other thread can also be given. */
+  claim(bytes: number): Region {
+    const size = alignUp(bytes, PAGE);
     try {
-      this.#memory = new WebAssembly.Memory({ initial: this.#end / PAGE });
+      const start = this.#memory.grow(size / PAGE) * PAGE;
+      this.#words = new Uint32Array(this.#memory.buffer);
+      return [start, start + size];
     } catch (cause) {
-      throw outOfMemory(this.#end, cause);
+      const total = this.#memory.buffer.byteLength + size;
+      throw total > MEMORY_LIMIT ? tooLarge("this call", total) : outOfMemory(total, cause);
     }
-    this.#words = new Uint32Array(this.#memory.buffer);
-    this.kernels = instantiate(module, this.#memory, (size) => this.allocate(size));
+  }
+
+  get scratch(): Region {
+    return [this.#floor, this.#end];
+  }
+
+  set scratch([start, end]: Region) {
+    this.#floor = this.#top = start;
+    this.#end = end;
   }
 
   get keptBytes(): number {
@@ -129,16 +203,20 @@ export class Workspace {
     return this.copyOut(Type, ...this.list(list, index));
   }
 
+  #attach(module: WebAssembly.Module, memory: WebAssembly.Memory): void {
+    this.kernels = instantiate(module, memory, (size) => this.allocate(size));
+    this.#memory = memory;
+    this.#words = new Uint32Array(memory.buffer);
+  }
+
   #grow(size: number): void {
     const needed = this.#top + size;
     if (needed > MEMORY_LIMIT) throw tooLarge("this call", needed);
-    const end = Math.min(alignUp(needed + Math.max(SMALLEST_GROWTH, (needed - this.#floor) / 2), PAGE), MEMORY_LIMIT);
-    try {
-      this.#memory.grow((end - this.#end) / PAGE);
-    } catch (cause) {
-      throw outOfMemory(end, cause);
-    }
-    this.#end = end;
-    this.#words = new Uint32Array(this.#memory.buffer);
+    const roomy = Math.max(SMALLEST_GROWTH, 1.5 * (needed - this.#floor));
+    // Other threads may take the pages that follow, so a shared arena asks for enough to start afresh in.
+    const wanted = this.#shared ? roomy : Math.min(this.#floor + roomy + SMALLEST_GROWTH, MEMORY_LIMIT) - this.#end;
+    const region = this.claim(wanted);
+    if (region[0] === this.#end) this.#end = region[1];
+    else this.scratch = region;
   }
 }

@@ -14,15 +14,27 @@ export interface NeighborTime {
   until: Float64Array;
 }
 
-export function checkNeighborTime(layout: Layout, time: unknown, roots: readonly (Int32Array | undefined)[]): NeighborTime {
+export function checkNeighborTime(
+  layout: Layout,
+  time: unknown,
+  roots: readonly (Int32Array | undefined)[],
+): NeighborTime {
   const given = checkOptions(time, "time", ["attribute", "until"]);
   const attribute = checkString(given.attribute, "time.attribute");
   if (!layout.edgeAttributes.has(attribute) && !layout.types.some((type) => type.attributes.has(attribute))) {
     const known = [...layout.edgeAttributes.keys(), ...nodeAttributeNames(layout)];
-    throw badValue("time.attribute", attribute, `no edge or node attribute has that name; ${suggest(attribute, known)}`);
+    throw badValue(
+      "time.attribute",
+      attribute,
+      `no edge or node attribute has that name; ${suggest(attribute, known)}`,
+    );
   }
 
-  const until = newArray(Float64Array, roots.reduce((sum, ids) => sum + (ids?.length ?? 0), 0), "time.until");
+  const until = newArray(
+    Float64Array,
+    roots.reduce((sum, ids) => sum + (ids?.length ?? 0), 0),
+    "time.until",
+  );
   if (typeof given.until !== "object") return { attribute, until: until.fill(checkNumber(given.until, "time.until")) };
   const lists = byType.read(layout, given.until, "time.until", (list, name, { index }) => {
     const times = checkNumbers(list, name);
@@ -50,7 +62,9 @@ export function timeOrderOf(resident: Resident, attribute: string): Address {
     () => kernels.allocateTimeOrder(graph),
     (order) => {
       const onEdges = layout.edgeAttributes.get(attribute);
-      const edgeTimes = layout.relations.flatMap(({ index }) => resident.values(onEdges?.relations.has(index) ? onEdges.values : undefined));
+      const edgeTimes = layout.relations.flatMap(({ index }) =>
+        resident.values(onEdges?.relations.has(index) ? onEdges.values : undefined),
+      );
       const nodeTimes = layout.types.flatMap((type) => resident.values(type.attributes.get(attribute)));
       kernels.sortByTime(graph, workspace.record(edgeTimes), workspace.record(nodeTimes), order);
     },

@@ -47,8 +47,16 @@ function parallelRanksOf(resident: Resident): Address {
 }
 
 /** Samples in-edges hop by hop, expanding only the nodes that are new at each, as PyG does. */
-export function sampleNeighbors<S extends Shape>(graph: Graph<S>, roots: NoInfer<SomeTypes<S, Ids>>, options: NoInfer<NeighborOptions<S>> & ({ disjoint: true } | { time: object })): Required<NeighborSample<S>>;
-export function sampleNeighbors<S extends Shape>(graph: Graph<S>, roots: NoInfer<SomeTypes<S, Ids>>, options: NoInfer<NeighborOptions<S>>): NeighborSample<S>;
+export function sampleNeighbors<S extends Shape>(
+  graph: Graph<S>,
+  roots: NoInfer<SomeTypes<S, Ids>>,
+  options: NoInfer<NeighborOptions<S>> & ({ disjoint: true } | { time: object }),
+): Required<NeighborSample<S>>;
+export function sampleNeighbors<S extends Shape>(
+  graph: Graph<S>,
+  roots: NoInfer<SomeTypes<S, Ids>>,
+  options: NoInfer<NeighborOptions<S>>,
+): NeighborSample<S>;
 export function sampleNeighbors<S extends Shape>(graph: Graph<S>, roots: unknown, options: unknown): NeighborSample<S> {
   const store = storeOf(graph);
   const { layout } = store;
@@ -89,7 +97,9 @@ export function sampleNeighbors<S extends Shape>(graph: Graph<S>, roots: unknown
     kernels.sampleNeighbors(sample, settings, seed);
 
     const result = readSubgraph(resident, sample) as NeighborSample;
-    result.edgesPerHop = byRelation.write(layout, ({ index }) => readPerHop(resident, sample, SampleField.edgeTotals, index));
+    result.edgesPerHop = byRelation.write(layout, ({ index }) =>
+      readPerHop(resident, sample, SampleField.edgeTotals, index),
+    );
     const rootOf = workspace.word(sample, SampleField.rootOf);
     if (disjoint) result.rootOf = byType.write(layout, ({ index }) => workspace.copyList(Int32Array, rootOf, index));
     return result as NeighborSample<S>;

@@ -18,7 +18,16 @@ export interface Subgraph<S extends Shape = Shape> {
 }
 
 /** The fields of `Sample` in assembly/subgraph/sample.ts. */
-export const SampleField = { nodes: 0, nodeTotals: 1, times: 2, src: 3, dst: 4, ids: 5, edgeTotals: 6, rootOf: 7 } as const;
+export const SampleField = {
+  nodes: 0,
+  nodeTotals: 1,
+  times: 2,
+  src: 3,
+  dst: 4,
+  ids: 5,
+  edgeTotals: 6,
+  rootOf: 7,
+} as const;
 
 /** Checks counts per hop, given once or by type or relation, and lays them out as [item * numHops + hop]. */
 export function checkHopCounts<Item extends { index: number; name: string }>(

@@ -1,0 +1,165 @@
+import { checkInteger, checkOptions } from "../check/values.js";
+import { badValue, invalid } from "../errors.js";
+import { type Graph, storeOf } from "../graph/graph.js";
+import type { Shape } from "../graph/shape.js";
+import type { Spawn } from "./messages.js";
+import { Pool } from "./pool.js";
+import { type Job, runJob, type SamplerName, type Samplers } from "./samplers.js";
+import { SCHEDULE_KEYS, Schedule, type ScheduledBatch } from "./schedule.js";
+
+export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName = SamplerName> {
+  sampler: Name;
+  /** That sampler's options, without `seed`. */
+  options: Omit<Samplers<S>[NoInfer<Name>]["options"], "seed">;
+  batchSize: number;
+  shuffle?: boolean | undefined;
+  dropLast?: boolean | undefined;
+  seed?: number | undefined;
+  /** 0, the default, samples on the calling thread. */
+  workers?: number | undefined;
+  /** The most batches that workers make ahead of the one in use: twice `workers` by default. */
+  prefetch?: number | undefined;
+  /** Takes every `count`-th batch, starting at `index`. */
+  shard?: { index: number; count: number } | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Batch<Sample> {
+  /** Counts through all shards. */
+  index: number;
+  /** Where the batch's roots are in the loader's `roots`. */
+  positions: Int32Array;
+  sample: Sample;
+}
+
+const MOST_WORKERS = 256;
+/** Without workers, sampling pauses this often so that timers, and so an abort, can get through. */
+const BREATHE_EVERY_MS = 50;
+
+/** Ends the workers of a loader that was dropped without `close()`. */
+const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
+
+function checkSignal(signal: unknown): AbortSignal | undefined {
+  if (signal === undefined || signal instanceof AbortSignal) return signal;
+  throw badValue("signal", signal, "must be an AbortSignal");
+}
+
+/** All of a loader but how to start a worker, which each runtime's entry point supplies. */
+export abstract class BaseLoader<S extends Shape, Name extends SamplerName> {
+  /** The batches in an epoch of this shard. */
+  readonly length: number;
+  readonly #graph: Graph;
+  readonly #spawn: Spawn;
+  readonly #schedule: Schedule;
+  readonly #workers: number;
+  readonly #prefetch: number;
+  readonly #signal: AbortSignal | undefined;
+  #pool: Pool | undefined;
+  #stopping: Promise<unknown> = Promise.resolve();
+  #runningEpochs = 0;
+  #isClosed = false;
+
+  /** @internal */
+  constructor(spawn: Spawn, graph: unknown, roots: unknown, options: unknown) {
+    const given = checkOptions(options, "options", [...SCHEDULE_KEYS, "workers", "prefetch", "signal"]);
+    this.#schedule = new Schedule(storeOf(graph).layout, roots, given);
+    this.#graph = graph as Graph;
+    this.#spawn = spawn;
+    this.#workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
+    this.#prefetch = given.prefetch === undefined ? 2 * this.#workers : checkInteger(given.prefetch, "prefetch");
+    this.#signal = checkSignal(given.signal);
+    this.length = this.#schedule.length;
+  }
+
+  /** An epoch's batches, in order. The same epoch always gives the same batches. */
+  epoch(epoch: number): AsyncGenerator<Batch<Samplers<S>[Name]["sample"]>, void, undefined> {
+    return this.#iterate(checkInteger(epoch, "epoch")) as AsyncGenerator<
+      Batch<Samplers<S>[Name]["sample"]>,
+      void,
+      undefined
+    >;
+  }
+
+  /** Ends the workers. An epoch still under way rejects. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#stopPool(invalid("the loader is closed"));
+  }
+
+  async *#iterate(epoch: number): AsyncGenerator<Batch<unknown>, void, undefined> {
+    this.#checkOpen();
+    if (this.length === 0) return;
+    const onAbort = (): unknown => this.#stopPool(this.#signal?.reason);
+    this.#signal?.addEventListener("abort", onAbort);
+    this.#runningEpochs++;
+    try {
+      const run = this.#workers > 0 ? await this.#runOnWorkers() : this.#runHere();
+      const batches = this.#schedule.batches(epoch);
+      const ahead: (ScheduledBatch & { sample: Promise<unknown> })[] = [];
+      const fillTo = (size: number): void => {
+        while (ahead.length < size) {
+          const { done, value } = batches.next();
+          if (done) return;
+          const sample = run(value.job);
+          // Its failure is reported when its turn comes, if that ever does.
+          sample.catch(() => {});
+          ahead.push({ ...value, sample });
+        }
+      };
+      const prefetch = this.#workers > 0 ? this.#prefetch : 0;
+      for (let turn = 0; turn < this.length; turn++) {
+        this.#checkOpen();
+        fillTo(Math.max(1, prefetch));
+        const { index, positions } = ahead[0];
+        const sample = await ahead[0].sample;
+        ahead.shift();
+        this.#checkOpen();
+        fillTo(prefetch);
+        yield { index, positions, sample };
+      }
+    } finally {
+      this.#signal?.removeEventListener("abort", onAbort);
+      // Batches that nobody will take are not worth finishing. The next epoch starts new workers.
+      if (--this.#runningEpochs === 0 && (this.#pool?.isBusy || this.#pool?.hasEnded)) await this.#stopPool(undefined);
+    }
+  }
+
+  #checkOpen(): void {
+    this.#signal?.throwIfAborted();
+    if (this.#isClosed) throw invalid("the loader is closed");
+  }
+
+  #runHere(): (job: Job) => Promise<unknown> {
+    let breathedAt = Date.now();
+    return async (job) => {
+      if (Date.now() - breathedAt > BREATHE_EVERY_MS) {
+        await new Promise((resume) => setTimeout(resume));
+        breathedAt = Date.now();
+      }
+      return runJob(this.#graph, job);
+    };
+  }
+
+  async #runOnWorkers(): Promise<(job: Job) => Promise<unknown>> {
+    // The last workers' seats are free once they have stopped.
+    await this.#stopping;
+    this.#checkOpen();
+    if (!this.#pool) {
+      // A batch with no roots builds the lazy indexes here, where all workers will find them.
+      runJob(this.#graph, this.#schedule.jobFor(new Int32Array(), 0));
+      this.#pool = new Pool(storeOf(this.#graph), this.#spawn, this.#workers);
+      dropped.register(this, this.#pool, this.#pool);
+    }
+    const pool = this.#pool;
+    return (job) => pool.run(job);
+  }
+
+  #stopPool(reason: unknown): Promise<unknown> {
+    if (this.#pool) {
+      dropped.unregister(this.#pool);
+      this.#stopping = this.#pool.stop(reason);
+      this.#pool = undefined;
+    }
+    return this.#stopping;
+  }
+}

@@ -1,0 +1,34 @@
+// `hopkit/loader` on worker threads.
+import { Worker } from "node:worker_threads";
+import type { Graph } from "../graph/graph.js";
+import type { Shape } from "../graph/shape.js";
+import { BaseLoader, type LoaderOptions } from "./loader.js";
+import type { Spawn } from "./messages.js";
+import type { SamplerName, Samplers } from "./samplers.js";
+
+export type { Batch, LoaderOptions } from "./loader.js";
+
+const spawn: Spawn = (onReply, onDeath) => {
+  // The parent's flags are not passed on, since some, such as --input-type, stop a worker from loading its file.
+  const worker = new Worker(new URL("./worker.node.js", import.meta.url), { execArgv: [] });
+  worker.on("message", onReply);
+  worker.on("messageerror", (error) => onDeath(error.message));
+  worker.on("error", (error) => onDeath(String(error)));
+  worker.on("exit", (code) => onDeath(`it exited with code ${code}`));
+  return {
+    post: (request, transfer) => worker.postMessage(request, transfer),
+    setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+    async terminate() {
+      worker.ref();
+      await worker.terminate();
+      return true;
+    },
+  };
+};
+
+/** Batches of samples, the same whatever the number of workers. */
+export class Loader<S extends Shape = Shape, Name extends SamplerName = SamplerName> extends BaseLoader<S, Name> {
+  constructor(graph: Graph<S>, roots: NoInfer<Samplers<S>[Name]["roots"]>, options: LoaderOptions<NoInfer<S>, Name>) {
+    super(spawn, graph, roots, options);
+  }
+}

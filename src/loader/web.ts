@@ -1,0 +1,35 @@
+// `hopkit/loader` on Web Workers.
+import type { Graph } from "../graph/graph.js";
+import type { Shape } from "../graph/shape.js";
+import { BaseLoader, type LoaderOptions } from "./loader.js";
+import type { Spawn } from "./messages.js";
+import type { SamplerName, Samplers } from "./samplers.js";
+
+export type { Batch, LoaderOptions } from "./loader.js";
+
+const spawn: Spawn = (onReply, onDeath) => {
+  // Bundlers look for exactly this expression.
+  const worker = new Worker(new URL("./worker.web.js", import.meta.url), { type: "module" });
+  worker.onmessage = ({ data }) => onReply(data);
+  worker.onmessageerror = () => onDeath("its reply could not be read");
+  worker.onerror = (event) => {
+    event.preventDefault();
+    onDeath(event.message ?? "its script did not load");
+  };
+  return {
+    post: (request, transfer) => worker.postMessage(request, transfer),
+    setBusy() {},
+    async terminate() {
+      worker.terminate();
+      // Browsers let a busy worker run on for a while, and do not say when it stops.
+      return false;
+    },
+  };
+};
+
+/** Batches of samples, the same whatever the number of workers. */
+export class Loader<S extends Shape = Shape, Name extends SamplerName = SamplerName> extends BaseLoader<S, Name> {
+  constructor(graph: Graph<S>, roots: NoInfer<Samplers<S>[Name]["roots"]>, options: LoaderOptions<NoInfer<S>, Name>) {
+    super(spawn, graph, roots, options);
+  }
+}
