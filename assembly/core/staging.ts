@@ -10,16 +10,28 @@ export function discard(sum: i32): void {
   store<i32>(DISCARD_ADDRESS, sum);
 }
 
+// These two take four at a time: the fewer instructions per read, the more reads the processor keeps in flight.
+
 /** Brings `values[indices[i]]` into the cache. Wasm has no prefetch instruction. */
 export function prefetch(values: Ids, indices: Ids, count: i32): void {
   let sum = 0;
-  for (let i = 0; i < count; i++) sum += values[indices[i]];
+  for (let at = indices.address(0), end = indices.address(count & ~3); at !== end; at += 16) {
+    sum += values[load<i32>(at)] + values[load<i32>(at, 4)] + values[load<i32>(at, 8)] + values[load<i32>(at, 12)];
+  }
+  for (let i = count & ~3; i < count; i++) sum += values[indices[i]];
   discard(sum);
 }
 
 /** `out[i] = values[indices[i]]`, where `out` may be `indices`. */
 export function gather(values: Ids, indices: Ids, count: i32, out: Ids): void {
-  for (let i = 0; i < count; i++) out[i] = values[indices[i]];
+  let to = out.address(0);
+  for (let at = indices.address(0), end = indices.address(count & ~3); at !== end; at += 16, to += 16) {
+    store<i32>(to, values[load<i32>(at)]);
+    store<i32>(to, values[load<i32>(at, 4)], 4);
+    store<i32>(to, values[load<i32>(at, 8)], 8);
+    store<i32>(to, values[load<i32>(at, 12)], 12);
+  }
+  for (let i = count & ~3; i < count; i++) out[i] = values[indices[i]];
 }
 
 export function addToAll(values: Ids, count: i32, amount: i32): void {

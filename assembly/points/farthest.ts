@@ -2,15 +2,12 @@
 // every box that is farther from the new pick than its own farthest point is from the picks so far. That idea is
 // from Han et al., "QuickFPS" (2023). Skipping changes no distance, so the picks are the plain algorithm's.
 import { Ids, record, Slice, uninitialized } from "../core/slice";
-import { discard } from "../core/staging";
 import { BUCKET, Cloud, FANOUT, groupsOf, MOST_LEVELS, MOST_SORTED_DIMENSIONS } from "./cloud";
 import { DeferredPicks, newDeferredPicks } from "./deferred";
 import { greatest, spreadMax, squaredGap, Which } from "./vectors";
 
 /** In many dimensions, this many picks meet every point at once, and later ones are deferred. */
 const EAGER_PICKS: i32 = 8;
-/** A larger cloud outgrows the cache, and then its buckets are worth fetching ahead. */
-const MOST_CACHED_POINTS: i32 = 1 << 19;
 /** Below every real distance, for padding. */
 const NEVER: f64 = -1;
 const UNKNOWN: i32 = -1;
@@ -73,25 +70,12 @@ export class FarthestPoints<T extends number> {
       FANOUT,
       this.largest.from(cloud.levels[level - 1].first + entry * FANOUT),
     );
-    if (level === 1 && cloud.count > MOST_CACHED_POINTS) this.prefetchBuckets(entry * FANOUT, reachable);
     for (; reachable !== 0; reachable &= reachable - 1) {
       const child = entry * FANOUT + <i32>ctz<u64>(reachable);
       if (level > 1) this.updateGroup(level - 1, child);
       else this.summarizeBucket(child, isInSpace ? this.lowerInSpace(child) : this.lower(child));
     }
     this.summarizeGroup(level, entry);
-  }
-
-  private prefetchBuckets(first: i32, buckets: u64): void {
-    const cloud = this.cloud;
-    let sum = 0;
-    for (; buckets !== 0; buckets &= buckets - 1) {
-      const position = (first + <i32>ctz<u64>(buckets)) * BUCKET;
-      const points = cloud.pointAt(position);
-      sum += touchBucket<T>(cloud.distances.from(position));
-      for (let d = 0; d < cloud.dim; d++) sum += touchBucket<T>(points.from(d * cloud.dimStride));
-    }
-    discard(sum);
   }
 
   /** Lowers a bucket's distances to the query's, and returns the greatest. */
@@ -192,13 +176,6 @@ export class FarthestPoints<T extends number> {
     for (let pick = 0; pick < numPicked; pick++) isOpen[picks[pick]] = 0;
     for (let row = 0; numPicked < count; row++) if (isOpen[row]) picks[numPicked++] = row;
   }
-}
-
-/** Reads a word of each cache line. */
-function touchBucket<T>(values: Slice<T>): i32 {
-  let sum = load<i32>(values.address(BUCKET - 1));
-  for (let i = 0; i < BUCKET; i += 64 / sizeof<T>()) sum += load<i32>(values.address(i));
-  return sum;
 }
 
 function fillPadded<T extends number>(values: Slice<T>, count: i32, groupSize: i32): void {

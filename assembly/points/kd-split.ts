@@ -7,7 +7,7 @@ import { laneBits } from "./vectors";
 /** Points looked at to choose a dimension, and to choose a pivot. */
 const EXTENT_SAMPLE: i32 = 16;
 const PIVOT_SAMPLE: i32 = 8;
-const MOST_PARTITIONS: i32 = 8;
+const MOST_PARTITIONS: i32 = 10;
 
 export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): void {
   const numBuckets = groupsOf(end - begin, BUCKET);
@@ -20,7 +20,7 @@ export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, e
   let low = begin;
   let high = end;
   for (let round = 0; round < MOST_PARTITIONS && low < middle && middle < high; round++) {
-    if (high - low <= max((end - begin) >> 3, PIVOT_SAMPLE)) break;
+    if (high - low <= 2 * PIVOT_SAMPLE + ((end - begin) >> 7)) break;
     const pivot = pivotFor<T>(keys, low, high, middle);
     let cut = partition<T>(cloud, keys, low, high, pivot);
     if (cut === low) cut = partition<T>(cloud, keys, low, high, justAbove<T>(pivot));
