@@ -2,12 +2,15 @@
 // every box that is farther from the new pick than its own farthest point is from the picks so far. That idea is
 // from Han et al., "QuickFPS" (2023). Skipping changes no distance, so the picks are the plain algorithm's.
 import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Backlog, newBacklog } from "./backlog";
 import { BUCKET, Cloud, FANOUT, groupsOf, MOST_LEVELS, MOST_SORTED_DIMENSIONS } from "./cloud";
 import { DeferredPicks, newDeferredPicks } from "./deferred";
 import { greatest, spreadMax, squaredGap, Which } from "./vectors";
 
 /** In many dimensions, this many picks meet every point at once, and later ones are deferred. */
 const EAGER_PICKS: i32 = 8;
+/** A larger cloud outgrows the cache. */
+const MOST_WITHOUT_BACKLOG: i32 = 1 << 18;
 /** Below every real distance, for padding. */
 const NEVER: f64 = -1;
 const UNKNOWN: i32 = -1;
@@ -21,6 +24,10 @@ export class FarthestPoints<T extends number> {
   /** Scratch for a bucket's or a group's distances from the query. */
   measured: Slice<T>;
   deferred: DeferredPicks<T>;
+  backlog: Backlog<T>;
+  hasBacklog: bool;
+  /** The position of the latest pick. */
+  latest: i32;
 
   /** Writes the rows of `count` picks, and how far each was from those before it. */
   sample(start: i32, count: i32, rows: Ids, distances: Slice<T>): void {
@@ -43,6 +50,7 @@ export class FarthestPoints<T extends number> {
         this.deferred.add(position);
         while (this.deferred.lowers(this.locate(top, 0))) this.summarizeAbove(this.locate(top, 0));
       } else {
+        this.latest = position;
         cloud.setQuery(cloud.pointAt(position), cloud.dimStride);
         this.updateGroup(top, 0);
       }
@@ -54,6 +62,7 @@ export class FarthestPoints<T extends number> {
   private reset(): void {
     const cloud = this.cloud;
     if (cloud.dim > MOST_SORTED_DIMENSIONS) this.deferred.reset();
+    if (this.hasBacklog) this.backlog.reset();
     fillPadded<T>(cloud.distances, cloud.count, BUCKET);
     for (let level = 0; level < cloud.numLevels; level++) {
       fillPadded<T>(this.largest.from(cloud.levels[level].first), cloud.levels[level].count, FANOUT);
@@ -73,9 +82,21 @@ export class FarthestPoints<T extends number> {
     for (; reachable !== 0; reachable &= reachable - 1) {
       const child = entry * FANOUT + <i32>ctz<u64>(reachable);
       if (level > 1) this.updateGroup(level - 1, child);
-      else this.summarizeBucket(child, isInSpace ? this.lowerInSpace(child) : this.lower(child));
+      else if (!this.hasBacklog) this.summarizeBucket(child, isInSpace ? this.lowerInSpace(child) : this.lower(child));
+      else if (!this.backlog.takes(child, this.largest[child])) this.catchUp(child);
     }
     this.summarizeGroup(level, entry);
+  }
+
+  /** Applies the latest pick to a bucket, and those that were waiting. */
+  private catchUp(bucket: i32): void {
+    const cloud = this.cloud;
+    for (let left = this.backlog.counts[bucket]; left >= 0; left--) {
+      if (left > 0) cloud.setQuery(this.backlog.pointAt(bucket, left), 1);
+      else cloud.setQuery(cloud.pointAt(this.latest), cloud.dimStride);
+      this.summarizeBucket(bucket, cloud.dim === 3 ? this.lowerInSpace(bucket) : this.lower(bucket));
+    }
+    this.backlog.restart(bucket, this.locate(0, bucket));
   }
 
   /** Lowers a bucket's distances to the query's, and returns the greatest. */
@@ -190,5 +211,7 @@ export function newFarthestPoints<T extends number>(cloud: Cloud<T>, mostPicks: 
   sampler.farthest = uninitialized<i32>(cloud.levels[MOST_LEVELS].first);
   sampler.measured = uninitialized<T>(BUCKET);
   if (cloud.dim > MOST_SORTED_DIMENSIONS) sampler.deferred = newDeferredPicks<T>(cloud, mostPicks);
+  sampler.hasBacklog = cloud.dim <= MOST_SORTED_DIMENSIONS && cloud.capacity > MOST_WITHOUT_BACKLOG;
+  if (sampler.hasBacklog) sampler.backlog = newBacklog<T>(cloud);
   return sampler;
 }

@@ -93,6 +93,19 @@ test("both are exact under three levels of boxes", () => {
   );
 });
 
+test.each([
+  [Float32Array, 3],
+  [Float64Array, 2],
+])("farthest point sampling is exact in a batch large enough for picks to wait: %#", (Type, dim) => {
+  const random = seededRandom(2);
+  const points = new Type(dim * 303_000).map(() => Math.floor(70 * random()));
+  const { indices, distances } = farthestPointSample(points, { dim, offsets: [0, 3000, 303_000], count: [2900, 40] });
+  const small = plainFarthest(points.subarray(0, 3000 * dim), { dim, count: 2900 });
+  const large = plainFarthest(points.subarray(3000 * dim), { dim, count: 40 });
+  expect([...indices]).toEqual([...small.indices, ...large.indices.map((row) => row + 3000)]);
+  expect([...distances]).toEqual([...small.distances, ...large.distances]);
+});
+
 describe.skipIf(!dataFolder)("on real clouds", () => {
   test("a LiDAR frame", () =>
     expectPlainResults(
