@@ -51,6 +51,7 @@ await Promise.all([
     ...common,
     entryPoints: {
       index: "src/index.ts",
+      io: "src/io/index.ts",
       cli: "src/cli/main.ts",
       "loader.node": "src/loader/node.ts",
       "loader.web": "src/loader/web.ts",

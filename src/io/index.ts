@@ -1,0 +1,2 @@
+export { loadGraph, saveGraph } from "./saved-graph.js";
+export type { Source } from "./source.js";
