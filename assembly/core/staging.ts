@@ -36,7 +36,10 @@ export function gather(values: Ids, indices: Ids, count: i32, out: Ids): void {
 
 export function addToAll(values: Ids, count: i32, amount: i32): void {
   if (amount === 0) return;
-  for (let i = 0; i < count; i++) values[i] += amount;
+  const amounts = i32x4.splat(amount);
+  for (let i = 0; i < (count & ~3); i += 4)
+    v128.store(values.address(i), i32x4.add(v128.load(values.address(i)), amounts));
+  for (let i = count & ~3; i < count; i++) values[i] += amount;
 }
 
 /** Writes `first`, `first + 1`, ... It may write three more, into an allocation's spare bytes. */

@@ -4,6 +4,9 @@ import { Random } from "./random";
 import { Ids } from "./slice";
 import { fillAscending } from "./staging";
 
+/** Few enough picks that they seldom share their low six bits. */
+const MOST_FILTERED: i32 = 16;
+
 /**
  * Writes a uniform subset of `wanted` of the integers in [begin, end), or all of them if there are no more, and
  * returns its size. `taken` is empty before and after.
@@ -14,6 +17,7 @@ export function pickSubset(random: Random, taken: Bitset, begin: i32, end: i32, 
     fillAscending(out, size, begin);
     return size;
   }
+  if (size <= 64 || wanted <= MOST_FILTERED) return pickFew(random, begin, size, wanted, out);
   for (let i = 0; i < wanted; i++) {
     const last = size - wanted + i;
     const drawn = random.below(last + 1);
@@ -22,5 +26,22 @@ export function pickSubset(random: Random, taken: Bitset, begin: i32, end: i32, 
     out[i] = begin + chosen;
   }
   for (let i = 0; i < wanted; i++) taken.clearAround(out[i] - begin);
+  return wanted;
+}
+
+/** The same steps with the set in a register, modulo 64. In a larger range, a hit there is checked against the picks. */
+function pickFew(random: Random, begin: i32, size: i32, wanted: i32, out: Ids): i32 {
+  let taken: u64 = 0;
+  for (let i = 0, last = size - wanted; i < wanted; i++, last++) {
+    const drawn = random.below(last + 1);
+    let isTaken = <i32>(taken >> drawn) & 1;
+    if (size > 64 && isTaken) {
+      isTaken = 0;
+      for (let earlier = 0; earlier < i; earlier++) isTaken |= i32(out[earlier] === begin + drawn);
+    }
+    const chosen = select<i32>(last, drawn, isTaken);
+    taken |= u64(1) << chosen;
+    out[i] = begin + chosen;
+  }
   return wanted;
 }

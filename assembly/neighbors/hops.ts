@@ -137,10 +137,10 @@ class NeighborSampler {
     const src = sample.src[relation].data;
     const dst = sample.dst[relation].data;
     const ids = sample.ids[relation].data;
-    let count = sample.ids[relation].length;
+    const start = sample.ids[relation].length;
+    let count = start;
     for (let first = 0, numRuns = runs.length; first < numRuns; first += BLOCK) {
       const last = min(first + BLOCK, numRuns);
-      const firstEdge = count;
       picker.prefetch(runs, first, last);
       for (let i = first; i < last; i++) {
         const run = runs[i];
@@ -148,11 +148,11 @@ class NeighborSampler {
         for (const row = i32x4.splat(run.row); count < end; count += 4) v128.store(dst.address(count), row);
         count = end;
       }
-      const picks = ids.from(firstEdge);
-      if (order.exists) gather(order, picks, count - firstEdge, picks);
-      gather(sample.graph.sources, picks, count - firstEdge, src.from(firstEdge));
-      gather(sample.graph.edgeIds, picks, count - firstEdge, picks);
     }
+    const picks = ids.from(start);
+    if (order.exists) gather(order, picks, count - start, picks);
+    gather(sample.graph.sources, picks, count - start, src.from(start));
+    gather(sample.graph.edgeIds, picks, count - start, picks);
     sample.setEdgeCount(relation, count);
   }
 }

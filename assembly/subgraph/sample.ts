@@ -65,8 +65,11 @@ export class Sample {
     const graph = this.graph;
     for (let type = 0; type < graph.numTypes; type++) {
       const nodes = this.nodes[type];
-      clearEntries(graph.nodeTable, nodes);
-      addToAll(nodes.data, nodes.length, -graph.types[type].start);
+      const range = graph.types[type];
+      // Wiping a cache line in order is so much cheaper than at random that a large sample wipes them all.
+      if (nodes.length > range.count >> 4) graph.nodeTable.from(range.start).clear(range.count);
+      else clearEntries(graph.nodeTable, nodes);
+      addToAll(nodes.data, nodes.length, -range.start);
     }
   }
 }

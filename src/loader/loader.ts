@@ -19,7 +19,7 @@ export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName
   workers?: number | undefined;
   /** The most batches that workers make ahead of the one in use: twice `workers` by default. */
   prefetch?: number | undefined;
-  /** Takes every `count`-th batch, starting at `index`. */
+  /** Takes one of `count` consecutive stretches of the batches, counting from 0. */
   shard?: { index: number; count: number } | undefined;
   signal?: AbortSignal | undefined;
 }

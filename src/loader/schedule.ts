@@ -52,14 +52,14 @@ export class Schedule {
   readonly #batchSize: number;
   readonly #shuffle: boolean;
   readonly #seed: number;
-  readonly #shard: { index: number; count: number };
+  readonly #firstIndex: number;
 
   constructor(layout: Layout, roots: unknown, given: Partial<Record<(typeof SCHEDULE_KEYS)[number], unknown>>) {
     this.#sampler = checkChoice(given.sampler ?? null, "sampler", SAMPLER_NAMES);
     this.#options = copyOptions(given.options);
     this.#batchSize = checkInteger(given.batchSize, "batchSize", 1);
     this.#shuffle = checkFlag(given.shuffle, "shuffle");
-    this.#shard = checkShard(given.shard);
+    const shard = checkShard(given.shard);
     this.#seed = checkSeed(given.seed);
     if (given.shard !== undefined && this.#shuffle && given.seed === undefined) {
       throw badValue("seed", undefined, "shards that shuffle need one to agree on the order");
@@ -80,15 +80,16 @@ export class Schedule {
     const numBatches = (checkFlag(given.dropLast, "dropLast") ? Math.floor : Math.ceil)(
       this.#roots.length / this.#batchSize,
     );
-    this.length = Math.max(0, Math.ceil((numBatches - this.#shard.index) / this.#shard.count));
+    const startOf = (index: number): number => Math.ceil((index * numBatches) / shard.count);
+    this.#firstIndex = startOf(shard.index);
+    this.length = startOf(shard.index + 1) - this.#firstIndex;
   }
 
   *batches(epoch: number): Generator<ScheduledBatch, void> {
     const numRoots = this.#roots.length;
     const epochSeed = deriveSeed(this.#seed, epoch);
     const order = this.#shuffle ? permutation(numRoots, { seed: deriveSeed(epochSeed, 0) }) : undefined;
-    for (let turn = 0; turn < this.length; turn++) {
-      const index = this.#shard.index + turn * this.#shard.count;
+    for (let index = this.#firstIndex; index < this.#firstIndex + this.length; index++) {
       const first = index * this.#batchSize;
       const size = Math.min(this.#batchSize, numRoots - first);
       const positions = order ? order.slice(first, first + size) : new Int32Array(size).map((_, i) => first + i);
