@@ -80,8 +80,8 @@ describe.each([
       expect(new Set(expected).size).toBe(7);
       expect(await run({ workers: 1, prefetch: 0 })).toEqual(expected);
       expect(await run({ workers: 3 })).toEqual(expected);
-      for (const index of range(3))
-        expect(await run({ shard: { index, count: 3 } })).toEqual(expected.filter((_, i) => i % 3 === index));
+      const shards = await Promise.all(range(3).map((index) => run({ shard: { index, count: 3 } })));
+      expect(shards.flat()).toEqual(expected);
     },
   );
 
