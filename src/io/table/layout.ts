@@ -156,7 +156,10 @@ export function findLayout(
   let headerAt = header === false ? -1 : above.findIndex((row) => isHeader?.(unmark(row.cells)));
   if (headerAt < 0 && header !== false) {
     if (firstData > 0) headerAt = above.findLastIndex(isFull);
-    if (headerAt < 0 && (header || (firstData < 0 && delimiter !== SPACES && !resemblesData(rows.filter(isFull))))) {
+    if (
+      headerAt < 0 &&
+      (header || (firstData < 0 && delimiter !== SPACES && widest > 1 && !resemblesData(rows.filter(isFull))))
+    ) {
       headerAt = Math.max(0, top.findIndex(isFull));
       if (!header) {
         throw badFile(

@@ -1,0 +1,73 @@
+// Edge lists and node tables in delimited text.
+import { badFile } from "../errors.js";
+import type { Input } from "../source.js";
+import { openTable, type Row, type Table, type TableOptions } from "../table/table.js";
+import type { Column } from "./column.js";
+import type { EdgeList } from "./edge-list.js";
+import { checkLabelRoom, type NodeIds } from "./node-ids.js";
+import { isEdgeHeader, pickColumns, pickIdColumn } from "./pick-columns.js";
+
+/** Integers as a float column or a spreadsheet writes them: "7.0", "7.000e+00" and "1,007". */
+const DRESSED_INTEGER = /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|[1-9]\d{0,2}([, \u00a0\u202f]\d{3})+)$/;
+const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
+
+/** Gives a column's ids as text. Only where all the sampled ones are integers does "7.0" become "7". */
+function idTextReader(table: Table, column: number, isVerbatim: boolean): (row: Row) => string {
+  const cells = table.sample.map((cells) => cells[column] ?? "");
+  const isIntegral = !isVerbatim && cells.every((cell) => /^\d*$/.test(cell) || DRESSED_INTEGER.test(cell));
+  return (row) => {
+    const text = row.text(column);
+    if (!isIntegral || !DRESSED_INTEGER.test(text)) return text;
+    return text.includes("e") ? String(Number(text)) : text.replace(/\.0+$|,(0|00|0{4,})$/, "").replace(/\D/g, "");
+  };
+}
+
+function endReader(table: Table, column: number, ids: NodeIds, codes: Column<Int32Array>): (row: Row) => void {
+  const textOf = idTextReader(table, column, ids.isVerbatim);
+  let current: Row;
+  const blame = (problem: string) => current.badCell(column, problem);
+  return (row) => {
+    current = row;
+    const index = row.index(column);
+    codes.push(index >= 0 ? ids.codeOfIndex(index, blame) : ids.codeOfText(textOf(row), blame));
+  };
+}
+
+/** Gives a description of how the file was read. */
+export async function readDelimited(input: Input, edges: EdgeList): Promise<string> {
+  const table = await openTable(input, edges.options, { minWidth: 2, isHeader: (cells) => isEdgeHeader(cells, edges) });
+  const { names, width, sample } = table;
+  if (width === 0) throw badFile(input, "it has no rows");
+  const all = Array.from({ length: width }, (_, column) => column);
+  const empty = all.filter((column) => !names?.[column] && sample.every((cells) => !cells[column]));
+  const picked = pickColumns(input, { names, width, numeric: table.valueColumns, empty }, edges);
+
+  const readSource = endReader(table, picked.src, edges.source, edges.src);
+  const readTarget = endReader(table, picked.dst, edges.target, edges.dst);
+  const attributes = picked.attributes.map(({ column, name }) => ({ column, values: edges.addAttribute(name) }));
+  const advice = edges.options.attributes ? "" : "; to leave the column out, give attributes (--attributes)";
+  await table.forEachRow((row) => {
+    readSource(row);
+    readTarget(row);
+    for (const { column, values } of attributes) values.push(row.number(column, advice));
+  });
+  return `${table.description}; ${picked.description}`;
+}
+
+export async function readDelimitedIds(input: Input, options: TableOptions): Promise<string[]> {
+  const isHeader = ([first, ...rest]: string[]): boolean =>
+    ID_HEADER.test(first) || /^[a-z]+I[dD]$/.test(first) || rest.some((cell) => /^id$/i.test(cell));
+  const table = await openTable(input, options, { minWidth: 1, isHeader });
+  if (table.width === 0) throw badFile(input, "it has no rows");
+  const column = pickIdColumn(table.names);
+  const textOf = idTextReader(table, column, false);
+  const seen = new Set<string>();
+  await table.forEachRow((row) => {
+    const label = textOf(row);
+    if (label === "") throw row.badCell(column, "is empty, but must name a node");
+    if (seen.has(label)) throw row.badCell(column, "an earlier row has too");
+    checkLabelRoom(seen.size, input.name);
+    seen.add(label);
+  });
+  return [...seen];
+}

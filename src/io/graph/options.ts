@@ -1,0 +1,119 @@
+// The options of `readGraph`, and their checks.
+import { suggest } from "../../check/suggest.js";
+import {
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkList,
+  checkOptions,
+  checkString,
+  entriesOf,
+  isRecord,
+} from "../../check/values.js";
+import { badValue, invalid, show } from "../../errors.js";
+import type { OnProgress } from "../source.js";
+import { checkTableOptions, type TableOptions } from "../table/table.js";
+import type { ColumnKey, FileOptions } from "./edge-list.js";
+import type { IdKind, NodeOptions } from "./node-ids.js";
+
+const FORMATS = ["text", "csv", "tsv", "parquet", "mtx", "npy", "hopkit"] as const;
+const PER_FILE = ["columns", "attributes", "undirected", "format", "delimiter", "header", "decimal"] as const;
+const PER_TYPE = ["ids", "labels", "numNodes"] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+interface PerFile extends TableOptions {
+  /** The source and the target, by name or by position from 0. */
+  columns?: readonly ColumnKey[] | undefined;
+  /** The columns to keep. By default, all the others that hold numbers or dates. */
+  attributes?: readonly ColumnKey[] | undefined;
+  undirected?: boolean | undefined;
+  format?: Format | undefined;
+}
+
+export interface ReadGraphOptions extends PerFile {
+  ids?: IdKind | undefined;
+  labels?: readonly string[] | undefined;
+  numNodes?: number | undefined;
+  onProgress?: OnProgress | undefined;
+}
+
+type Keyed<Key extends string, Value> = Partial<Record<Key, Value>> | undefined;
+
+/** An option about files is one value for all of them, or a record by relation. */
+export type ReadRelationsOptions<NodeType extends string = string, AddReverse extends boolean = boolean> = {
+  [Option in keyof PerFile]?: PerFile[Option] | Keyed<string, PerFile[Option]>;
+} & {
+  ids?: IdKind | Keyed<NodeType, IdKind>;
+  labels?: Keyed<NodeType, readonly string[]>;
+  numNodes?: Keyed<NodeType, number>;
+  addReverse?: AddReverse | undefined;
+  onProgress?: OnProgress | undefined;
+};
+
+export type Given = Partial<Record<(typeof PER_FILE | typeof PER_TYPE)[number] | "addReverse" | "onProgress", unknown>>;
+
+export interface RelationOptions extends FileOptions {
+  format: Format | undefined;
+  undirected: boolean;
+}
+
+export function checkGiven(options: unknown): Given {
+  const given = checkOptions(options, "options", [...PER_FILE, ...PER_TYPE, "addReverse", "onProgress"]);
+  checkFlag(given.addReverse, "addReverse");
+  return given;
+}
+
+export const bareName = (relation: string): string =>
+  relation.slice(relation.indexOf(":") + 1, relation.lastIndexOf(":"));
+
+/** Checks the keys of every option that is a record. */
+export function checkKeys(given: Given, relations: string[], types: string[]): void {
+  const check = (option: keyof Given, noun: string, known: string[]): void => {
+    for (const [key] of entriesOf(given[option], option, `an object keyed by ${noun}`)) {
+      if (!known.includes(key))
+        throw invalid(`${option} names the unknown ${noun} ${show(key)}; ${suggest(key, known)}`);
+    }
+  };
+  const names = [...relations, ...relations.map(bareName)];
+  for (const option of PER_FILE) if (isRecord(given[option])) check(option, "relation", names);
+  for (const option of PER_TYPE) if (option !== "ids" || isRecord(given.ids)) check(option, "node type", types);
+}
+
+function pick(value: unknown, keys: string[]): unknown {
+  if (keys.length === 0 || !isRecord(value)) return value;
+  return keys.filter((key) => Object.hasOwn(value, key)).map((key) => value[key])[0];
+}
+
+function checkColumnKeys(value: unknown, name: string): ColumnKey[] | undefined {
+  if (value === undefined) return undefined;
+  return checkList(value, name, (key, where) => (typeof key === "string" ? key : checkInteger(key, where)));
+}
+
+/** `relation` is left out for a lone file. */
+export function relationOptions(given: Given, relation?: string): RelationOptions {
+  const keys = relation ? [relation, bareName(relation)] : [];
+  const own: Given = Object.fromEntries(PER_FILE.map((option) => [option, pick(given[option], keys)]));
+  const columns = checkColumnKeys(own.columns, "columns");
+  if (columns && columns.length !== 2)
+    throw badValue("columns.length", columns.length, "must be 2: a source and a target");
+  const format = own.format === undefined ? undefined : checkChoice(own.format, "format", FORMATS);
+  return {
+    ...checkTableOptions(own),
+    columns,
+    attributes: checkColumnKeys(own.attributes, "attributes"),
+    format,
+    undirected: checkFlag(own.undirected, "undirected"),
+  };
+}
+
+/** `type` is left out for a homogeneous graph. */
+export function nodeOptions(given: Given, type?: string): NodeOptions {
+  const [ids, labels, numNodes] = PER_TYPE.map((option) => pick(given[option], type ? [type] : []));
+  const suffix = type ? `.${type}` : "";
+  return {
+    ids: ids === undefined ? undefined : checkChoice<IdKind>(ids, "ids", ["index", "label"]),
+    labels: labels === undefined ? undefined : checkList(labels, `labels${suffix}`, checkString),
+    numNodes: numNodes === undefined ? undefined : checkInteger(numNodes, `numNodes${suffix}`),
+  };
+}

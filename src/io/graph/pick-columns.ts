@@ -1,0 +1,129 @@
+// Decides which columns of a table are the endpoints and which are attributes.
+import { suggest } from "../../check/suggest.js";
+import { invalid, plural, show } from "../../errors.js";
+import { badFile } from "../errors.js";
+import type { ColumnKey, EdgeList } from "./edge-list.js";
+
+export interface Columns {
+  names: readonly string[] | undefined;
+  width: number;
+  numeric: readonly number[];
+  /** Columns with nothing in them. */
+  empty: readonly number[];
+}
+
+export interface Picked {
+  src: number;
+  dst: number;
+  attributes: { column: number; name: string }[];
+  description: string;
+}
+
+const SOURCE = /^(source|src|from|head|start|origin|subject|sender)$/;
+const TARGET = /^(target|tgt|dst|dest|destination|to|tail|end|object|recipient|receiver)$/;
+const FILLER = /^(node|vertex|id|idx|index|name|label|key|graph|ar)$/;
+const NODE = /^(|user|item|entity|person)$/;
+const MEASURE = /^(weight|rating|score|time|timestamp|date)$/;
+
+/** What is left of a name without its case, punctuation and words such as "id": "FromNodeId" gives "from". */
+function stem(name: string): string {
+  const words = name.match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+|\d+/gu) ?? [];
+  const kept = words.map((word) => word.toLowerCase()).filter((word) => !FILLER.test(word));
+  return kept.join("").replace(/^(from|to|source|target|src|dst)(node)?(id)?$/, "$1");
+}
+
+function findPair(stems: string[], isSource: (stem: string) => boolean, isTarget: (stem: string) => boolean) {
+  const pair = [stems.findIndex(isSource), stems.findIndex(isTarget)];
+  return pair.includes(-1) || pair[0] === pair[1] ? undefined : pair;
+}
+
+/** The endpoints, if the names are those of a source and a target, or of the relation's two node types. */
+function namedEnds(names: readonly string[], { source, target }: EdgeList): number[] | undefined {
+  const stems = names.map(stem);
+  const isOfType = (type: string) => (name: string) => [stem(type), `${stem(type)}id`].includes(name);
+  // "start" and "end" are as often times, so they count only as "start_id" and the like.
+  const plain = stems.map((name, column) => (/^(start|end)$/i.test(names[column]) ? "" : name));
+  return (
+    findPair(stems, isOfType(source.name), isOfType(target.name)) ??
+    findPair(
+      plain,
+      (name) => SOURCE.test(name),
+      (name) => TARGET.test(name),
+    )
+  );
+}
+
+export function isEdgeHeader(cells: string[], edges: EdgeList): boolean {
+  const { columns } = edges.options;
+  if (columns?.every((key) => typeof key === "string" && /\D/.test(key) && findColumn(cells, key) >= 0)) return true;
+  if (namedEnds(cells, edges)) return true;
+  const [first = "", second = ""] = cells;
+  if ([first, second].every((cell) => /[a-z _]I[dD]$|[ _]id$/.test(cell))) return true;
+  return [first, second].every((cell) => /^[a-z_ ]+$/i.test(cell) && NODE.test(stem(cell)));
+}
+
+/** By exact name, then in any case, then as a position. -1 if there is none. */
+export function findColumn(names: readonly string[], key: ColumnKey): number {
+  if (typeof key === "number") return key < names.length ? key : -1;
+  const exact = names.indexOf(key);
+  const found = exact >= 0 ? exact : names.findIndex((name) => name.toLowerCase() === key.trim().toLowerCase());
+  return found < 0 && /^\d+$/.test(key) ? findColumn(names, Number(key)) : found;
+}
+
+export function pickColumns(input: { name: string }, table: Columns, edges: EdgeList): Picked {
+  const { width, numeric, empty } = table;
+  const all = Array.from({ length: width }, (_, column) => column);
+  const names = all.map(
+    (column) => table.names?.[column] || (column === 2 && !table.names ? "weight" : `column${column}`),
+  );
+  const { columns, attributes } = edges.options;
+  edges.columnNames = names;
+
+  // pandas and R write their row numbers first, under no name.
+  const isRowNumber = (column: number): boolean => column === 0 && width > 2 && table.names?.[0] === "";
+  const used = all.filter((column) => !isRowNumber(column) && !empty.includes(column));
+  let ends = columns?.map((key) => {
+    const column = findColumn(names, key);
+    if (column >= 0) return column;
+    const known = typeof key === "string" && table.names ? `; ${suggest(key, names)}` : ", counted from 0";
+    const has = `${plural(width, "column")}${table.names ? "" : " and no header"}`;
+    throw invalid(`columns names ${show(key)}, but ${input.name} has ${has}${known}`);
+  });
+  ends ??= table.names && namedEnds(table.names, edges);
+  if (!ends) {
+    ends = (used.length >= 2 ? used : all).slice(0, 2);
+    if (ends.length < 2 || (table.names && ends.some((column) => MEASURE.test(stem(names[column]))))) {
+      const listed = names.slice(0, 12).map(show).join(", ");
+      throw badFile(input, `it is unclear which two of the columns ${listed} are nodes; give columns (--columns)`);
+    }
+  }
+  const [src, dst] = ends;
+
+  const others = used.filter((column) => column !== src && column !== dst);
+  const kept = new Map<string, number>();
+  for (const key of attributes ?? others.filter((column) => numeric.includes(column))) {
+    const column = findColumn(names, key);
+    if (column < 0) continue;
+    edges.foundKeys.add(key);
+    const name = typeof key === "string" && /\D/.test(key) ? key : names[column];
+    if ((kept.get(name) ?? column) !== column) {
+      throw badFile(input, `two columns are named ${show(name)}; rename one, or give attributes (--attributes)`);
+    }
+    kept.set(name, column);
+  }
+
+  const called = (column: number): string => (table.names ? show(names[column]) : `column ${column}`);
+  const leftOut = others.filter((column) => ![...kept.values()].includes(column));
+  const description = [
+    `edges from ${called(src)} to ${called(dst)}`,
+    ...(kept.size > 0 ? [`attributes ${[...kept.keys()].map(show).join(", ")}`] : []),
+    ...(leftOut.length > 0 ? [`left out ${leftOut.map(called).join(", ")}`] : []),
+  ].join("; ");
+  return { src, dst, attributes: [...kept].map(([name, column]) => ({ name, column })), description };
+}
+
+/** A node table's id column: one named "id", or else the first. */
+export function pickIdColumn(names: readonly string[] | undefined): number {
+  const named = names?.findIndex((name) => /^(node[ _]?)?:?id$/i.test(name)) ?? -1;
+  return named >= 0 ? named : Number(names?.[0] === "" && names.length > 1);
+}

@@ -1,0 +1,122 @@
+import { isRecord } from "../../check/values.js";
+import { invalid } from "../../errors.js";
+import type { EndTypes, Reversed } from "../../graph/shape.js";
+import type { Graph, Heterogeneous, Shape } from "../../index.js";
+import { badFile } from "../errors.js";
+import { isNpy } from "../npy.js";
+import { readSavedGraph } from "../saved-graph.js";
+import { type Input, isSource, type OnProgress, type Source, withInput } from "../source.js";
+import { checkTableOptions, type TableOptions } from "../table/table.js";
+import { Assembly, endTypes } from "./assemble.js";
+import { readDelimited, readDelimitedIds } from "./delimited.js";
+import { readEdgeIndex } from "./edge-index.js";
+import { isMatrixMarket, readMatrixMarket } from "./matrix-market.js";
+import {
+  checkGiven,
+  checkKeys,
+  type Format,
+  type Given,
+  type ReadGraphOptions,
+  type ReadRelationsOptions,
+  type RelationOptions,
+  relationOptions,
+} from "./options.js";
+import { isParquet, readParquet, readParquetIds } from "./parquet.js";
+
+export type { ReadGraphOptions, ReadRelationsOptions };
+
+const RECTANGULAR = "row:entry:column";
+/** A saved graph is already built, so these have nothing to act on. */
+const BUILD_OPTIONS = ["columns", "attributes", "ids", "labels", "numNodes", "undirected", "addReverse"] as const;
+
+/** By a file's first bytes. Its extension only makes a damaged file's error the right one. */
+function detectFormat(input: Input): Format {
+  const { head, extension } = input;
+  const start = String.fromCharCode(...head.subarray(0, 7));
+  if (start === "\x89HOPKIT") return "hopkit";
+  if (isNpy(head)) return "npy";
+  if (isMatrixMarket(input)) return "mtx";
+  if (isParquet(head)) return "parquet";
+  if (start.startsWith("PK\x03\x04"))
+    throw badFile(input, "it is a zip archive or a workbook; unpack it, or save it as CSV");
+  return (["parquet", "mtx", "npy", "hopkit"] as const).find((format) => format === extension) ?? "text";
+}
+
+/** `relation` is left out for a lone file. */
+async function readEdges(input: Input, assembly: Assembly, options: RelationOptions, relation?: string): Promise<void> {
+  const format = options.format ?? detectFormat(input);
+  if (format === "hopkit")
+    throw invalid(`${input.name} is a whole saved graph, so it cannot be the relation ${relation}`);
+  if (format === "mtx" && options.columns) throw invalid(`columns is given, but ${input.name} is a matrix`);
+  const read = format === "parquet" ? readParquet : format === "npy" ? readEdgeIndex : readDelimited;
+  const description = await (format === "mtx"
+    ? readMatrixMarket(input, (isSquare) => assembly.add(options, relation ?? (isSquare ? undefined : RECTANGULAR)))
+    : read(input, assembly.add(options, relation)));
+  assembly.notes.push(`${input.name}: ${description}`);
+}
+
+async function readLoneFile(source: unknown, given: Given, assembly: Assembly): Promise<Graph> {
+  const options = relationOptions(given);
+  const saved = await withInput(source, given.onProgress as OnProgress | undefined, async (input) => {
+    if ((options.format ?? detectFormat(input)) !== "hopkit") return readEdges(input, assembly, options);
+    const unused = BUILD_OPTIONS.find((option) => given[option] !== undefined && given[option] !== false);
+    if (unused) throw invalid(`${unused} is given, but ${input.name} is a saved graph, which is already built`);
+    assembly.notes.push(`${input.name}: a saved graph`);
+    return readSavedGraph(input);
+  });
+  return saved ?? assembly.build();
+}
+
+async function readRelations(sources: Record<string, unknown>, given: Given, assembly: Assembly): Promise<Graph> {
+  const relations = Object.keys(sources);
+  if (relations.length === 0) throw invalid("source names no relation");
+  checkKeys(given, relations, relations.flatMap(endTypes));
+  const options = relations.map((relation) => relationOptions(given, relation));
+  // One `undirected` for all files means those that can be. If none can, building the graph says why.
+  const isWithinType = relations.map((relation) => new Set(endTypes(relation)).size === 1);
+  if (given.undirected === true && isWithinType.includes(true)) {
+    for (const [i, own] of options.entries()) own.undirected = isWithinType[i];
+  }
+  for (const [i, relation] of relations.entries()) {
+    const onProgress = given.onProgress as OnProgress | undefined;
+    await withInput(sources[relation], onProgress, (input) => readEdges(input, assembly, options[i], relation));
+  }
+  return assembly.build();
+}
+
+/** As `readGraph`, with sentences that say how each file was read. */
+export async function readGraphWithNotes(
+  source: Source | Readonly<Record<string, Source>>,
+  options?: ReadGraphOptions | ReadRelationsOptions,
+): Promise<{ graph: Graph; notes: string[] }> {
+  const given = checkGiven(options);
+  const assembly = new Assembly(given);
+  try {
+    const isRelations = !isSource(source) && isRecord(source);
+    const graph = await (isRelations ? readRelations(source, given, assembly) : readLoneFile(source, given, assembly));
+    return { graph, notes: assembly.notes };
+  } finally {
+    assembly.release();
+  }
+}
+
+/** Reads an edge list or a saved graph. Name the shape, as in `readGraph<Homogeneous>(path)`, if you know it. */
+export function readGraph<S extends Shape = Shape>(source: Source, options?: ReadGraphOptions): Promise<Graph<S>>;
+/** Reads a heterogeneous graph from edge lists keyed by "source:name:target". */
+export function readGraph<Relation extends string, AddReverse extends boolean = false>(
+  relations: Readonly<Record<Relation, Source>>,
+  options?: ReadRelationsOptions<EndTypes<Relation>, AddReverse>,
+): Promise<Graph<Heterogeneous<EndTypes<Relation>, Relation | (AddReverse extends true ? Reversed<Relation> : never)>>>;
+export async function readGraph(
+  source: Source | Readonly<Record<string, Source>>,
+  options?: ReadGraphOptions | ReadRelationsOptions,
+): Promise<unknown> {
+  return (await readGraphWithNotes(source, options)).graph;
+}
+
+/** The ids of a table of nodes in row order, for the `labels` option. */
+export function readNodeTable(source: Source, options: TableOptions = {}): Promise<string[]> {
+  return withInput(source, undefined, (input) =>
+    detectFormat(input) === "parquet" ? readParquetIds(input) : readDelimitedIds(input, checkTableOptions(options)),
+  );
+}
