@@ -1,0 +1,135 @@
+// What every reader gives, a list of columns, and how they become a cloud.
+import { type ArrayType, type FloatArray, newArray, newArrayLike, type TypedArray } from "../../check/arrays.js";
+import { plural, show } from "../../errors.js";
+import { HopkitError } from "../../index.js";
+import { badFile } from "../errors.js";
+import type { Input } from "../source.js";
+import { fitsFloat32 } from "./decimals.js";
+
+export interface PointCloud {
+  /** One row of `dim` coordinates for each row of the file. */
+  points: FloatArray;
+  dim: number;
+  /** The other columns, each with one value per point. */
+  attributes: Record<string, TypedArray>;
+}
+
+export interface Column {
+  name: string;
+  values: TypedArray;
+  /** Parsed from text into float64, and to be narrowed to float32 if no digit is lost. */
+  isDecimal?: boolean;
+}
+
+/** A column as a header declares it. */
+export interface Field {
+  name: string;
+  Type: ArrayType<TypedArray> & { readonly name: string };
+}
+
+export const AXES = ["x", "y", "z"];
+export const MOST_COLUMNS = 2 ** 16;
+
+export function checkColumnCount(input: Input, count: number): void {
+  if (count <= MOST_COLUMNS) return;
+  throw new HopkitError("TOO_LARGE", `${input.name} has ${count} columns, but the limit is ${MOST_COLUMNS}`);
+}
+
+/** The axis that a name such as "X", "x (m)" or "Easting" stands for, or -1. */
+export function axisOf(name: string): number {
+  const surveyed = [/^easting\b/i, /^northing\b/i, /^elevation\b/i].findIndex((pattern) => pattern.test(name));
+  if (surveyed >= 0) return surveyed;
+  const letter = /^(?:\/\/|#)?\s*(?:(?:points?|pos|position|coord)[._ ]?)?([xyz])(?:\s*[([].*|_[cm]?m)?$/i.exec(
+    name.trim(),
+  )?.[1];
+  return AXES.indexOf(letter?.toLowerCase() ?? "");
+}
+
+/** Gives a function that returns each name as it is the first time, and with a number after that. */
+export function uniqueNamer(): (name: string) => string {
+  const uses = new Map<string, number>();
+  return (name) => {
+    let unique = name;
+    while (uses.has(unique)) {
+      const count = (uses.get(name) ?? 0) + 1;
+      uses.set(name, count);
+      unique = `${name}_${count}`;
+    }
+    uses.set(unique, 1);
+    return unique;
+  };
+}
+
+export const unnamed = (column: number): string => `column${column + 1}`;
+
+export function splitRows(input: Input, matrix: TypedArray, width: number): Column[] {
+  checkColumnCount(input, width);
+  return Array.from({ length: width }, (_, column) => {
+    const values = newArrayLike(matrix, matrix.length / width, input.name);
+    for (let row = 0; row < values.length; row++) values[row] = matrix[row * width + column];
+    return { name: unnamed(column), values };
+  });
+}
+
+export function listNames(columns: { name: string }[]): string {
+  const names = columns.slice(0, 12).map(({ name }) => show(name));
+  return names.join(", ") + (columns.length > names.length ? ` and ${columns.length - names.length} more` : "");
+}
+
+/** The columns x, y and z wherever they are, followed by the others. Ids come last. */
+function pickCoordinates(input: Input, columns: Column[], dim: number): Column[] {
+  const named = AXES.map(
+    (letter, axis) => columns.find(({ name }) => name === letter) ?? columns.find(({ name }) => axisOf(name) === axis),
+  );
+  const axes = named[0] && named[1] ? named.filter((column) => column !== undefined) : [];
+  if (columns.length < dim || (axes.length === 2 && dim === 3)) {
+    const found = axes.length === 2 ? 2 : columns.length;
+    const what = columns.length < dim ? `only ${plural(columns.length, "column")}` : "x and y but no z";
+    throw badFile(
+      input,
+      `it has ${what}, and dim is ${dim}; if its points have ${plural(found, "coordinate")}, set dim: ${found} (--dim ${found})`,
+    );
+  }
+  const others = columns.filter((column) => !axes.includes(column));
+  const isId = ({ name }: Column): boolean => /^((point|pt)[ _]?)?(id|index|no\.?|number)$|^point$/i.test(name);
+  return [...axes, ...others.filter((column) => !isId(column)), ...others.filter(isId)].slice(0, dim);
+}
+
+function needsFloat64(input: Input, { name, values, isDecimal }: Column): boolean {
+  if (values instanceof Float64Array) return !isDecimal || !fitsFloat32(values);
+  if (values instanceof Float32Array) return false;
+  let isNeeded = false;
+  for (const value of values) {
+    if (value > 2 ** 53 || value < -(2 ** 53)) {
+      throw badFile(input, `${show(name)} holds ${value}, but an integer beyond 2^53 cannot be an exact coordinate`);
+    }
+    isNeeded ||= Math.fround(Number(value)) !== Number(value);
+  }
+  return isNeeded;
+}
+
+function narrowed(input: Input, column: Column): TypedArray {
+  if (!column.isDecimal || needsFloat64(input, column)) return column.values;
+  const singles = newArray(Float32Array, column.values.length, input.name);
+  singles.set(column.values as Float64Array);
+  return singles;
+}
+
+export function toCloud(input: Input, columns: Column[], dim: number, notes: string[]): PointCloud {
+  const coordinates = pickCoordinates(input, columns, dim);
+  const rows = coordinates[0].values.length;
+  const isDouble = coordinates.filter((column) => needsFloat64(input, column)).length > 0;
+  const points = newArray<FloatArray>(isDouble ? Float64Array : Float32Array, rows * dim, input.name);
+  coordinates.forEach(({ values }, axis) => {
+    for (let row = 0; row < rows; row++) points[row * dim + axis] = Number(values[row]);
+  });
+  notes.push(`the coordinates are ${listNames(coordinates)}, as ${isDouble ? "float64" : "float32"}`);
+  const taken = new Set(coordinates);
+  const unique = uniqueNamer();
+  const others = columns.filter((column) => !taken.has(column));
+  return {
+    points,
+    dim,
+    attributes: Object.fromEntries(others.map((column) => [unique(column.name), narrowed(input, column)])),
+  };
+}

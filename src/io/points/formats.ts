@@ -1,0 +1,96 @@
+// Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
+import { HopkitError } from "../../index.js";
+import { badFile } from "../errors.js";
+import { isNpy, readNpyHeader } from "../npy.js";
+import type { Input } from "../source.js";
+import { findDelimiter, sampleRows } from "../table/layout.js";
+import { decoderFor } from "../table/table.js";
+import { isNumber } from "../table/values.js";
+import { axisOf } from "./columns.js";
+import { namesAxes } from "./text.js";
+
+export const POINT_FORMATS = ["ply", "pcd", "xyz", "pts", "csv", "npy", "kitti"] as const;
+export type PointFormat = (typeof POINT_FORMATS)[number];
+
+const BY_EXTENSION = new Map<string, PointFormat>([
+  ["ply", "ply"],
+  ["pcd", "pcd"],
+  ["xyz", "xyz"],
+  ["xyzn", "xyz"],
+  ["xyzrgb", "xyz"],
+  ["pts", "pts"],
+  ["npy", "npy"],
+  ["bin", "kitti"],
+]);
+
+const headText = (input: Input): string => decoderFor(input).decode(input.head);
+
+const isSavedGraph = (input: Input): boolean => String.fromCharCode(...input.head.subarray(0, 7)) === "\x89HOPKIT";
+
+function declaredFormat(input: Input): PointFormat | undefined {
+  if (isNpy(input.head)) return "npy";
+  const text = headText(input);
+  if (/^\s*ply[ \t]*[\r\n]/i.test(text)) return "ply";
+  const opening = text
+    .split(/[\r\n]+/)
+    .filter((line) => /^\s*[^#\s]/.test(line))
+    .slice(0, 12);
+  const has = (keyword: RegExp): boolean => opening.some((line) => keyword.test(line));
+  if (has(/^(FIELDS|COLUMNS)\s/) && has(/^(DATA|SIZE|POINTS)\s/)) return "pcd";
+  return BY_EXTENSION.get(input.extension);
+}
+
+export function findFormat(input: Input): PointFormat {
+  if (isSavedGraph(input)) throw badFile(input, "it is a saved graph, not a point cloud");
+  const format = declaredFormat(input);
+  if (format) return format;
+  const text = headText(input);
+  if (text.startsWith("LASF")) {
+    throw new HopkitError("UNSUPPORTED", `${input.name} is LAS or LAZ, which is not read; convert it to PLY first`);
+  }
+  if (!text.includes("\0")) return "csv";
+  throw badFile(
+    input,
+    'it is not PLY, PCD, NPY or text; if it is raw rows of four float32, set format: "kitti" (--format kitti)',
+  );
+}
+
+/** Text is a cloud if its header names the axes, or if it has fractions where an edge list has its two ids. */
+function textLooksLikePoints(input: Input): boolean {
+  const text = headText(input);
+  const isWhole = input.head.length < 2 ** 16;
+  const rows = sampleRows(input, text, isWhole, findDelimiter(input, text, isWhole, { minWidth: 2 }));
+  if (
+    rows
+      .slice(0, 30)
+      .some(({ cells }) => cells.length > 2 && namesAxes(cells) && cells.some((cell) => axisOf(cell) === 2))
+  )
+    return true;
+  if (
+    rows
+      .slice(0, 30)
+      .some(
+        ({ cells }) =>
+          cells.some((cell) => /^(source|src|from)/i.test(cell)) &&
+          cells.some((cell) => /^(target|dst|to)/i.test(cell)),
+      )
+  )
+    return false;
+  const isFraction = (cell: string): boolean =>
+    isNumber(cell) && /[.,]\d*[1-9]/.test(cell) && !Number.isInteger(Number(cell));
+  return rows.some(({ cells, isMarked }) => !isMarked && cells.length > 2 && cells.slice(0, 2).every(isFraction));
+}
+
+export function looksLikePoints(input: Input): boolean {
+  if (isSavedGraph(input)) return false;
+  try {
+    const format = declaredFormat(input);
+    if (format !== "npy") return format !== undefined || textLooksLikePoints(input);
+    const { shape, type } = readNpyHeader(input);
+    return type[0] === "f" && shape.length > 1 && !(shape.length === 2 && shape[0] === 2);
+  } catch (error) {
+    // Whichever reader gets the file will say what is wrong with it.
+    if (error instanceof HopkitError) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,36 @@
+// Clouds that are one matrix of numbers, without names for its columns.
+import { badFile } from "../errors.js";
+import { readNpy } from "../npy.js";
+import type { Input } from "../source.js";
+import { AXES, type Column, splitRows } from "./columns.js";
+import { readRecords, rowBytes } from "./records.js";
+
+export async function readNpyPoints(input: Input, notes: string[], dim: number): Promise<Column[]> {
+  const { shape, data } = await readNpy(input);
+  const described = `shape (${shape.join(", ")})`;
+  const width = shape.length === 1 && dim === 1 ? 1 : shape.length > 1 && shape[shape.length - 1];
+  if (!width) throw badFile(input, `it has the ${described}, but a cloud has the shape (points, columns)`);
+  // So few points with so many attributes are far more likely a cloud with one row per axis.
+  if (width > dim && width > 16 && shape[shape.length - 2] <= 6 && data.length > 0) {
+    throw badFile(
+      input,
+      `it has the ${described}, which looks like one row per axis; save it transposed, or set dim: ${width} (--dim ${width}) if each row is a point`,
+    );
+  }
+  notes.push(`NPY of ${described}${shape.length > 2 ? ", with all axes but the last joined into rows" : ""}`);
+  return splitRows(input, data, width);
+}
+
+export async function readKitti(input: Input, notes: string[]): Promise<Column[]> {
+  // nuScenes uses the same extension for rows of five.
+  const names = [...AXES, "intensity", ...(/\.pcd\.bin(\.gz)?$/i.test(input.name) ? ["ring"] : [])];
+  const fields = names.map((name) => ({ name, Type: Float32Array }));
+  const layout = `rows of ${names.length} float32 (${names.join(", ")})`;
+  const bytes = await input.bytes();
+  const count = bytes.length / rowBytes(fields);
+  if (!Number.isInteger(count)) {
+    throw badFile(input, `it is cut short or is no KITTI scan: its ${bytes.length} bytes do not make whole ${layout}`);
+  }
+  notes.push(`raw ${layout}`);
+  return readRecords(input.name, bytes, fields, count);
+}

@@ -1,0 +1,28 @@
+// Binary rows of fixed size. Values move as bytes, since a packed colour can be a NaN whose bits matter.
+import { newArray } from "../../check/arrays.js";
+import type { Column, Field } from "./columns.js";
+
+export const rowBytes = (fields: Field[]): number => fields.reduce((sum, { Type }) => sum + Type.BYTES_PER_ELEMENT, 0);
+
+/** Splits `count` rows that lie one after another in `bytes`. */
+export function readRecords(
+  file: string,
+  bytes: Uint8Array,
+  fields: Field[],
+  count: number,
+  isBigEndian = false,
+): Column[] {
+  const stride = rowBytes(fields);
+  let offset = 0;
+  return fields.map(({ name, Type }) => {
+    const size = Type.BYTES_PER_ELEMENT;
+    const values = newArray(Type, count, file);
+    const target = new Uint8Array(values.buffer);
+    const flip = isBigEndian ? size - 1 : 0;
+    for (let from = offset, to = 0; to < target.length; from += stride, to += size) {
+      for (let byte = 0; byte < size; byte++) target[to + byte] = bytes[from + (byte ^ flip)];
+    }
+    offset += size;
+    return { name, values };
+  });
+}

@@ -1,0 +1,93 @@
+// XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
+import { newArray } from "../../check/arrays.js";
+import { plural } from "../../errors.js";
+import { badFile } from "../errors.js";
+import type { Input } from "../source.js";
+import { openTable, type Table, type TableOptions } from "../table/table.js";
+import { isMissing, isValue } from "../table/values.js";
+import { axisOf, type Column, checkColumnCount, listNames, unnamed } from "./columns.js";
+
+const RGB = ["red", "green", "blue"];
+
+export const namesAxes = (cells: string[]): boolean =>
+  [0, 1].every((axis) => cells.some((cell) => axisOf(cell) === axis));
+
+const isByte = (value: number): boolean => value === (value & 255);
+
+/** A column that mixes numbers and words counts as numbers unless its name says otherwise, so that a typo is reported. */
+function holdsText({ names, sample, valueColumns }: Table, column: number): boolean {
+  if (valueColumns.includes(column) || axisOf(names?.[column] ?? "") >= 0) return false;
+  const cells = sample.map((row) => row[column] ?? "").filter((cell) => !isMissing(cell));
+  const isWord = (cell: string): boolean => !isValue(cell);
+  return names ? cells.some(isWord) : cells.length > 0 && cells.every(isWord);
+}
+
+async function readNumbers(input: Input, table: Table, positions: number[]): Promise<Float64Array[]> {
+  let arrays: Float64Array[] = positions.map(() => new Float64Array(0));
+  let count = 0;
+  await table.forEachRow((row) => {
+    if (count === arrays[0].length) {
+      arrays = arrays.map((values) => {
+        const longer = newArray(Float64Array, Math.ceil(1.5 * count) + 16, input.name);
+        longer.set(values);
+        return longer;
+      });
+    }
+    for (let i = 0; i < positions.length; i++) arrays[i][count] = row.number(positions[i]);
+    count++;
+  });
+  return arrays.map((values) => values.slice(0, count));
+}
+
+/** The usual meanings of the columns after x, y and z: PTS's intensity and colour, or XYZ's colour and alpha. */
+function usualNames(extras: Float64Array[], isPts: boolean): string[] {
+  const isColour = (from: number): boolean =>
+    extras.length >= from + 3 && extras.slice(from, from + 3).every((values) => values.every(isByte));
+  const hasAlpha = !isPts && isColour(0) && extras[3]?.every((value) => value === 255);
+  if (hasAlpha) return [...RGB, "alpha"];
+  if (isColour(1) && (isPts || extras.length === 4)) return ["intensity", ...RGB];
+  if (isColour(0)) return RGB;
+  return isPts && extras.length !== 3 ? ["intensity"] : [];
+}
+
+export async function readTextPoints(
+  input: Input,
+  notes: string[],
+  { dim, isPts, ...options }: TableOptions & { dim: number; isPts: boolean },
+): Promise<Column[]> {
+  const table = await openTable(input, options, { minWidth: isPts ? 3 : Math.min(dim, 3), isHeader: namesAxes }).catch(
+    (error) => {
+      if (/a row needs \d columns/.test(error?.message))
+        error.message += "; if its points have fewer coordinates, set dim (--dim)";
+      throw error;
+    },
+  );
+  const { names, width } = table;
+  checkColumnCount(input, width);
+  const all = Array.from({ length: width }, (_, column) => column);
+  const positions = all.filter((column) => !holdsText(table, column));
+  if (positions.length === 0) throw badFile(input, "it has no columns of numbers");
+  const arrays = await readNumbers(input, table, positions);
+
+  const title = table.titles.at(-1);
+  const claim = (isPts || !names) && /^\d+$/.exec(title?.cells.join(" ").trim() ?? "")?.[0];
+  if (claim && Number(claim) !== arrays[0].length) {
+    throw badFile(
+      input,
+      `line ${title?.line} claims ${plural(Number(claim), "point")}, but the file has ${arrays[0].length}`,
+    );
+  }
+
+  notes.push(table.description);
+  // pandas and R leave the name of their row numbers empty.
+  const nameOf = (column: number): string => names?.[column] || (names && column === 0 ? "index" : unnamed(column));
+  const words = all.filter((column) => !positions.includes(column)).map((column) => ({ name: nameOf(column) }));
+  if (words.length > 0) notes.push(`left out as text: ${listNames(words)}`);
+  const usual = names || dim !== 3 ? [] : usualNames(arrays.slice(3), isPts || Boolean(claim));
+  if (usual.length > 0) notes.push(`the columns after the coordinates are taken as ${usual.join(", ")}`);
+  return arrays.map((values, i) => {
+    const name = usual[i - 3] ?? nameOf(positions[i]);
+    const isLevel = /^(r|g|b|red|green|blue|alpha)$/i.test(name) && values.every(isByte);
+    return isLevel ? { name, values: new Uint8Array(values) } : { name, values, isDecimal: true };
+  });
+}
