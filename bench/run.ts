@@ -26,8 +26,7 @@ export interface Measurement {
   itemsPerSecond: number;
 }
 
-export async function measure(name: string, inputs: Inputs): Promise<Measurement> {
-  const { unit, prepare } = cases[name];
+export async function measure(name: string, { unit, prepare }: Case, inputs: Inputs): Promise<Measurement> {
   const cleanUps: (() => Promise<void>)[] = [];
   const call = prepare(inputs, (cleanUp) => cleanUps.push(cleanUp));
   let calls = 0;

@@ -1,19 +1,62 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
 import { HopkitError } from "../index.js";
-import { benchCommand } from "./bench.js";
+import { systemFailure } from "../io/errors.js";
+import { benchCommand } from "./commands/bench.js";
+import { coarsenCommand } from "./commands/coarsen.js";
+import { fpsCommand } from "./commands/fps.js";
+import { importCommand } from "./commands/import.js";
+import { infoCommand } from "./commands/info.js";
+import { pinsageCommand } from "./commands/pinsage.js";
+import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
+import { walksCommand } from "./commands/walks.js";
+import { example } from "./flags.js";
+import { printable } from "./text.js";
 
-const program = new Command("hopkit").description("Samplers for graphs and point clouds").addCommand(benchCommand);
+const commands = [
+  infoCommand,
+  importCommand,
+  hgtCommand,
+  neighborsCommand,
+  walksCommand,
+  pinsageCommand,
+  coarsenCommand,
+  fpsCommand,
+  benchCommand,
+];
+const program = new Command("hopkit")
+  .description("Samplers for graphs and point clouds")
+  .version(manifest.version)
+  .addHelpText("after", example("hopkit info edges.csv", "hopkit walks edges.csv --length 80"));
+for (const command of commands) program.addCommand(command);
 
-// A reader that has had enough, as in `| head`, is no failure.
+/** The API's messages name its options, which here are flags. Quoted text is the user's, and is left alone. */
+function inTermsOfFlags({ code, message }: HopkitError): string {
+  if (code !== "INVALID_ARGUMENT" || message.includes("--")) return message;
+  const flags = new Map(
+    commands.flatMap(({ options }) => options.map((option) => [option.attributeName(), option.long])),
+  );
+  flags.set("undirected: true", "--undirected");
+  return message.replace(
+    /"(?:[^"\\]|\\.)*"|undirected: true|\b[a-z]+[A-Z]\w+|^[a-z]+(?= is |\[)/g,
+    (word) => flags.get(word) ?? word,
+  );
+}
+
+function fail(error: HopkitError): never {
+  return program.error(`error: ${printable(inTermsOfFlags(error))}`);
+}
+
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit(0);
+  // A reader that has had enough, as in `| head`, is no failure.
+  if (error.code === "EPIPE") process.exit(0);
+  fail(systemFailure("standard output", "written", error));
 });
 
 try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof HopkitError)) throw error;
-  program.error(`error: ${error.message}`);
+  fail(error);
 }

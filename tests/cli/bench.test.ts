@@ -14,7 +14,7 @@ test("bench reports the cases asked for", () => {
 });
 
 test.each([
-  [["nope"], "Allowed choices are hgt"],
+  [["nope"], "the cases are hgt"],
   [["--scale", "0"], "positive number"],
 ])("bench refuses %j", (args, message) => {
   expect(hopkit("bench", ...args)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });

@@ -1,0 +1,26 @@
+import { SingleBar } from "cli-progress";
+import { printable } from "./text.js";
+
+export interface Progress {
+  update(done: number, total: number): void;
+  stop(): void;
+}
+
+/** A bar on standard error, if that is a terminal. It appears at the first update and leaves no trace. */
+export function progressBar(label: string): Progress {
+  const bar = new SingleBar({
+    format: "{label} [{bar}] {percentage}%  {eta_formatted} left",
+    clearOnComplete: true,
+    linewrap: null,
+  });
+  let isStarted = false;
+  return {
+    update(done, total) {
+      if (!isStarted) bar.start(total, done, { label: printable(label) });
+      isStarted = true;
+      bar.setTotal(total);
+      bar.update(done);
+    },
+    stop: () => bar.stop(),
+  };
+}

@@ -1,0 +1,61 @@
+// Chooses the nodes that a command starts from, by the file's own ids or labels.
+import { type Graph, HopkitError, randomWalk } from "../index.js";
+import { withInput } from "../io/source.js";
+import { usageError } from "./flags.js";
+import { toSource } from "./sources.js";
+
+export interface RootFlags {
+  roots?: string[];
+  rootsFile?: string;
+  rootType?: string;
+}
+
+export interface Roots {
+  type: string;
+  ids: Int32Array;
+}
+
+async function givenLabels({ roots, rootsFile }: RootFlags): Promise<string[] | undefined> {
+  if (rootsFile === undefined) return roots;
+  const bytes = await withInput(toSource(rootsFile), undefined, (input) => input.bytes());
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
+  const listed = new TextDecoder(encoding).decode(bytes).split(/\r\n?|\n/);
+  return [...(roots ?? []), ...listed.filter((line) => line.trim() !== "")];
+}
+
+function impliedType(graph: Graph, labels: string[] | undefined): string {
+  const type =
+    graph.nodeTypes.length === 1
+      ? graph.nodeTypes[0]
+      : graph.nodeTypes.find((name) => labels?.[0]?.startsWith(`${name}:`));
+  if (type !== undefined) return type;
+  throw usageError(
+    `the graph has the node types ${graph.nodeTypes.join(", ")}; choose one with --root-type, or write roots as type:label`,
+  );
+}
+
+/** Every node of the type, unless the flags name some. `fixedType` is for samplers whose options decide it. */
+export async function chooseRoots(graph: Graph, flags: RootFlags, fixedType?: string): Promise<Roots> {
+  const labels = await givenLabels(flags);
+  const type = fixedType ?? flags.rootType ?? impliedType(graph, labels);
+  const count = graph.numNodes(type);
+  if (!labels) return { type, ids: new Int32Array(count).map((_, id) => id) };
+
+  const idOf = (label: string): number => {
+    const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
+    try {
+      return graph.idsOf([bare], type)[0];
+    } catch (error) {
+      if (!(error instanceof HopkitError) || error.code !== "INVALID_ARGUMENT") throw error;
+      throw usageError(
+        `the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`,
+      );
+    }
+  };
+  return { type, ids: Int32Array.from(labels, idOf) };
+}
+
+/** The type that a metapath starts on. A walk of no steps finds it, and checks the metapath too. */
+export function startOfMetapath(graph: Graph, metapath: string[] | undefined): string {
+  return randomWalk(graph, [], { metapath, length: 0 }).types[0];
+}
