@@ -15,11 +15,15 @@ export function parseNumber(text: string): number | undefined {
 function survivesFloat32(value: number): boolean {
   const single = Math.fround(value);
   if (single === value || Number.isNaN(value)) return true;
+  if (single === 0 || !Number.isFinite(single)) return false;
+  // Less what parsing the text into float64 may have added.
+  const error = Math.abs(single - value) - Math.abs(value) * Number.EPSILON;
+  if (error <= 0) return true;
   // The finest decimal place at which the error still rounds away. The value must have no digit beyond it.
-  const places = Math.floor(Math.log10(0.500001 / Math.abs(single - value)));
-  if (!Number.isFinite(single) || (places < 0 && Number.isSafeInteger(value))) return false;
+  const places = Math.floor(Math.log10(0.5 / error));
+  if (places < 0 && Number.isSafeInteger(value)) return false;
   const scaled = value * 10 ** places;
-  return single !== 0 && Math.abs(scaled - Math.round(scaled)) <= Math.abs(scaled) * 1e-15;
+  return Math.abs(scaled - Math.round(scaled)) <= Math.abs(scaled) * 1e-15;
 }
 
 export const fitsFloat32 = (values: Float64Array): boolean => values.every(survivesFloat32);

@@ -60,22 +60,10 @@ function textLooksLikePoints(input: Input): boolean {
   const text = headText(input);
   const isWhole = input.head.length < 2 ** 16;
   const rows = sampleRows(input, text, isWhole, findDelimiter(input, text, isWhole, { minWidth: 2 }));
-  if (
-    rows
-      .slice(0, 30)
-      .some(({ cells }) => cells.length > 2 && namesAxes(cells) && cells.some((cell) => axisOf(cell) === 2))
-  )
-    return true;
-  if (
-    rows
-      .slice(0, 30)
-      .some(
-        ({ cells }) =>
-          cells.some((cell) => /^(source|src|from)/i.test(cell)) &&
-          cells.some((cell) => /^(target|dst|to)/i.test(cell)),
-      )
-  )
-    return false;
+  const top = rows.slice(0, 30).map(({ cells }) => cells);
+  const names = (cells: string[], pattern: RegExp): boolean => cells.some((cell) => pattern.test(cell));
+  if (top.some((cells) => names(cells, /^(source|src|from)/i) && names(cells, /^(target|dst|to)/i))) return false;
+  if (top.some((cells) => namesAxes(cells) && cells.some((cell) => axisOf(cell) === 2))) return true;
   const isFraction = (cell: string): boolean =>
     isNumber(cell) && /[.,]\d*[1-9]/.test(cell) && !Number.isInteger(Number(cell));
   return rows.some(({ cells, isMarked }) => !isMarked && cells.length > 2 && cells.slice(0, 2).every(isFraction));
