@@ -23,5 +23,7 @@ test.each([
   ["edges.txt", false, "0704.0001 0704.0002\n"],
   ["graph.bin", false, Graph.fromEdges({ src: [0], dst: [1] }).toBytes()],
 ])("case %#: whether %s is a cloud is %s", async (name, expected, contents) => {
-  expect(await withInput(new File([contents], name), undefined, async (input) => looksLikePoints(input))).toBe(expected);
+  expect(await withInput(new File([contents], name), undefined, async (input) => looksLikePoints(input))).toBe(
+    expected,
+  );
 });

@@ -121,6 +121,8 @@ describe("readPoints", () => {
     [`${ROWS}7 8 nine\n`, /line 3 has "nine"/],
     ["1 2\n3 4\n", /--dim/],
     ["x,y,t\n1,2,3\n", /no z.*--dim 2/],
+    [`1..5 2 3\n${ROWS}`, /"1..5 2 3", could be a header or a point/],
+    ["0,1,2\n0.5,1.5,2.5\n", /--no-header/],
     ["", /empty/],
   ])("refuses bad file %#", (file, message) => expectRefusal(read(file), message));
 

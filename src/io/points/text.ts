@@ -1,6 +1,6 @@
 // XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
 import { newArray } from "../../check/arrays.js";
-import { plural } from "../../errors.js";
+import { plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
@@ -9,7 +9,7 @@ import { axisOf, type Column, checkColumnCount, listNames, unnamed } from "./col
 
 const RGB = ["red", "green", "blue"];
 
-export const namesAxes = (cells: string[]): boolean =>
+export const namesAxes = (cells: readonly string[]): boolean =>
   [0, 1].every((axis) => cells.some((cell) => axisOf(cell) === axis));
 
 const isByte = (value: number): boolean => value === (value & 255);
@@ -20,6 +20,18 @@ function holdsText({ names, sample, valueColumns }: Table, column: number): bool
   const cells = sample.map((row) => row[column] ?? "").filter((cell) => !isMissing(cell));
   const isWord = (cell: string): boolean => !isValue(cell);
   return names ? cells.some(isWord) : cells.length > 0 && cells.every(isWord);
+}
+
+/** A first row with a typo can pass for a header, and pandas' header "0,1,2" for a point. */
+function checkFirstRow(input: Input, { names, sample }: Table): void {
+  const first = names ?? sample[0] ?? [];
+  const isCounting = first.filter(Boolean).every((cell, column) => cell === String(column));
+  const isInDoubt = names
+    ? !isCounting && !namesAxes(names) && 2 * names.filter((name) => name && isValue(name)).length > names.length
+    : isCounting && first.length > 2 && sample[1]?.every((cell) => /[.,]/.test(cell));
+  if (!isInDoubt) return;
+  const advice = "correct it, or give header: true or false (--header or --no-header)";
+  throw badFile(input, `its first row, ${show(first.join(" "))}, could be a header or a point; ${advice}`);
 }
 
 async function readNumbers(input: Input, table: Table, positions: number[]): Promise<Float64Array[]> {
@@ -64,6 +76,7 @@ export async function readTextPoints(
   );
   const { names, width } = table;
   checkColumnCount(input, width);
+  if (options.header === undefined) checkFirstRow(input, table);
   const all = Array.from({ length: width }, (_, column) => column);
   const positions = all.filter((column) => !holdsText(table, column));
   if (positions.length === 0) throw badFile(input, "it has no columns of numbers");
