@@ -1,6 +1,6 @@
 // The whole build: assembly/ to build/*.wasm, then src/ to dist/ with the wasm embedded.
 import { execFile } from "node:child_process";
-import { chmodSync, readdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -62,5 +62,15 @@ await Promise.all([
   }),
   // Import maps do not reach into workers, so this one has no imports.
   build({ ...common, entryPoints: { "worker.web": "src/loader/web-worker.ts" } }),
+  // For pages with no bundler: the core as one file.
+  build({ ...common, entryPoints: { "hopkit.min": "src/index.ts" }, minify: true }),
+  build({
+    ...common,
+    entryPoints: { "hopkit.global": "src/index.ts" },
+    minify: true,
+    format: "iife",
+    globalName: "hopkit",
+  }),
 ]);
+copyFileSync("build/plain.wasm", "dist/hopkit.wasm");
 chmodSync("dist/cli.js", 0o755);

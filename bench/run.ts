@@ -1,19 +1,6 @@
 import { Bench } from "tinybench";
 import type { Case } from "./case.js";
-import { graphCases } from "./cases/graph.js";
-import { loaderCases } from "./cases/loader.js";
-import { pointCases } from "./cases/points.js";
-import { subgraphCases } from "./cases/subgraphs.js";
-import { walkCases } from "./cases/walks.js";
 import type { Inputs } from "./inputs.js";
-
-export const cases: Readonly<Record<string, Case>> = {
-  ...subgraphCases,
-  ...walkCases,
-  ...pointCases,
-  ...graphCases,
-  ...loaderCases,
-};
 
 export interface Measurement {
   case: string;

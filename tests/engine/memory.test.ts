@@ -42,7 +42,7 @@ test.each([100_000, 1_000_000])("a result that cannot fit is refused, and a grap
 
 test("init takes hopkit's module and no other", async () => {
   await init();
-  await init({ module: new WebAssembly.Module(readFileSync("build/plain.wasm")) });
+  await init({ module: new WebAssembly.Module(readFileSync("dist/hopkit.wasm")) });
   const empty = new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
   await expect(init({ module: empty })).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
 });
