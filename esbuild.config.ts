@@ -1,6 +1,6 @@
 // The whole build: assembly/ to build/*.wasm, then src/ to dist/ with the wasm embedded.
 import { execFile } from "node:child_process";
-import { chmodSync, copyFileSync, readdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -72,5 +72,12 @@ await Promise.all([
     globalName: "hopkit",
   }),
 ]);
+
+// `require` gets the same ES modules, so that a program that mixes the two has one engine. Only its types differ.
+for (const name of ["index", "io", "loader.node"])
+  writeFileSync(`dist/${name}.cjs`, `module.exports = require("./${name}.js");\n`);
+cpSync("dist/types", "dist/types-cjs", { recursive: true });
+writeFileSync("dist/types-cjs/package.json", '{ "type": "commonjs" }\n');
+
 copyFileSync("build/plain.wasm", "dist/hopkit.wasm");
 chmodSync("dist/cli.js", 0o755);

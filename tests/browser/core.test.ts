@@ -1,0 +1,84 @@
+import { cpSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import * as hopkit from "hopkit";
+import * as loader from "hopkit/loader";
+import { expect, test } from "vitest";
+import { workIn } from "../support/cli";
+import { everySampler, loaderBatches } from "./every-sampler.js";
+import { ISOLATED, useBrowser } from "./support";
+
+const open = useBrowser();
+const html = (body) => `<!doctype html><title>hopkit</title>${body}`;
+const { folder, path } = workIn({
+  "index.html": html('<script type="importmap">{ "imports": { "@assemblyscript/loader": "/as-loader.js" } }</script>'),
+  "classic.html": html('<script src="/dist/hopkit.global.js"></script>'),
+  "module.html": html('<script type="module" src="/module.js"></script>'),
+  "module.js":
+    'import * as hopkit from "/dist/hopkit.min.js"; import { everySampler } from "/every-sampler.js"; window.results = everySampler(hopkit);',
+});
+cpSync("dist", path("dist"), { recursive: true });
+cpSync("node_modules/@assemblyscript/loader/index.js", path("as-loader.js"));
+cpSync("tests/browser/every-sampler.js", path("every-sampler.js"));
+
+// Code for the page is text, since the test runner would rewrite its imports.
+const run = (page, body) =>
+  page.evaluate(`(async () => { const tests = await import("/every-sampler.js"); ${body} })()`);
+
+test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 60 KB gzipped, and stands alone", (name) => {
+  const code = readFileSync(`dist/${name}`, "utf8");
+  expect(gzipSync(code).length).toBeLessThanOrEqual(60_000);
+  expect(code).not.toMatch(/["']node:|\beval\(|new Function\(|\bimport[ ({"]/);
+});
+
+test("every sampler gives Node's bytes, under a strict content security policy", async () => {
+  const headers = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+  const { page, errors } = await open(folder, { path: "/module.html", headers });
+  expect(await page.evaluate("window.results")).toEqual(everySampler(hopkit));
+  expect(errors).toEqual([]);
+});
+
+test("the classic script compiles nothing at load, and then takes the raw wasm", async () => {
+  const { page, errors } = await open(folder, { path: "/classic.html" });
+  await page.addInitScript(`
+    const refuse = () => { throw new WebAssembly.CompileError("no SIMD"); };
+    WebAssembly.Module = new Proxy(WebAssembly.Module, { construct: refuse });
+    WebAssembly.compile = refuse;`);
+  await page.reload();
+  const refusal = await run(
+    page,
+    "try { hopkit.permutation(3); } catch ({ code, message }) { return { code, message }; }",
+  );
+  expect(refusal).toEqual({
+    code: "UNSUPPORTED",
+    message: expect.stringMatching(/SIMD.*Chrome \d+.*Firefox \d+.*Safari \d+/),
+  });
+  const body =
+    'await hopkit.init({ module: await WebAssembly.compileStreaming(fetch("/dist/hopkit.wasm")) }); return tests.everySampler(hopkit);';
+  expect(await run(page, body)).toEqual(everySampler(hopkit));
+  expect(errors).toEqual([]);
+});
+
+test.each([
+  [1000, 2],
+  [140, 1_100_000],
+])("%i graphs of %i nodes are alive at once, which is more than Chromium has memories", async (count, numNodes) => {
+  const { page } = await open(folder, { path: "/classic.html" });
+  const body = `
+    const make = (_, i) => hopkit.Graph.fromEdges({ src: Array(i).fill(1), dst: Array(i).fill(0) }, { numNodes: ${numNodes} });
+    return Array.from({ length: ${count} }, make).filter((graph, i) => hopkit.relabelOneHop(graph, [0]).indices.length === i).length;`;
+  expect(await run(page, body)).toBe(count);
+});
+
+test.each([
+  ["shares the graph with", ISOLATED, "ticket"],
+  ["copies the graph without", {}, "bytes"],
+])("the loader %s cross-origin isolation", async (_, headers, sent) => {
+  const { page, errors } = await open(folder, { headers });
+  const body = `
+    const kinds = new Set();
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, transfer) { kinds.add(Object.keys(message)[0]); post.call(this, message, transfer); };
+    return [await tests.loaderBatches(await import("/dist/index.js"), await import("/dist/loader.web.js"), 2), [...kinds]];`;
+  expect(await run(page, body)).toEqual([await loaderBatches(hopkit, loader, 0), [sent, "job"]]);
+  expect(errors).toEqual([]);
+});

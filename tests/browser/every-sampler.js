@@ -1,0 +1,86 @@
+// Runs in any runtime, so that their results can be compared.
+
+function digest(value) {
+  const text = JSON.stringify(value, (_, part) =>
+    ArrayBuffer.isView(part) ? new Uint8Array(part.buffer).join() : part,
+  );
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return `${text.length}:${hash}`;
+}
+
+function numbers(Type, length, limit, seed) {
+  let state = seed;
+  return new Type(length).map(() => {
+    state = (state * 48271) % 2147483647;
+    return (limit * state) / 2147483647;
+  });
+}
+
+function makeGraph({ Graph }, numEdges) {
+  const [src, dst] = [1, 2].map((seed) => numbers(Int32Array, numEdges, 2000, seed));
+  return Graph.fromEdges(
+    { src, dst, attributes: { w: numbers(Float32Array, numEdges, 9, 3) } },
+    { undirected: true, numNodes: 2000 },
+  );
+}
+
+export function everySampler(hopkit) {
+  const graph = makeGraph(hopkit, 20_000);
+  const roots = numbers(Int32Array, 50, 2000, 4);
+  const [singles, doubles] = [Float32Array, Float64Array].map((Type) => numbers(Type, 48_000, 1, 5));
+  const seed = 7;
+  const neighbors = (options) => hopkit.sampleNeighbors(graph, roots, { fanouts: [5, 5], ...options, seed });
+  const results = {
+    saved: graph.toBytes(),
+    hgt: hopkit.sampleHgt(graph, roots, { numSamples: [99, 99], maxNeighbors: 9, replace: true, seed }),
+    neighbors: [
+      {},
+      { weights: "w" },
+      { weights: "w", method: "labor" },
+      { method: "last", time: { attribute: "w", until: 5 } },
+    ].map(neighbors),
+    induced: hopkit.inducedSubgraph(graph, roots),
+    relabel: hopkit.relabelOneHop(graph, roots),
+    walks: [{}, { weights: "w", p: 0.5, q: 50, stopProb: 0.02 }].map((options) =>
+      hopkit.randomWalk(graph, roots, { length: 40, ...options, seed }),
+    ),
+    pinsage: hopkit.samplePinSage(graph, roots, {
+      numTraversals: 3,
+      stopProb: 0.5,
+      numWalks: 50,
+      numNeighbors: 5,
+      seed,
+    }),
+    selection: hopkit.selectPinSageNeighbors({ src: roots, dst: roots }, { blockSize: 10, numNeighbors: 3 }),
+    farthest: [
+      hopkit.farthestPointSample(singles, { count: 500, start: "random", seed }),
+      hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),
+    ],
+    nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
+    shuffle: hopkit.shuffle(roots, { seed }),
+    permutation: hopkit.permutation(140_000, { seed }),
+    matching: hopkit.matchNeighbors(graph, { seed }),
+    coarsen: hopkit
+      .coarsen(graph, { levels: 2, weights: "w", normalizedCut: true, seed })
+      .map(({ parents }) => parents),
+  };
+  return Object.fromEntries(Object.entries(results).map(([name, result]) => [name, digest(result)]));
+}
+
+/** On a graph large enough to be shared. */
+export async function loaderBatches(hopkit, { Loader }, workers) {
+  const settings = {
+    sampler: "neighbors",
+    options: { fanouts: [20, 20], weights: "w" },
+    batchSize: 16,
+    shuffle: true,
+    seed: 1,
+    workers,
+  };
+  const loader = new Loader(makeGraph(hopkit, 200_000), numbers(Int32Array, 64, 2000, 4), settings);
+  const digests = [];
+  for await (const batch of loader.epoch(0)) digests.push(digest(batch));
+  await loader.close();
+  return digests;
+}

@@ -1,0 +1,119 @@
+// Installs the package as users do, in folders outside the checkout.
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import * as hopkit from "hopkit";
+import * as loader from "hopkit/loader";
+import { beforeAll, describe, expect, test } from "vitest";
+import { everySampler, loaderBatches } from "../browser/every-sampler.js";
+import { ISOLATED, useBrowser } from "../browser/support";
+import { workIn } from "../support/cli";
+
+const open = useBrowser();
+// npm hands its settings down to scripts, and they would point a nested npm back at this checkout.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local)|NODE_ENV$)/.test(name)),
+);
+const shell = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+const tool = (name) => resolve("node_modules/.bin", name);
+
+const report = `
+  const graph = await io.readGraph(new TextEncoder().encode("a,b\\nb,c\\n"), { header: false });
+  return JSON.stringify([tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges()]);`;
+const imports = `import * as hopkit from "hopkit"; import * as loader from "hopkit/loader"; import * as io from "hopkit/io"; import * as tests from "./every-sampler.mjs";`;
+const typed = (type, relation) => `
+  import { Graph, randomWalk, sampleHgt } from "hopkit";
+  import { Loader } from "hopkit/loader";
+  import { saveGraph } from "hopkit/io";
+  const graph = Graph.fromRelations({ "author:writes:paper": { src: [0], dst: [0] } }, { addReverse: true });
+  export const authors: Int32Array = sampleHgt(graph, { ${type}: [0] }, { numSamples: [1] }).nodes.author;
+  randomWalk(graph, [0], { metapath: ["writes", "${relation}"] });
+  export async function count(): Promise<number> {
+    await saveGraph(graph, "graph.hopkit");
+    const batches = new Loader(graph, { paper: [0] }, { sampler: "neighbors", options: { fanouts: [1] }, batchSize: 1 });
+    for await (const { sample } of batches.epoch(0)) return sample.edges["paper:rev_writes:author"].ids.length;
+    return 0;
+  }`;
+const consumer = {
+  "package.json": '{ "private": true }',
+  "import.mjs": `${imports} console.log(await (async () => { ${report} })());`,
+  "require.cjs": `const [hopkit, loader, io] = ["hopkit", "hopkit/loader", "hopkit/io"].map((name) => require(name));
+    import("./every-sampler.mjs").then(async (tests) => { ${report} }).then(console.log);`,
+  "page.js": `${imports} window.report = (async () => { ${report} })();`,
+  "index.html": '<!doctype html><title>hopkit</title><script type="module" src="./page.js"></script>',
+  "good.mts": typed("paper", "rev_writes"),
+  "good.cts": typed("paper", "rev_writes"),
+  "bad.mts": typed("papr", "rev_wrote"),
+};
+
+const packed = workIn({});
+let tarball = null;
+let expected = null;
+beforeAll(async () => {
+  const [{ filename, files }] = JSON.parse(
+    shell(".", "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", packed.folder),
+  );
+  tarball = { path: packed.path(filename), files: files.map(({ path }) => path) };
+  expected = [everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2];
+});
+
+test("the tarball has only what users need, and its exports and types are sound", () => {
+  expect(tarball.files.filter((name) => !name.startsWith("dist/")).sort()).toEqual([
+    "LICENSE",
+    "README.md",
+    "package.json",
+  ]);
+  expect(shell(".", tool("publint"), "run", tarball.path, "--strict")).toContain("All good");
+  expect(shell(".", tool("attw"), tarball.path)).toContain("No problems found");
+});
+
+describe.each([
+  ["a tarball", () => tarball.path],
+  ["git", () => `git+${pathToFileURL(resolve("."))}`],
+])("installed from %s", (origin, specifier) => {
+  const { folder, path } = workIn(consumer);
+  beforeAll(() => {
+    cpSync("tests/browser/every-sampler.js", path("every-sampler.mjs"));
+    shell(folder, "npm", "install", specifier());
+  });
+
+  test.each(["import.mjs", "require.cjs"])("%s runs the samplers, the loader's workers and the readers", (script) => {
+    expect(JSON.parse(shell(folder, process.execPath, script))).toEqual(expected);
+  });
+
+  test("the command runs", () => {
+    expect(shell(folder, path("node_modules/.bin/hopkit"), "bench", "hgt", "--scale", "0.01")).toMatch(
+      /hgt .* edges\/s/,
+    );
+  });
+
+  test("a strict consumer compiles, and a misspelt name does not", () => {
+    const compile = (...files) =>
+      spawnSync(tool("tsc"), ["--strict", "--noEmit", "--module", "node16", "--target", "es2022", ...files], {
+        cwd: folder,
+        encoding: "utf8",
+      }).stdout;
+    expect(compile("good.mts", "good.cts")).toBe("");
+    expect(compile("bad.mts")).toMatch(/papr.*rev_wrote/s);
+  });
+
+  // Both origins give the same files, so bundling one is enough.
+  if (origin === "git") return;
+  test.each([
+    ["vite", ["vite@7"], ["build", "--outDir", "vite"]],
+    [
+      "webpack",
+      ["webpack@5", "webpack-cli@6"],
+      ["--mode", "production", "--entry", "./page.js", "--output-path", "webpack"],
+    ],
+  ])("a production build by %s runs with no configuration, workers included", async (bundler, packages, args) => {
+    shell(folder, "npm", "install", ...packages);
+    shell(folder, path(`node_modules/.bin/${bundler}`), ...args);
+    if (bundler === "webpack")
+      writeFileSync(path("webpack/index.html"), '<!doctype html><script src="main.js"></script>');
+    const { page, errors } = await open(path(bundler), { headers: ISOLATED });
+    expect(JSON.parse(await page.evaluate("window.report"))).toEqual(expected);
+    expect(errors).toEqual([]);
+  });
+});
