@@ -1,0 +1,71 @@
+"""Runs the hopkit command on Spark, one shard a task, and merges the shards into one file."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pyspark import SparkContext, SparkFiles, StorageLevel
+
+CHUNK_BYTES = 1 << 20
+
+
+def run_shard(command: list[str]) -> Iterator[bytes]:
+    """Yields the command's output. Raises if it fails, so that Spark drops what came and tries again."""
+    shipped = SparkFiles.getRootDirectory()
+    # Errors go to a file, since a second pipe could fill up while we wait on the first.
+    with tempfile.TemporaryFile("w+", errors="replace") as errors:
+        with subprocess.Popen(command, cwd=shipped, stdout=subprocess.PIPE, stderr=errors) as process:
+            assert process.stdout is not None
+            while chunk := process.stdout.read(CHUNK_BYTES):
+                yield chunk
+        if process.returncode != 0:
+            errors.seek(0)
+            raise RuntimeError(f"{' '.join(command)} ended with status {process.returncode}\n{errors.read()}")
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    """Replaces the file only once all of it is written."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(chunks)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def sample(spark: SparkContext, sampler: str, graph: Path, options: list[str], shards: int) -> Iterator[bytes]:
+    """Yields every shard's output, in order."""
+    spark.addFile(str(graph))
+    commands = [["hopkit", sampler, f"./{graph.name}", *options, "--shard", f"{i}/{shards}"] for i in range(shards)]
+    chunks = spark.parallelize(commands, shards).flatMap(run_shard).persist(StorageLevel.DISK_ONLY)
+    # The iterator alone would run the shards one after another. Counting runs them all, onto the executors' disks.
+    chunks.count()
+    yield from chunks.toLocalIterator()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to hopkit.", allow_abbrev=False)
+    parser.add_argument("sampler", choices=["walks", "hgt", "neighbors"])
+    parser.add_argument("graph", type=Path, help="a saved graph")
+    parser.add_argument("--seed", required=True, help="makes every shard and retry part of the same run")
+    parser.add_argument("--shards", type=int, required=True, help="the number of tasks")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the merged file")
+    args, options = parser.parse_known_args()
+    if args.shards < 1:
+        parser.error("--shards must be at least 1")
+    if args.output.suffix == ".npz" or "--output-format npz" in " ".join(options).replace("=", " "):
+        parser.error("NPZ shards cannot be joined end to end: write JSON Lines")
+    if not args.graph.is_file():
+        parser.error(f"{args.graph} is not a file")
+
+    with SparkContext(appName=f"hopkit {args.sampler}") as spark:
+        chunks = sample(spark, args.sampler, args.graph.resolve(), [*options, "--seed", args.seed], args.shards)
+        write_whole(args.output, chunks)
+
+
+if __name__ == "__main__":
+    main()
