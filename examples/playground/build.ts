@@ -1,0 +1,49 @@
+// Bundles the page and writes its data, as static files that any server can host.
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, type Plugin } from "esbuild";
+import { loadWordNet } from "../wordnet/graph.js";
+import { bunnySurface } from "./bunny.js";
+
+const HERE = fileURLToPath(new URL(".", import.meta.url));
+const ROOT = join(HERE, "../..");
+const BUNNY_POINTS = 50_000;
+
+/** The benchmark's cases import the sources, but the page should time what users install. */
+const builtPackage: Plugin = {
+  name: "built-package",
+  setup({ onResolve }) {
+    onResolve({ filter: /\.\.\/src\/index\.js$/ }, () => ({ path: join(ROOT, "dist/index.js") }));
+  },
+};
+
+/** Needs the package to be built first. Returns the folder that it wrote. */
+export async function buildPlayground(): Promise<string> {
+  const folder = join(ROOT, "build/playground");
+  mkdirSync(folder, { recursive: true });
+  await build({
+    absWorkingDir: HERE,
+    entryPoints: {
+      page: "page/main.ts",
+      style: "page/style.css",
+      "sampler-worker": "worker/main.ts",
+      "bench-worker": "worker/bench.ts",
+    },
+    outdir: folder,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    // The package's shared chunks have no side effects, so dropping a bare import of one is right.
+    logOverride: { "ignored-bare-import": "silent" },
+    plugins: [builtPackage],
+  });
+  copyFileSync(join(HERE, "page/index.html"), join(folder, "index.html"));
+
+  const { graph, descriptions } = loadWordNet();
+  writeFileSync(join(folder, "wordnet.hopkit"), graph.toBytes());
+  writeFileSync(join(folder, "senses.txt"), descriptions.join("\n"));
+  writeFileSync(join(folder, "bunny.f32"), bunnySurface(BUNNY_POINTS));
+  return folder;
+}

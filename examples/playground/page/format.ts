@@ -1,0 +1,14 @@
+export const whole = new Intl.NumberFormat("en").format;
+const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
+const compact = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, notation: "compact" }).format;
+
+export const duration = (ms: number): string => (ms < 1 ? `${precise(1000 * ms)} µs` : `${precise(ms)} ms`);
+export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+export function throughput(perSecond: number, unit: string): string {
+  return unit === "bytes" ? `${precise(perSecond / 1e6)} MB/s` : `${compact(perSecond)} ${unit}/s`;
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}

@@ -1,0 +1,65 @@
+// Draws a subgraph, with colour and shape for type and a ring for each hop.
+import type { DrawnSample, NamedNode } from "../protocol.js";
+import { svg, typeClass } from "./dom.js";
+import { shorten } from "./format.js";
+import { radialLayout } from "./radial-layout.js";
+
+const HALF_SIZE = 280;
+const OUTER_RADIUS = 180;
+const MAX_LABELLED_LEAVES = 100;
+const SHAPES = ["M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-4.5-4.5h9v9h-9z", "M0-7L7 0L0 7L-7 0z"];
+
+const point = (angle: number, radius: number): string =>
+  `${(radius * Math.sin(angle)).toFixed(1)} ${(-radius * Math.cos(angle)).toFixed(1)}`;
+
+export function typeMark(type: number): SVGElement {
+  const attributes = { viewBox: "-7 -7 14 14", class: `mark ${typeClass(type)}`, "aria-hidden": "true" };
+  return svg("svg", attributes, svg("path", { d: SHAPES[type % SHAPES.length] }));
+}
+
+function rayLabel(text: string, angle: number): SVGElement {
+  const isLeft = angle > Math.PI;
+  const transform = `rotate(${(angle * 180) / Math.PI + (isLeft ? 90 : -90)})`;
+  return svg("text", { transform, x: isLeft ? -10 : 10, "text-anchor": isLeft ? "end" : "start" }, shorten(text, 14));
+}
+
+export function drawSample(sample: DrawnSample, hops: number, onPick: (node: NamedNode) => void): SVGElement {
+  const { nodes, edges } = sample;
+  const places = radialLayout(sample);
+  const radiusOf = (hop: number): number => (OUTER_RADIUS * hop) / hops;
+  const hasRoom = places.filter(({ isLeaf }) => isLeaf).length <= MAX_LABELLED_LEAVES;
+
+  const rings = Array.from({ length: hops }, (_, hop) => svg("circle", { class: "ring", r: radiusOf(hop + 1) }));
+
+  // An edge and its reverse are drawn once.
+  const links = new Map<string, SVGElement>();
+  for (const edge of edges) {
+    const [inner, outer] = edge.toSorted((a, b) => nodes[a].hop - nodes[b].hop || a - b);
+    if (inner === outer || links.has(`${inner} ${outer}`)) continue;
+    const [from, to] = [radiusOf(nodes[inner].hop), radiusOf(nodes[outer].hop)];
+    const [start, end] = [places[inner === 0 ? outer : inner].angle, places[outer].angle];
+    const isBranch = places[outer].parent === inner;
+    const bend = isBranch ? (from + to) / 2 : 0.6 * from;
+    const d = `M${point(start, from)}C${point(start, bend)} ${point(end, bend)} ${point(end, to)}`;
+    const style = isBranch ? `branch ${typeClass(nodes[outer].type)}` : "crossing";
+    links.set(`${inner} ${outer}`, svg("path", { d, class: style }));
+  }
+
+  const marks = nodes.map((node, i) => {
+    const { angle, isLeaf } = places[i];
+    const mark = svg(
+      "g",
+      { class: `node ${typeClass(node.type)}`, transform: `translate(${point(angle, radiusOf(node.hop))})` },
+      svg("title", {}, node.description),
+      svg("path", { d: SHAPES[node.type % SHAPES.length], transform: `scale(${i === 0 ? 1.9 : 1})` }),
+    );
+    if (i === 0) mark.append(svg("text", { class: "root", y: 24, "text-anchor": "middle" }, shorten(node.label, 20)));
+    else if (isLeaf && hasRoom) mark.append(rayLabel(node.label, angle));
+    mark.addEventListener("click", () => onPick(node));
+    return mark;
+  });
+
+  const viewBox = `${-HALF_SIZE} ${-HALF_SIZE} ${2 * HALF_SIZE} ${2 * HALF_SIZE}`;
+  const name = `${nodes.length} nodes within ${hops} hops of ${nodes[0].label}`;
+  return svg("svg", { viewBox, role: "img", "aria-label": name }, ...rings, ...links.values(), ...marks.reverse());
+}
