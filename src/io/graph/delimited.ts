@@ -2,24 +2,25 @@
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { openTable, type Row, type Table, type TableOptions } from "../table/table.js";
+import { parseNumber } from "../table/values.js";
 import type { Column } from "./column.js";
 import type { EdgeList } from "./edge-list.js";
 import { checkLabelRoom, type NodeIds } from "./node-ids.js";
 import { isEdgeHeader, pickColumns, pickIdColumn } from "./pick-columns.js";
 
-/** Integers as a float column or a spreadsheet writes them: "7.0", "7.000e+00" and "1,007". */
-const DRESSED_INTEGER = /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|[1-9]\d{0,2}([, \u00a0\u202f]\d{3})+)$/;
+/** Integers as a float column or a spreadsheet writes them: "7.0", numpy's "7.000...e+00" and "1,007". */
+const DRESSED_INTEGER = /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
 
 /** Gives a column's ids as text. Only where all the sampled ones are integers does "7.0" become "7". */
 function idTextReader(table: Table, column: number, isVerbatim: boolean): (row: Row) => string {
-  const cells = table.sample.map((cells) => cells[column] ?? "");
-  const isIntegral = !isVerbatim && cells.every((cell) => /^\d*$/.test(cell) || DRESSED_INTEGER.test(cell));
-  return (row) => {
-    const text = row.text(column);
-    if (!isIntegral || !DRESSED_INTEGER.test(text)) return text;
-    return text.includes("e") ? String(Number(text)) : text.replace(/\.0+$|,(0|00|0{4,})$/, "").replace(/\D/g, "");
+  const undress = (text: string): string => {
+    if (!DRESSED_INTEGER.test(text)) return text;
+    const value = parseNumber(text, table.decimal ?? ".");
+    return Number.isSafeInteger(value) ? String(value) : text;
   };
+  const isIntegral = !isVerbatim && table.sample.every((cells) => /^\d*$/.test(undress(cells[column] ?? "")));
+  return isIntegral ? (row) => undress(row.text(column)) : (row) => row.text(column);
 }
 
 function endReader(table: Table, column: number, ids: NodeIds, codes: Column<Int32Array>): (row: Row) => void {

@@ -113,6 +113,12 @@ function resemblesData([first, ...rest]: SampleRow[]): boolean {
   );
 }
 
+/** Tells a header from a first row of data with a gap or a fault in it. pandas writes ",0,1" as a header. */
+function namesValues(cells: string[], values: number[]): boolean {
+  const heads = values.map((column) => cells[column]).filter((cell) => !isMissing(cell));
+  return heads.length > 0 && (cells.join() === ["", ...cells.slice(1).keys()].join() || !heads.some(isValue));
+}
+
 export function findLayout(
   input: { name: string },
   sample: SampleRow[],
@@ -121,7 +127,7 @@ export function findLayout(
   { minWidth, isHeader }: Hints,
 ): Layout {
   const unmarked = sample.filter((row) => !row.isMarked && !(row.line === 1 && /^sep=.?$/i.test(row.cells[0])));
-  const hasTags = !unmarked.some(({ cells }) => cells[0] !== "" && isNumber(cells[0]));
+  const hasTags = 3 * unmarked.filter(({ cells }) => cells[0] !== "" && isNumber(cells[0])).length < (unmarked.length || 1);
   const widest =
     commonWidth(unmarked, minWidth) ||
     commonWidth(
@@ -155,7 +161,8 @@ export function findLayout(
 
   let headerAt = header === false ? -1 : above.findIndex((row) => isHeader?.(unmark(row.cells)));
   if (headerAt < 0 && header !== false) {
-    if (firstData > 0) headerAt = above.findLastIndex(isFull);
+    const last = firstData > 0 ? above.findLastIndex(isFull) : -1;
+    if (last >= 0 && namesValues(rows[last].cells, values)) headerAt = last;
     if (
       headerAt < 0 &&
       (header || (firstData < 0 && delimiter !== SPACES && widest > 1 && !resemblesData(rows.filter(isFull))))

@@ -57,7 +57,10 @@ export class Row {
     const { text, starts, ends } = this.scanner;
     const end = ends[column];
     const isNegative = text.charCodeAt(starts[column]) === MINUS;
-    let [at, value, digits, whole] = [starts[column] + Number(isNegative), 0, 0, -1];
+    let at = starts[column] + Number(isNegative);
+let value = 0;
+let digits = 0;
+let whole = -1;
     for (; at < end; at++) {
       const code = text.charCodeAt(at);
       if (code >= ZERO && code <= ZERO + 9) {

@@ -40,7 +40,7 @@ export class Scanner {
     this.text = text;
     let at = 0;
     while (at < text.length) {
-      const end = this.#scanRow(text, at);
+      const end = this.#scanPlainRow(text, at) || this.#scanRow(text, at);
       if ((end === INCOMPLETE ? text.length : end) - at > LONGEST_ROW) {
         const limit = `is longer than ${LONGEST_ROW} characters, which is the limit (is a quote left open?)`;
         throw new HopkitError("TOO_LARGE", `${this.input.name}: line ${this.line} ${limit}`);
@@ -63,6 +63,30 @@ export class Scanner {
     return Array.from({ length: this.count }, (_, column) => this.cell(column));
   }
 
+  /** The quick way through a row with no quote, comment, padding or empty cell. Gives 0 for any other row. */
+  #scanPlainRow(text: string, from: number): number {
+    const { starts, ends } = this;
+    const delimiter = this.#delimiter;
+    const last = text.length - 1;
+    let start = from;
+    let count = 0;
+    for (let at = from; at < last; at++) {
+      const code = text.charCodeAt(at);
+      if (code > PERCENT && code !== delimiter) continue;
+      if (at === start || (code !== delimiter && code !== LF && code !== CR)) return 0;
+      starts[count] = start;
+      ends[count++] = at;
+      start = at + 1;
+      if (code === delimiter) continue;
+      if (text.charCodeAt(from) === SLASH) return 0;
+      this.count = this.filled = count;
+      this.isMarked = false;
+      this.line = this.#nextLine++;
+      return code === CR && text.charCodeAt(start) === LF ? start + 1 : start;
+    }
+    return 0;
+  }
+
   /** Gives where the next row begins. */
   #scanRow(text: string, from: number): number {
     const { starts, ends } = this;
@@ -70,7 +94,11 @@ export class Scanner {
     const other = delimiter === SPACE ? TAB : delimiter;
     const padding = delimiter === TAB ? SPACE : TAB;
     const length = text.length;
-    let [at, count, filled, lines, code] = [from, 0, 0, 1, 0];
+    let at = from;
+let count = 0;
+let filled = 0;
+let lines = 1;
+let code = 0;
     this.line = this.#nextLine;
     do {
       while (at < length && (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === padding)) at++;

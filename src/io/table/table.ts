@@ -29,6 +29,8 @@ export interface Table {
   readonly valueColumns: readonly number[];
   /** The lines passed over above the data. With a `minWidth` above 2, a count of rows, as PTS has, is one. */
   readonly titles: readonly { line: number; cells: readonly string[] }[];
+  /** Undefined if the file leaves it in doubt. */
+  readonly decimal: Decimal | undefined;
   /** How the file is read, in words. */
   readonly description: string;
   /** Streams the rows of data, once. A row of another width than the table's is an error. */
@@ -121,5 +123,5 @@ export async function openTable(input: Input, options: TableOptions, hints: Hint
     for await (const more of texts) scanner.scan(more, false, visit);
     scanner.scan("", true, visit);
   }
-  return { names, width, sample, valueColumns: values, titles, description, forEachRow };
+  return { names, width, sample, valueColumns: values, titles, decimal: conventions.decimal, description, forEachRow };
 }
