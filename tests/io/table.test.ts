@@ -65,6 +65,7 @@ test.each([
   ["a,b,t\n0,1,01/02/2024\n", /line 2 .* day or the month first.*--attributes/, { attributes: [] }, ["0>1"]],
   ["0~1\n1~0\n", /line 1 .*--delimiter/, { delimiter: "~" }, ["0>1", "1>0"]],
   ["0,1\n1,2\nTotal,3\n", /line 3 has "Total".*--ids label/, { ids: "label" }, ["0>1", "1>2", "Total>3"]],
+  ["a\tis\tb\nb\tis\tc\n", /a relation and a tail.*--columns/, { columns: [0, 2] }, ["a>b", "b>c"]],
   ["time,a,b\n5,0,1\n", /--columns/, { columns: ["a", 2] }, ["0>1"]],
 ])("names the option that settles %j", async (text, message, options, rows) => {
   await expectRefusal(read(text), message);
@@ -84,7 +85,8 @@ test.each([
   ["# nothing\n", /no rows/],
 ])("reports the bad row in %j", (text, message) => expectRefusal(read(text), message));
 
-test("refuses an endless line", () => expectRefusal(read(`0,1\n1,0\n${"7".repeat(2 ** 21)}`), /line 3 is longer/, "TOO_LARGE"));
+test("refuses an endless line", () =>
+  expectRefusal(read(`0,1\n1,0\n${"7".repeat(2 ** 21)}`), /line 3 is longer/, "TOO_LARGE"));
 
 test("reads numbers as JavaScript does", async () => {
   const cells = fc.sample(fc.stringMatching(/^-?\d{1,9}\.\d{1,9}(e-?\d)?$/), { seed: 1, numRuns: 2000 });

@@ -34,11 +34,24 @@ function endReader(table: Table, column: number, ids: NodeIds, codes: Column<Int
   };
 }
 
+/** Knowledge graphs have the relation, of which there are few, between the two nodes. */
+function looksLikeTriples({ names, width, valueColumns, sample }: Table): boolean {
+  if (names || width !== 3 || valueColumns.includes(1)) return false;
+  const [, second, third] = [0, 1, 2].map((column) => new Set(sample.map((cells) => cells[column])).size);
+  return second < third && valueColumns.includes(0) === valueColumns.includes(2);
+}
+
 /** Gives a description of how the file was read. */
 export async function readDelimited(input: Input, edges: EdgeList): Promise<string> {
   const table = await openTable(input, edges.options, { minWidth: 2, isHeader: (cells) => isEdgeHeader(cells, edges) });
   const { names, width, sample } = table;
   if (width === 0) throw badFile(input, "it has no rows");
+  if (!edges.options.columns && looksLikeTriples(table)) {
+    throw badFile(
+      input,
+      "its three columns could be a head, a relation and a tail; give columns (--columns 0,2 or 0,1)",
+    );
+  }
   const all = Array.from({ length: width }, (_, column) => column);
   const empty = all.filter((column) => !names?.[column] && sample.every((cells) => !cells[column]));
   const picked = pickColumns(input, { names, width, numeric: table.valueColumns, empty }, edges);

@@ -23,7 +23,7 @@ const SOURCE = /^(source|src|from|head|start|origin|subject|sender)$/;
 const TARGET = /^(target|tgt|dst|dest|destination|to|tail|end|object|recipient|receiver)$/;
 const FILLER = /^(node|vertex|id|idx|index|name|label|key|graph|ar)$/;
 const NODE = /^(|user|item|entity|person)$/;
-const MEASURE = /^(weight|rating|score|time|timestamp|date)$/;
+const NOT_NODE = /^(weight|rating|score|time|timestamp|date|relation|predicate)$/;
 
 /** What is left of a name without its case, punctuation and words such as "id": "FromNodeId" gives "from". */
 function stem(name: string): string {
@@ -92,7 +92,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
   ends ??= table.names && namedEnds(table.names, edges);
   if (!ends) {
     ends = (used.length >= 2 ? used : all).slice(0, 2);
-    if (ends.length < 2 || (table.names && ends.some((column) => MEASURE.test(stem(names[column]))))) {
+    if (ends.length < 2 || (table.names && ends.some((column) => NOT_NODE.test(stem(names[column]))))) {
       const listed = names.slice(0, 12).map(show).join(", ");
       throw badFile(input, `it is unclear which two of the columns ${listed} are nodes; give columns (--columns)`);
     }
@@ -113,7 +113,8 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
   }
 
   const called = (column: number): string => (table.names ? show(names[column]) : `column ${column}`);
-  const leftOut = others.filter((column) => ![...kept.values()].includes(column));
+  const keptColumns = new Set(kept.values());
+  const leftOut = others.filter((column) => !keptColumns.has(column));
   const description = [
     `edges from ${called(src)} to ${called(dst)}`,
     ...(kept.size > 0 ? [`attributes ${[...kept.keys()].map(show).join(", ")}`] : []),

@@ -1,5 +1,6 @@
 // Works out from a file's first rows how it is separated, and where its header and its data begin.
 import { show } from "../../errors.js";
+import { HopkitError } from "../../index.js";
 import { badFile } from "../errors.js";
 import { Scanner, SPACES } from "./scanner.js";
 import { isMissing, isNumber, isValue } from "./values.js";
@@ -34,6 +35,7 @@ export interface Layout {
 const DELIMITERS = ["\t", ";", "|", ",", SPACES];
 const MOST_SAMPLED = 1000;
 const MOST_TITLES = 30;
+const MOST_COLUMNS = 2 ** 14;
 const MARKER = /^(#+|%+|\/\/)/;
 
 export const isTag = (cell: string): boolean => /^[#%][^\s#%]/.test(cell);
@@ -82,7 +84,8 @@ export function findDelimiter(input: { name: string }, text: string, isWhole: bo
     const even = rows.filter(({ cells }) => cells.length === width);
     const numeric = even.filter(({ cells }) => cells.every(isValue));
     // A list of names, one to a line, may well have spaces in it.
-    const isList = delimiter === SPACES ? !even.some(({ cells }) => isValue(cells[0])) : 2 * even.length <= rows.length;
+    const hasValues = ({ cells }: SampleRow) => isValue(cells[0]) || (width > 2 && cells.slice(1).every(isValue));
+    const isList = delimiter === SPACES ? !even.some(hasValues) : 2 * even.length <= rows.length;
     if (minWidth === 1 && isList) return 0;
     return ((delimiter === SPACES ? 0.6 : 1) * even.length + numeric.length / 2) / (rows.length || 1);
   });
@@ -106,7 +109,7 @@ function unmark(cells: string[]): string[] {
 /** In a table of nothing but text, a first row is data if its cells come again or are numbered like the next row's. */
 function resemblesData([first, ...rest]: SampleRow[]): boolean {
   if (!first) return true;
-  const pattern = (cell = ""): string => cell.replace(/[\da-f]*\d[\da-f]*/gi, "0");
+  const pattern = (cell = ""): string => cell.slice(0, 200).replace(/[\da-f]*\d[\da-f]*/gi, "0");
   const later = new Set(rest.flatMap((row) => row.cells));
   return first.cells.some(
     (cell, column) => cell !== "" && (later.has(cell) || pattern(cell) === pattern(rest[0]?.cells[column])),
@@ -119,15 +122,56 @@ function namesValues(cells: string[], values: number[]): boolean {
   return heads.length > 0 && (cells.join() === ["", ...cells.slice(1).keys()].join() || !heads.some(isValue));
 }
 
+/** Gives the header's place among `rows`, or -1, and where the data begins. */
+function findStart(
+  rows: SampleRow[],
+  width: number,
+  header: boolean | undefined,
+  { minWidth, isHeader }: Hints,
+): { headerAt: number; start: number; isInDoubt?: boolean } {
+  const top = rows.slice(0, MOST_TITLES);
+  const values = valueColumns(
+    rows.map((row) => row.cells),
+    width,
+  );
+  const isFull = (row: SampleRow): boolean => row.cells.length === width && row.filled >= minWidth;
+  const hasValue = (cell = ""): boolean => !isMissing(cell) && isValue(cell);
+  const isData = ({ cells }: SampleRow): boolean =>
+    values.some((column) => hasValue(cells[column])) &&
+    (hasValue(cells[0]) || (!values.includes(0) && cells.length === width));
+  const firstData = top.findIndex(isData);
+  const headedAt = (headerAt: number) => ({ headerAt, start: headerAt + 1 });
+
+  if (header !== false) {
+    const above = firstData < 0 ? top : top.slice(0, firstData);
+    const named = above.findIndex((row) => isHeader?.(unmark(row.cells)));
+    // Far down a table of text, words such as "head" and "tail" are data.
+    if (named >= 0 && (firstData >= 0 || above.slice(0, named).filter(isFull).length <= 4)) return headedAt(named);
+    const last = firstData > 0 ? above.findLastIndex(isFull) : -1;
+    if (last >= 0 && namesValues(rows[last].cells, values)) return headedAt(last);
+    const firstFull = Math.max(0, top.findIndex(isFull));
+    if (header) return headedAt(firstFull);
+    if (firstData < 0 && width > 1 && !resemblesData(rows.filter(isFull)))
+      return { headerAt: -1, start: 0, isInDoubt: true };
+  }
+  // Without a header, only a count or a line that cannot be a row of numbers passes for a title.
+  const isCount = rows.length > 1 && minWidth > 2 && rows[0].filled === 1 && /^\d+$/.test(rows[0].cells[0]);
+  let start = Number(isCount);
+  if (!isCount && values.includes(0)) while (start < firstData && !isFull(rows[start])) start++;
+  return { headerAt: -1, start };
+}
+
 export function findLayout(
   input: { name: string },
   sample: SampleRow[],
   delimiter: string,
   header: boolean | undefined,
-  { minWidth, isHeader }: Hints,
+  hints: Hints,
 ): Layout {
+  const { minWidth, isHeader } = hints;
   const unmarked = sample.filter((row) => !row.isMarked && !(row.line === 1 && /^sep=.?$/i.test(row.cells[0])));
-  const hasTags = 3 * unmarked.filter(({ cells }) => cells[0] !== "" && isNumber(cells[0])).length < (unmarked.length || 1);
+  const hasTags =
+    3 * unmarked.filter(({ cells }) => cells[0] !== "" && isNumber(cells[0])).length < (unmarked.length || 1);
   const widest =
     commonWidth(unmarked, minWidth) ||
     commonWidth(
@@ -146,43 +190,19 @@ export function findLayout(
     );
   }
 
-  const top = rows.slice(0, MOST_TITLES);
-  const values = valueColumns(
-    rows.map((row) => row.cells),
-    widest,
-  );
-  const isFull = (row: SampleRow): boolean => row.cells.length === widest && row.filled >= minWidth;
-  const hasValue = (cell = ""): boolean => !isMissing(cell) && isValue(cell);
-  const isData = ({ cells }: SampleRow): boolean =>
-    values.some((column) => hasValue(cells[column])) &&
-    (hasValue(cells[0]) || (!values.includes(0) && cells.length === widest));
-  const firstData = top.findIndex(isData);
-  const above = firstData < 0 ? top : top.slice(0, firstData);
-
-  let headerAt = header === false ? -1 : above.findIndex((row) => isHeader?.(unmark(row.cells)));
-  if (headerAt < 0 && header !== false) {
-    const last = firstData > 0 ? above.findLastIndex(isFull) : -1;
-    if (last >= 0 && namesValues(rows[last].cells, values)) headerAt = last;
-    if (
-      headerAt < 0 &&
-      (header || (firstData < 0 && delimiter !== SPACES && widest > 1 && !resemblesData(rows.filter(isFull))))
-    ) {
-      headerAt = Math.max(0, top.findIndex(isFull));
-      if (!header) {
-        throw badFile(
-          input,
-          `line ${top[headerAt].line} is ${show(top[headerAt].cells.join(delimiter))}, which could be a header or data; ` +
-            "give header: true or false (--header or --no-header)",
-        );
-      }
-    }
+  if (widest > MOST_COLUMNS) {
+    throw new HopkitError("TOO_LARGE", `${input.name} has ${widest} columns, but the limit is ${MOST_COLUMNS}`);
   }
-  // Without a header, only a line that cannot be a row of numbers passes for a title.
-  const isCount = rows.length > 1 && minWidth > 2 && rows[0].filled === 1 && /^\d+$/.test(rows[0].cells[0]);
-  let start = headerAt + 1;
-  if (headerAt < 0) {
-    if (isCount) start = 1;
-    else if (values.includes(0)) while (start < firstData && !isFull(rows[start])) start++;
+
+  const { headerAt, start, isInDoubt } = findStart(rows, widest, header, hints);
+  // Lists that are separated by spaces seldom have a header.
+  if (isInDoubt && delimiter !== SPACES) {
+    const { line, cells } = rows.find((row) => row.cells.length === widest) ?? rows[0];
+    throw badFile(
+      input,
+      `line ${line} is ${show(cells.join(delimiter))}, which could be a header or data; ` +
+        "give header: true or false (--header or --no-header)",
+    );
   }
   const data = rows.slice(start);
   const titles = rows.slice(0, headerAt < 0 ? start : headerAt);

@@ -58,9 +58,9 @@ export class Row {
     const end = ends[column];
     const isNegative = text.charCodeAt(starts[column]) === MINUS;
     let at = starts[column] + Number(isNegative);
-let value = 0;
-let digits = 0;
-let whole = -1;
+    let value = 0;
+    let digits = 0;
+    let whole = -1;
     for (; at < end; at++) {
       const code = text.charCodeAt(at);
       if (code >= ZERO && code <= ZERO + 9) {

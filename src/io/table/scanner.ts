@@ -95,10 +95,10 @@ export class Scanner {
     const padding = delimiter === TAB ? SPACE : TAB;
     const length = text.length;
     let at = from;
-let count = 0;
-let filled = 0;
-let lines = 1;
-let code = 0;
+    let count = 0;
+    let filled = 0;
+    let lines = 1;
+    let code = 0;
     this.line = this.#nextLine;
     do {
       while (at < length && (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === padding)) at++;
