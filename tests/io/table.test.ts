@@ -75,7 +75,7 @@ test.each([
 test.each([
   ["0,1\n\n# note\n1\n2,0\n", /line 4 has 1 column/],
   ["5\n0,1\n2,0\n", /line 1 has 1 column/],
-  ["x,1\n0,1\n2,0\n1,2\n", /line 1 has "x"/],
+  ["x,1\n0,1\n2,0\n1,2\n", /line 1 is "x 1", which could be a header or a bad row/],
   ['from,to\n"a\nb",c\nd,e,f\nc,d\n', /line 4 has 3 columns/],
   ["0,1\n1,\n", /line 2 .* is empty/],
   [`${clean}0,2,heavy\n`, /line 5 has "heavy" in column "weight"/],

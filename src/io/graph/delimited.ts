@@ -1,8 +1,9 @@
 // Edge lists and node tables in delimited text.
+import { show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { openTable, type Row, type Table, type TableOptions } from "../table/table.js";
-import { parseNumber } from "../table/values.js";
+import { isValue, parseNumber } from "../table/values.js";
 import type { Column } from "./column.js";
 import type { EdgeList } from "./edge-list.js";
 import { checkLabelRoom, type NodeIds } from "./node-ids.js";
@@ -34,6 +35,13 @@ function endReader(table: Table, column: number, ids: NodeIds, codes: Column<Int
   };
 }
 
+/** A first row with a fault in one cell passes for a header. pandas, though, does write ",0,1" as one. */
+function hasDoubtfulHeader({ names, valueColumns }: Table, edges: EdgeList): boolean {
+  if (!names || isEdgeHeader([...names], edges)) return false;
+  const isCounting = names.every((name, column) => name === (column === 0 ? "" : String(column - 1)));
+  return !isCounting && valueColumns.some((column) => names[column] && isValue(names[column]));
+}
+
 /** Knowledge graphs have the relation, of which there are few, between the two nodes. */
 function looksLikeTriples({ names, width, valueColumns, sample }: Table): boolean {
   if (names || width !== 3 || valueColumns.includes(1)) return false;
@@ -46,6 +54,10 @@ export async function readDelimited(input: Input, edges: EdgeList): Promise<stri
   const table = await openTable(input, edges.options, { minWidth: 2, isHeader: (cells) => isEdgeHeader(cells, edges) });
   const { names, width, sample } = table;
   if (width === 0) throw badFile(input, "it has no rows");
+  if (edges.options.header === undefined && hasDoubtfulHeader(table, edges)) {
+    const doubt = `line ${table.headerLine} is ${show(names?.join(" "))}, which could be a header or a bad row`;
+    throw badFile(input, `${doubt}; mend it, or give header: true or false (--header or --no-header)`);
+  }
   if (!edges.options.columns && looksLikeTriples(table)) {
     throw badFile(
       input,

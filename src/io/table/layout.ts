@@ -116,12 +116,6 @@ function resemblesData([first, ...rest]: SampleRow[]): boolean {
   );
 }
 
-/** Tells a header from a first row of data with a gap or a fault in it. pandas writes ",0,1" as a header. */
-function namesValues(cells: string[], values: number[]): boolean {
-  const heads = values.map((column) => cells[column]).filter((cell) => !isMissing(cell));
-  return heads.length > 0 && (cells.join() === ["", ...cells.slice(1).keys()].join() || !heads.some(isValue));
-}
-
 /** Gives the header's place among `rows`, or -1, and where the data begins. */
 function findStart(
   rows: SampleRow[],
@@ -148,7 +142,8 @@ function findStart(
     // Far down a table of text, words such as "head" and "tail" are data.
     if (named >= 0 && (firstData >= 0 || above.slice(0, named).filter(isFull).length <= 4)) return headedAt(named);
     const last = firstData > 0 ? above.findLastIndex(isFull) : -1;
-    if (last >= 0 && namesValues(rows[last].cells, values)) return headedAt(last);
+    // A row with nothing but gaps above the numbers is data.
+    if (last >= 0 && values.some((column) => !isMissing(rows[last].cells[column]))) return headedAt(last);
     const firstFull = Math.max(0, top.findIndex(isFull));
     if (header) return headedAt(firstFull);
     if (firstData < 0 && width > 1 && !resemblesData(rows.filter(isFull)))

@@ -21,6 +21,8 @@ export interface TableOptions {
 export interface Table {
   /** The header's cells, if there is one. */
   readonly names: readonly string[] | undefined;
+  /** Rows of data come after this line. */
+  readonly headerLine: number;
   /** 0 if the file has nothing but comments and blank lines. */
   readonly width: number;
   /** The first rows of data. */
@@ -123,5 +125,15 @@ export async function openTable(input: Input, options: TableOptions, hints: Hint
     for await (const more of texts) scanner.scan(more, false, visit);
     scanner.scan("", true, visit);
   }
-  return { names, width, sample, valueColumns: values, titles, decimal: conventions.decimal, description, forEachRow };
+  return {
+    names,
+    headerLine,
+    width,
+    sample,
+    valueColumns: values,
+    titles,
+    decimal: conventions.decimal,
+    description,
+    forEachRow,
+  };
 }
