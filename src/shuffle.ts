@@ -29,6 +29,7 @@ export function permutation(n: number, options?: ShuffleOptions): Int32Array {
 /** A shuffled copy, in the order that `permutation` gives for the same options. */
 export function shuffle<Values extends TypedArray>(values: Values, options?: ShuffleOptions): Values;
 export function shuffle<Item>(values: readonly Item[], options?: ShuffleOptions): Item[];
+export function shuffle(values: Ids, options?: ShuffleOptions): Ids;
 export function shuffle(values: TypedArray | readonly unknown[], options?: ShuffleOptions): unknown {
   if (Array.isArray(values)) return Array.from(permutation(values.length, options), (from) => values[from]);
   if (!typedArrayName(values)) throw badValue("values", values, "must be an array or a typed array");

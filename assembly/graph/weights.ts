@@ -1,9 +1,10 @@
 import { Ids, record, uninitialized } from "../core/slice";
 import { Graph, NONE, Values } from "./graph";
 
-/** Weights above this are scaled down, so that no sum of them overflows. */
+// Weights beyond these are scaled by a power of two, so that no sum or quotient of them overflows.
 const HUGE: f64 = 1e280;
-const SCALE_IF_HUGE: f64 = 1.0 / 1267650600228229401496703205376.0; // 2^-100
+const TINY: f64 = 1e-280;
+const TWO_TO_100: f64 = 1267650600228229401496703205376.0;
 
 /** An edge attribute that has been checked for use as weights. */
 @unmanaged
@@ -11,7 +12,7 @@ export class Weights {
   /** By relation: the position of a weight that is negative or not finite, or NONE. The host reads this word. */
   faults: Ids;
   values: Values;
-  isHuge: bool;
+  scale: f64;
 
   /** A relation without weights is given address 0. */
   @inline get exists(): bool {
@@ -21,7 +22,7 @@ export class Weights {
   /** Proportional to the attribute, and positive exactly when that is. */
   @inline at(position: i32): f64 {
     const value = this.values.at(position);
-    return this.isHuge && value > 0 ? max(value * SCALE_IF_HUGE, f64.MIN_VALUE) : value;
+    return this.scale !== 1 && value > 0 ? max(value * this.scale, f64.MIN_VALUE) : value;
   }
 }
 
@@ -30,12 +31,17 @@ export function checkWeights(graph: Graph, values: Values): Weights {
   const faults = uninitialized<i32>(graph.numRelations);
   const relationOf = graph.relationOf;
   for (let relation = 0; relation < graph.numRelations; relation++) faults[relation] = NONE;
+  let largest: f64 = 0;
+  let hasTiny = false;
   for (let at = graph.numEdges - 1; at >= 0; at--) {
     const value = values.at(at);
-    if (value >= 0 && value <= HUGE) continue;
-    if (value > HUGE && value < Infinity) weights.isHuge = true;
-    else faults[relationOf.exists ? <i32>relationOf[at] : 0] = at;
+    if (!(value >= 0 && value < Infinity)) faults[relationOf.exists ? <i32>relationOf[at] : 0] = at;
+    else if (value > largest) largest = value;
+    if (value < TINY && value > 0) hasTiny = true;
   }
+  weights.scale = 1;
+  if (largest > HUGE) weights.scale = 1 / TWO_TO_100;
+  else if (hasTiny && largest * TWO_TO_100 <= HUGE) weights.scale = TWO_TO_100;
   weights.faults = faults;
   weights.values = values;
   return weights;

@@ -6,8 +6,8 @@ import { badValue, HopkitError } from "../errors.js";
 import type { Address, Kernels } from "./kernels.js";
 
 export interface InitOptions {
-  /** hopkit's `.wasm` file, already compiled, for hosts that forbid compiling bytes. */
-  module?: WebAssembly.Module | undefined;
+  /** A `WebAssembly.Module` of `hopkit/hopkit.wasm`, for hosts that forbid compiling bytes. */
+  module?: object | undefined;
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -29,6 +29,7 @@ function unsupported(cause: unknown): HopkitError {
   );
 }
 
+/** @internal */
 export function plainModule(): WebAssembly.Module {
   try {
     compiled ??= new WebAssembly.Module(decode(plainBuild));
@@ -38,6 +39,7 @@ export function plainModule(): WebAssembly.Module {
   }
 }
 
+/** @internal */
 export function adoptModule(module: WebAssembly.Module): void {
   compiled = module;
 }
@@ -61,6 +63,7 @@ export async function init(options?: InitOptions): Promise<void> {
   }
 }
 
+/** @internal */
 export function instantiate(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,

@@ -8,11 +8,8 @@ import { type Resident, tableBytes } from "./resident.js";
 import { Store, settle } from "./store.js";
 import { type Region, type SharedMemory, Workspace } from "./workspace.js";
 
-export interface Seat {
-  readonly region: Region;
-  /** Where the last thread's arena ended up, so that the next can use it again. */
-  scratch?: Region | undefined;
-}
+/** Its first two words say where its last thread's arena ended up, so that the next can use that again. */
+export type Seat = Region;
 
 /** All that a thread needs to take its seat. It survives `postMessage`. */
 export interface Ticket {
@@ -47,7 +44,7 @@ export function bookSeat({ ownHome: home, layout }: Store): Ticket | undefined {
   }
   const recordBytes = 12 * (layout.types.length + layout.relations.length);
   const seatBytes = tableBytes(layout.numNodes, layout.numEdges) + recordBytes + FIRST_SCRATCH_BYTES;
-  const seat = freeSeats.get(home)?.pop() ?? { region: workspace.claim(seatBytes) };
+  const seat = freeSeats.get(home)?.pop() ?? workspace.claim(seatBytes);
   return { shared, seat, schema: layout.schema, schemaBytes: layout.schemaBytes, block, indexes };
 }
 
@@ -58,7 +55,11 @@ export function releaseSeat({ ownHome: home }: Store, seat: Seat): void {
 
 export function takeSeat({ shared, seat, schema, schemaBytes, block, indexes }: Ticket): Store {
   const layout = new Layout(schema, schemaBytes);
-  const resident = settle(Workspace.join(shared, seat.region), layout, block, indexes);
-  if (seat.scratch) resident.workspace.scratch = seat.scratch;
+  const workspace = Workspace.join(shared, seat);
+  const note = workspace.allocate(8);
+  const resident = settle(workspace, layout, block, indexes);
+  if (workspace.word(note) !== 0) workspace.moveTo([workspace.word(note), workspace.word(note, 1)]);
+  // Noted at once, since the thread may be ended in the middle of a job.
+  workspace.onGrow = (scratch) => workspace.view(Uint32Array, note, 2).set(scratch);
   return new Store(layout, resident);
 }

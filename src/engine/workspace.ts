@@ -26,7 +26,7 @@ export function alignUp(bytes: number, alignment = 16): number {
 
 export type Region = readonly [start: Address, end: Address];
 
-/** What another thread needs to work in a shared memory. */
+/** @internal What another thread needs to work in a shared memory. */
 export interface SharedMemory {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
@@ -56,6 +56,8 @@ const ballast = new WeakMap<WebAssembly.Memory, ArrayBuffer>();
 
 export class Workspace {
   kernels!: Kernels;
+  /** Told where the scratch lies whenever that changes. */
+  onGrow: ((scratch: Region) => void) | undefined;
   #memory!: WebAssembly.Memory;
   #words!: Uint32Array;
   #shared: SharedMemory | undefined;
@@ -76,14 +78,14 @@ export class Workspace {
     return new Workspace(plainModule(), newMemory({ initial: end / PAGE }), [FIRST_ADDRESS, end]);
   }
 
-  /** Another thread's arena in a shared memory. */
+  /** @internal Another thread's arena in a shared memory. */
   static join(shared: SharedMemory, region: Region): Workspace {
     const workspace = new Workspace(shared.module, shared.memory, region);
     workspace.#shared = shared;
     return workspace;
   }
 
-  /** Moves what is kept into shared memory, at the same addresses. `compile` gives the build that can use it. */
+  /** @internal Moves what is kept into shared memory, at the same addresses. `compile` gives the build that can use it. */
   share(compile: () => WebAssembly.Module): SharedMemory {
     if (this.#shared) return this.#shared;
     const end = alignUp(this.#floor, PAGE);
@@ -109,11 +111,8 @@ export class Workspace {
     }
   }
 
-  get scratch(): Region {
-    return [this.#floor, this.#end];
-  }
-
-  set scratch([start, end]: Region) {
+  /** Carries on in another region, leaving what is kept where it is. */
+  moveTo([start, end]: Region): void {
     this.#floor = this.#top = start;
     this.#end = end;
   }
@@ -217,6 +216,7 @@ export class Workspace {
     const wanted = this.#shared ? roomy : Math.min(this.#floor + roomy + SMALLEST_GROWTH, MEMORY_LIMIT) - this.#end;
     const region = this.claim(wanted);
     if (region[0] === this.#end) this.#end = region[1];
-    else this.scratch = region;
+    else this.moveTo(region);
+    this.onGrow?.([this.#floor, this.#end]);
   }
 }

@@ -20,6 +20,8 @@ import type {
 } from "./shape.js";
 import { copyWithAttributes } from "./with-attributes.js";
 
+/** `Uint8Array<ArrayBuffer>`, which web APIs ask for, in a form that older compilers read too. */
+type OwnBytes = ReturnType<Uint8Array["slice"]>;
 type AttributesInput = Readonly<Record<string, Numbers>>;
 
 export interface EdgesInput {
@@ -41,7 +43,7 @@ export interface FromEdgesOptions {
 
 export interface FromRelationsOptions<NodeType extends string = string, AddReverse extends boolean = boolean> {
   numNodes?: Partial<Record<NodeType, number>> | undefined;
-  nodeAttributes?: Partial<Record<NodeType, AttributesInput>> | undefined;
+  nodeAttributes?: Partial<Record<NoInfer<NodeType>, AttributesInput>> | undefined;
   labels?: Partial<Record<NodeType, readonly string[]>> | undefined;
   addReverse?: AddReverse | undefined;
 }
@@ -204,8 +206,8 @@ export class Graph<S extends Shape = Shape> {
   }
 
   /** The whole graph in the saved format, which every later release opens. */
-  toBytes(): Uint8Array {
-    return saveBlock(storeOf(this));
+  toBytes(): OwnBytes {
+    return saveBlock(storeOf(this)) as OwnBytes;
   }
 }
 

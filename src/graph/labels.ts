@@ -74,6 +74,7 @@ export class LabelIndex {
 }
 
 export function labelsOf(store: Store, type: NodeType, ids: Int32Array): string[] {
+  if (ids.length === 0) return [];
   if (!type.labels) return Array.from(ids, String);
   const offsets = store.view(type.labels.offsets);
   const text = store.view(type.labels.text);

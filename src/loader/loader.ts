@@ -89,8 +89,6 @@ export abstract class BaseLoader<S extends Shape, Name extends SamplerName> {
   async *#iterate(epoch: number): AsyncGenerator<Batch<unknown>, void, undefined> {
     this.#checkOpen();
     if (this.length === 0) return;
-    const onAbort = (): unknown => this.#stopPool(this.#signal?.reason);
-    this.#signal?.addEventListener("abort", onAbort);
     this.#runningEpochs++;
     try {
       const run = this.#workers > 0 ? await this.#runOnWorkers() : this.#runHere();
@@ -118,9 +116,8 @@ export abstract class BaseLoader<S extends Shape, Name extends SamplerName> {
         yield { index, positions, sample };
       }
     } finally {
-      this.#signal?.removeEventListener("abort", onAbort);
       // Batches that nobody will take are not worth finishing. The next epoch starts new workers.
-      if (--this.#runningEpochs === 0 && (this.#pool?.isBusy || this.#pool?.hasEnded)) await this.#stopPool(undefined);
+      if (--this.#runningEpochs === 0 && this.#pool?.isBusy) await this.#stopPool(undefined);
     }
   }
 
@@ -141,13 +138,14 @@ export abstract class BaseLoader<S extends Shape, Name extends SamplerName> {
   }
 
   async #runOnWorkers(): Promise<(job: Job) => Promise<unknown>> {
+    if (this.#pool?.hasEnded) this.#stopPool(undefined);
     // The last workers' seats are free once they have stopped.
     await this.#stopping;
     this.#checkOpen();
     if (!this.#pool) {
       // A batch with no roots builds the lazy indexes here, where all workers will find them.
       runJob(this.#graph, this.#schedule.jobFor(new Int32Array(), 0));
-      this.#pool = new Pool(storeOf(this.#graph), this.#spawn, this.#workers);
+      this.#pool = new Pool(storeOf(this.#graph), this.#spawn, this.#workers, this.#signal);
       dropped.register(this, this.#pool, this.#pool);
     }
     const pool = this.#pool;

@@ -1,6 +1,5 @@
 // What passes between a loader and its workers.
 import type { Ticket } from "../engine/seats.js";
-import type { Region } from "../engine/workspace.js";
 import type { ErrorCode } from "../errors.js";
 import type { Job } from "./samplers.js";
 
@@ -8,9 +7,7 @@ import type { Job } from "./samplers.js";
 export type Request = { ticket: Ticket } | { bytes: Uint8Array; module: WebAssembly.Module } | { job: Job };
 
 /** One per job, in order. */
-export type Reply = ({ sample: unknown } | { error: { code: ErrorCode; message: string } }) & {
-  scratch: Region | undefined;
-};
+export type Reply = { sample: unknown } | { error: { code: ErrorCode; message: string } };
 
 /** A worker, in any runtime. */
 export interface Thread {

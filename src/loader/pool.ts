@@ -9,6 +9,7 @@ import type { Job } from "./samplers.js";
 interface Member {
   thread: Thread;
   seat: Seat | undefined;
+  hasAnswered: boolean;
   /** The jobs posted to it, oldest first. */
   waiting: { resolve(sample: unknown): void; reject(reason: unknown): void }[];
 }
@@ -17,12 +18,15 @@ interface Member {
 export class Pool {
   readonly #members: Member[] = [];
   #ending: { reason: unknown; stopped: Promise<unknown> } | undefined;
+  readonly #onAbort = (): unknown => this.stop(this.signal?.reason);
 
   constructor(
     private readonly store: Store,
     spawn: Spawn,
     size: number,
+    private readonly signal: AbortSignal | undefined,
   ) {
+    signal?.addEventListener("abort", this.#onAbort);
     try {
       for (let i = 0; i < size; i++) this.#enlist(spawn);
     } catch (cause) {
@@ -56,6 +60,7 @@ export class Pool {
 
   /** Rejects every unfinished job with `reason`, and ends the workers. */
   stop(reason: unknown): Promise<unknown> {
+    this.signal?.removeEventListener("abort", this.#onAbort);
     this.#ending ??= { reason, stopped: Promise.all(this.#members.map((member) => this.#dismiss(member, reason))) };
     return this.#ending.stopped;
   }
@@ -68,6 +73,7 @@ export class Pool {
         (reason) => this.stop(new HopkitError("WORKER_FAILED", `a loader's worker died: ${reason}`)),
       ),
       seat: ticket?.seat,
+      hasAnswered: false,
       waiting: [],
     };
     this.#members.push(member);
@@ -80,18 +86,19 @@ export class Pool {
     }
   }
 
-  #receive({ thread, seat, waiting }: Member, reply: Reply): void {
+  #receive(member: Member, reply: Reply): void {
+    const { thread, waiting } = member;
     const job = waiting.shift();
     if (!job) return;
-    if (seat) seat.scratch = reply.scratch;
+    member.hasAnswered = true;
     if (waiting.length === 0) thread.setBusy(false);
     if ("error" in reply) job.reject(new HopkitError(reply.error.code, reply.error.message));
     else job.resolve(reply.sample);
   }
 
-  async #dismiss({ thread, seat, waiting }: Member, reason: unknown): Promise<void> {
+  async #dismiss({ thread, seat, hasAnswered, waiting }: Member, reason: unknown): Promise<void> {
     // A worker that has answered, and has no job, will write nothing more.
-    const isIdle = waiting.length === 0 && seat?.scratch !== undefined;
+    const isIdle = waiting.length === 0 && hasAnswered;
     for (const job of waiting.splice(0)) job.reject(reason);
     if (((await thread.terminate()) || isIdle) && seat) releaseSeat(this.store, seat);
   }

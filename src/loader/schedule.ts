@@ -4,7 +4,7 @@ import { checkChoice, checkFlag, checkInteger, checkOptions, checkSeed, entriesO
 import { withScratch } from "../engine/common.js";
 import { badValue, invalid, plural } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
-import { byType } from "../graph/names.js";
+import { byType, findType } from "../graph/names.js";
 import { permutation } from "../shuffle.js";
 import { gatherRows } from "../tensors.js";
 import { type Job, SAMPLER_NAMES, type SamplerName } from "./samplers.js";
@@ -75,7 +75,7 @@ export class Schedule {
     } else {
       this.#roots = Int32Array.from(checkIds(roots, "roots"));
     }
-    this.#until = this.#checkUntil();
+    this.#until = this.#checkUntil(layout);
 
     const numBatches = (checkFlag(given.dropLast, "dropLast") ? Math.floor : Math.ceil)(
       this.#roots.length / this.#batchSize,
@@ -108,16 +108,13 @@ export class Schedule {
   }
 
   /** The one option that goes by root, and so is sliced with the roots. */
-  #checkUntil(): FloatArray | undefined {
+  #checkUntil(layout: Layout): FloatArray | undefined {
     const { time } = this.#options;
     if (this.#sampler !== "neighbors" || !isRecord(time) || typeof time.until !== "object" || this.#roots.length === 0)
       return undefined;
     const type = this.#rootType;
     const name = type === undefined ? "time.until" : `time.until.${type}`;
-    const given =
-      type === undefined
-        ? time.until
-        : new Map(entriesOf(time.until, "time.until", "an object keyed by node type")).get(type);
+    const given = byType.read(layout, time.until, "time.until", (list) => list)[findType(layout, type).index];
     const until = checkNumbers(given, name);
     checkLength(until, name, this.#roots.length, `needs a time for each of ${plural(this.#roots.length, "root")}`);
     return until;

@@ -3,7 +3,7 @@
 import { adoptModule } from "../engine/module.js";
 import { takeSeat } from "../engine/seats.js";
 import { HopkitError } from "../errors.js";
-import { Graph, graphOf, storeOf } from "../graph/graph.js";
+import { Graph, graphOf } from "../graph/graph.js";
 import type { Reply, Request } from "./messages.js";
 import { runJob } from "./samplers.js";
 
@@ -24,13 +24,12 @@ export function serve(post: (reply: Reply, transfer: ArrayBuffer[]) => void): (r
       adoptModule(request.module);
       graph = Graph.fromBytes(request.bytes);
     } else {
-      const workspace = storeOf(graph).ownHome?.workspace;
       try {
         const sample = runJob(graph, request.job);
-        post({ sample, scratch: workspace?.scratch }, buffersIn(sample));
+        post({ sample }, buffersIn(sample));
       } catch (error) {
         if (!(error instanceof HopkitError)) throw error;
-        post({ error: { code: error.code, message: error.message }, scratch: workspace?.scratch }, []);
+        post({ error: { code: error.code, message: error.message } }, []);
       }
     }
   };

@@ -1,5 +1,5 @@
 import { checkLength, type FloatArray, type Ids, newArray } from "../check/arrays.js";
-import { checkInteger, checkList, checkOptions, checkSeed } from "../check/values.js";
+import { checkChoice, checkInteger, checkList, checkOptions, checkSeed } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
 import { badValue, invalid, plural } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, type SamePrecision } from "./clouds.js";
@@ -72,6 +72,7 @@ export function farthestPointSample<Points extends FloatArray>(
   const given = checkOptions(options, "options", ["count", "ratio", "start", "seed", ...CLOUD_KEYS]);
   const clouds = new Clouds(points, given);
   const countOf = checkCounts(given.count, given.ratio, clouds);
+  if (typeof given.start === "string") checkChoice(given.start, "start", ["random"]);
   const starts =
     given.start === undefined || given.start === "random" ? undefined : checkPerCloud(given.start, "start", clouds);
   const seed = checkSeed(given.seed);

@@ -167,6 +167,17 @@ describe("stopping", () => {
     await expect(epoch.next()).rejects.toThrow("enough");
   });
 
+  test("between epochs, a dead worker is replaced and an abort ends the workers", async () => {
+    const workers = watchWorkers();
+    const controller = new AbortController();
+    const loader = open(large, "hgt", { workers: 1, signal: controller.signal });
+    await loader.epoch(0).next();
+    await workers[0].terminate();
+    expect(await collect(loader)).toHaveLength(7);
+    controller.abort();
+    await once(workers[1], "exit");
+  });
+
   test("close ends the workers, and an unfinished epoch rejects", async () => {
     const workers = watchWorkers();
     const loader = open(large, "hgt", { workers: 2 });

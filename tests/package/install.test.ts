@@ -95,6 +95,9 @@ describe.each([
         encoding: "utf8",
       }).stdout;
     expect(compile("good.mts", "good.cts")).toBe("");
+    expect(
+      compile("--lib", "es2022", "--typeRoots", resolve("node_modules/@types"), "--types", "node", "good.mts"),
+    ).toBe("");
     expect(compile("bad.mts")).toMatch(/papr.*rev_wrote/s);
   });
 

@@ -50,6 +50,15 @@ test.each([2, 9, 60])("every one of many edges is equally likely among %i picks"
   }
 });
 
+test.each(["uniform", "labor"])("the smallest floats weigh equally under %s", (method) => {
+  const graph = into([1, 2, 3], { w: Array(3).fill(Number.MIN_VALUE) });
+  expectDistribution(
+    (seed) => sampleNeighbors(graph, [0], { fanouts: [1], method, weights: "w", seed }).edges.ids[0],
+    uniformOver(range(3)),
+    3000,
+  );
+});
+
 test("LABOR gives targets with the same sources the same picks, and each hop new keys", () => {
   const graph = Graph.fromEdges({
     src: [...range(40), ...range(40).reverse()],
