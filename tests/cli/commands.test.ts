@@ -19,6 +19,8 @@ const { folder, attempt, run, path } = workIn({
   "cloud.csv": "x,y,z,red\n0,0,0,10\n1,0,0,20\n9,0,0,30\n",
   "cut.ply":
     "ply\nformat binary_little_endian 1.0\nelement vertex 999999999\nproperty float x\nproperty float y\nproperty float z\nend_header\nabc",
+  "dated.csv": "source,target,when\nb,a,2024-03-01\nc,a,2024-03-02\n",
+  "formula.csv": "source,target\n1,2\n2,3\n#DIV/0!,4\n4,5\n",
   "old.txt": "precious",
 });
 const writes = "author:writes:paper=writes.csv";
@@ -98,6 +100,13 @@ test("hgt writes NPZ with an array per part, labels included", () => {
   expect(labels.endsWith("b\0\0\0o\0\0\0b\0\0\0")).toBe(true);
 });
 
+test("--until takes a date, on the same scale as the file's", () => {
+  expect(JSON.parse(run("neighbors dated.csv --roots a --fanouts -1 --time when --until 2024-03-01")).nodes).toEqual([
+    "a",
+    "b",
+  ]);
+});
+
 test("coarsen gives each node's cluster at each level", () => {
   expect(run("coarsen chain.csv --undirected --levels 2")).toMatch(
     /^node,level1,level2\nNew York,0,0\n100%,[01],0\nend,[01],0\n$/,
@@ -125,6 +134,7 @@ test("every command's help has an example", () => {
 });
 
 test.each([
+  ["info formula.csv", "line 4"],
   ["info missing.csv", "no such file"],
   ["fps cut.ply --count 1", "cut.ply"],
   ["walks chain.csv --length 2 --roots Paris", 'the root "Paris" is not a node'],

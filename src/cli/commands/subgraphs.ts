@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import type { HgtOptions, NeighborOptions } from "../../index.js";
+import { parseDate } from "../../io/table/values.js";
 import { addBatchFlags, type BatchFlags, runBatches } from "../batches.js";
 import { example, type Keyed, parseKeyed, parseNumber, parseNumbers, unkey, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
@@ -27,10 +28,9 @@ function addSubgraphFlags(command: Command): Command {
   return addGraphInput(command);
 }
 
-/** Dates count in milliseconds, and in UTC unless they say otherwise, as they do in files. */
+/** A date is seconds since 1970, as it is in files. */
 function parseTime(text: string): number {
-  const date = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text) : Number.NaN;
-  return Number.isNaN(date) ? parseNumber(text) : date;
+  return (/^\d{4}-/.test(text) ? parseDate(text, false) : undefined) ?? parseNumber(text);
 }
 
 async function writeSubgraphs(

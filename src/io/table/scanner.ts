@@ -10,6 +10,8 @@ export const SPACES = " ";
 
 const [TAB, LF, CR, SPACE, QUOTE, HASH, PERCENT, SLASH] = [...'\t\n\r "#%/'].map((sign) => sign.charCodeAt(0));
 const INCOMPLETE = -1;
+/** A row that starts with one of these is bad data, not a comment. */
+const SPREADSHEET_ERROR = /^#(N\/A\b|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL)!)/;
 
 /** Holds the row that was scanned last. */
 export class Scanner {
@@ -106,6 +108,7 @@ export class Scanner {
       code = text.charCodeAt(at);
       if (count === 0) {
         this.isMarked = code === HASH || code === PERCENT || (code === SLASH && text.charCodeAt(at + 1) === SLASH);
+        if (code === HASH && SPREADSHEET_ERROR.test(text.slice(at, at + 9))) this.isMarked = false;
       }
       const isRemark = code === HASH && delimiter === SPACE && !this.isMarked && text.charCodeAt(at + 1) === SPACE;
       const close = code === QUOTE && !this.isMarked ? closingQuote(text, at) : 0;

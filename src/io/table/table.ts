@@ -55,7 +55,7 @@ export function checkTableOptions(options: Partial<Record<keyof TableOptions, un
   };
 }
 
-export function decoderFor({ head }: Input): TextDecoder {
+export function decoderFor({ head }: Input): InstanceType<typeof TextDecoder> {
   const mark = (head[0] << 8) | head[1];
   return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8");
 }
