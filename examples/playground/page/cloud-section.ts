@@ -1,7 +1,7 @@
 import { SamplerClient } from "./client.js";
 import { CloudView } from "./cloud-view.js";
 import { find } from "./dom.js";
-import { percent, whole } from "./format.js";
+import { counted, percent, whole } from "./format.js";
 import { runSection, showCall } from "./section.js";
 
 const MAX_COUNT = 8192;
@@ -19,7 +19,7 @@ export function setUpCloud(): void {
       slider.max = String(Math.min(count, MAX_COUNT));
       slider.value = String(Math.min(Math.ceil(count / 4), FIRST_COUNT));
       if (!file) return `The Stanford bunny: ${whole(count)} points, scattered over the triangles of its mesh`;
-      return `${file.name}: ${whole(count)} points${numSkipped ? `, and ${whole(numSkipped)} not finite` : ""}`;
+      return `${file.name}: ${counted(count, "point")}${numSkipped ? `, and ${whole(numSkipped)} not finite` : ""}`;
     },
     async sample(seed) {
       const subsets = await client.call("sampleCloud", slider.valueAsNumber, seed);

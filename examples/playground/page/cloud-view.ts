@@ -67,7 +67,7 @@ export class CloudView {
     Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     if (!context) return;
-    const scale = 0.54 * Math.min(width, height);
+    const scale = 0.5 * Math.min(width, height);
     const dotRadius = scale * Math.min(0.02, 0.45 / Math.sqrt(points.length / 3));
     const [sinYaw, cosYaw] = [Math.sin(this.#yaw), Math.cos(this.#yaw)];
     const [sinPitch, cosPitch] = [Math.sin(this.#pitch), Math.cos(this.#pitch)];
@@ -85,7 +85,7 @@ export class CloudView {
     context.fillStyle = getComputedStyle(canvas).color;
     for (const [layer, dots] of layers.entries()) {
       const nearness = (layer + 1) / NUM_LAYERS;
-      context.globalAlpha = Math.min(1, 0.14 + 1.4 * nearness ** 2);
+      context.globalAlpha = Math.min(1, 0.2 + 1.4 * nearness ** 2);
       for (let at = 0; at < dots.length; at += 2) {
         context.beginPath();
         context.arc(dots[at], dots[at + 1], dotRadius * (0.5 + 0.7 * nearness), 0, 2 * Math.PI);

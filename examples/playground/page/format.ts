@@ -2,6 +2,7 @@ export const whole = new Intl.NumberFormat("en").format;
 const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 const compact = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, notation: "compact" }).format;
 
+export const counted = (count: number, noun: string): string => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const duration = (ms: number): string => (ms < 1 ? `${precise(1000 * ms)} µs` : `${precise(ms)} ms`);
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 

@@ -1,7 +1,7 @@
 import type { DrawnSample, GraphSamples, GraphSummary, NamedNode } from "../protocol.js";
 import { SamplerClient } from "./client.js";
 import { bar, button, find, html, typeClass } from "./dom.js";
-import { shorten, whole } from "./format.js";
+import { counted, shorten, whole } from "./format.js";
 import { drawSample, typeMark } from "./sample-drawing.js";
 import { runSection, showCall } from "./section.js";
 
@@ -84,8 +84,8 @@ export function setUpGraph(): void {
         ...suggestedRoots.map((label) => button(shorten(label, 24), "chip", () => pickRoot(label))),
       );
       metapath.replaceChildren(...metapaths.map((name) => html("option", {}, name)));
-      const sizes = types.map(({ name, count }) => `${whole(count)} ${name}s`);
-      return `${file?.name ?? "WordNet"}: ${sizes.join(", ")} and ${whole(numEdges)} directed edges`;
+      const sizes = types.map(({ name, count }) => counted(count, name));
+      return `${file?.name ?? "WordNet"}: ${sizes.join(", ")} and ${counted(numEdges, "directed edge")}`;
     },
     async sample(seed) {
       const query = { root: root.value, hops: hops.valueAsNumber, perHop: perHop.valueAsNumber, seed };

@@ -7,10 +7,21 @@ import { radialLayout } from "./radial-layout.js";
 const HALF_SIZE = 280;
 const OUTER_RADIUS = 180;
 const MAX_LABELLED_LEAVES = 100;
+const SPIRAL_STEPS = 32;
 const SHAPES = ["M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-4.5-4.5h9v9h-9z", "M0-7L7 0L0 7L-7 0z"];
 
 const point = (angle: number, radius: number): string =>
   `${(radius * Math.sin(angle)).toFixed(1)} ${(-radius * Math.cos(angle)).toFixed(1)}`;
+
+/** Stays between its two rings, where a plain curve to a distant angle would cut through the centre. */
+function spiral(startAngle: number, startRadius: number, endAngle: number, endRadius: number): string {
+  const corners = Array.from({ length: SPIRAL_STEPS + 1 }, (_, step) => {
+    const along = step / SPIRAL_STEPS;
+    const eased = along * along * (3 - 2 * along);
+    return point(startAngle + eased * (endAngle - startAngle), startRadius + along * (endRadius - startRadius));
+  });
+  return `M${corners.join("L")}`;
+}
 
 export function typeMark(type: number): SVGElement {
   const attributes = { viewBox: "-7 -7 14 14", class: `mark ${typeClass(type)}`, "aria-hidden": "true" };
@@ -39,8 +50,9 @@ export function drawSample(sample: DrawnSample, hops: number, onPick: (node: Nam
     const [from, to] = [radiusOf(nodes[inner].hop), radiusOf(nodes[outer].hop)];
     const [start, end] = [places[inner === 0 ? outer : inner].angle, places[outer].angle];
     const isBranch = places[outer].parent === inner;
-    const bend = isBranch ? (from + to) / 2 : 0.6 * from;
-    const d = `M${point(start, from)}C${point(start, bend)} ${point(end, bend)} ${point(end, to)}`;
+    const d = isBranch
+      ? spiral(start, from, end, to)
+      : `M${point(start, from)}C${point(start, 0.6 * from)} ${point(end, 0.6 * from)} ${point(end, to)}`;
     const style = isBranch ? `branch ${typeClass(nodes[outer].type)}` : "crossing";
     links.set(`${inner} ${outer}`, svg("path", { d, class: style }));
   }

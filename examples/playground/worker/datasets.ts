@@ -25,8 +25,8 @@ export async function openWordNet(): Promise<Dataset> {
     rootType: "word",
     suggestedRoots: ["star", "coffee", "cell", "bridge", "jazz"],
     metapaths: [
-      { name: "Words of the same kind", relations: ["means", "is_a", "rev_is_a", "rev_means"] },
-      { name: "Synonyms", relations: ["means", "rev_means"] },
+      { name: "Siblings: means, is_a and back", relations: ["means", "is_a", "rev_is_a", "rev_means"] },
+      { name: "Synonyms: means and back", relations: ["means", "rev_means"] },
     ],
     senses: (await senses.text()).split("\n"),
   };

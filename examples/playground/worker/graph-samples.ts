@@ -13,8 +13,9 @@ import type { DrawnSample, GraphQuery, GraphSamples, NamedNode } from "../protoc
 import { type Dataset, endTypes } from "./datasets.js";
 import { timed } from "./timing.js";
 
-const FANOUTS = [1, 2, 3, 4, 6, 8, 12, 16];
-const NUM_TRACES = 6;
+const FANOUTS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24];
+const UNEVENNESS_PENALTY = 0.05;
+const NUM_TRACES = 7;
 const NUM_PINSAGE_WALKS = 2000;
 
 function findRoot({ graph, rootType, senses }: Dataset, label: string): Int32Array {
@@ -59,14 +60,15 @@ function flatten(dataset: Dataset, sample: Subgraph<Shape>): Pick<DrawnSample, "
   return { nodes, edges };
 }
 
-/** Neighbour sampling has no size option, so this searches the fanouts for the nearest size. */
+/** Neighbour sampling has no size option, so this searches for fanouts that give about this size, preferring even ones. */
 function fanoutsForSize(size: number, hops: number, sizeWith: (fanouts: number[]) => number): number[] {
   let best = { fanouts: [] as number[], miss: Number.POSITIVE_INFINITY };
   for (const first of FANOUTS) {
     for (const later of FANOUTS) {
       const fanouts = [first, ...Array<number>(hops - 1).fill(later)];
       const excess = sizeWith(fanouts) - size;
-      if (Math.abs(excess) <= best.miss) best = { fanouts, miss: Math.abs(excess) };
+      const miss = Math.abs(excess) / size + UNEVENNESS_PENALTY * Math.abs(Math.log2(first / later));
+      if (miss <= best.miss) best = { fanouts, miss };
       if (excess > 0) break;
     }
   }
@@ -84,7 +86,7 @@ function sampleWalks(dataset: Dataset, root: Int32Array, metapath: string[], see
   const { src, counts } = pinSage.result;
   return {
     walks: {
-      call: `randomWalk(graph, roots, { metapath: ${JSON.stringify(metapath).replaceAll('","', '", "')}, length: ${length} })`,
+      call: `randomWalk(graph, roots, { metapath, length: ${length} })`,
       ms: walks.ms,
       traces: Array.from(roots, (_, row) =>
         Array.from(traces.subarray(row * width, (row + 1) * width))
@@ -93,7 +95,7 @@ function sampleWalks(dataset: Dataset, root: Int32Array, metapath: string[], see
       ),
     },
     pinSage: {
-      call: `samplePinSage(graph, root, { metapath, numWalks: ${NUM_PINSAGE_WALKS}, numNeighbors: 10, … })`,
+      call: `samplePinSage(graph, root, { metapath, numWalks: ${NUM_PINSAGE_WALKS}, … })`,
       ms: pinSage.ms,
       ranking: Array.from(src, (id, i) => ({ ...nameNode(dataset, rootType, id), visits: counts[i] })),
     },

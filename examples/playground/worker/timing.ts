@@ -1,18 +1,24 @@
-const MIN_SPAN_MS = 4;
-const SLOW_MS = 100;
+const ROUNDS = 5;
+const MIN_ROUND_MS = 2;
+const BUDGET_MS = 200;
 
-/** A browser's clock is too coarse for one quick call, so this gives the mean of repeats after a warm-up. */
+/**
+ * The time per call in the quickest of a few rounds, since the first ones compile the wasm and build indexes.
+ * A round repeats a quick call, for which a browser's clock is too coarse.
+ */
 export function timed<Result>(call: () => Result): { result: Result; ms: number } {
-  let start = performance.now();
-  const result = call();
-  let elapsed = performance.now() - start;
-  if (elapsed > SLOW_MS) return { result, ms: elapsed };
-  let repeats = 0;
-  start = performance.now();
+  const begin = performance.now();
+  let result: Result;
+  let ms = Number.POSITIVE_INFINITY;
+  let rounds = 0;
   do {
-    call();
-    repeats++;
-    elapsed = performance.now() - start;
-  } while (elapsed < MIN_SPAN_MS);
-  return { result, ms: elapsed / repeats };
+    const start = performance.now();
+    let calls = 0;
+    do {
+      result = call();
+      calls++;
+    } while (performance.now() - start < MIN_ROUND_MS);
+    ms = Math.min(ms, (performance.now() - start) / calls);
+  } while (++rounds < ROUNDS && performance.now() - begin < BUDGET_MS);
+  return { result, ms };
 }
