@@ -5,10 +5,12 @@ export { matchNeighbors } from "./coarsen/match";
 export { allocateSymmetry, checkSymmetry } from "./coarsen/symmetry";
 export { permutation } from "./core/permutation";
 export { createRandom, deriveSeed } from "./core/random";
-export { allBelow, countEdges, finishBuild, groupColumns, placeEdges, startBuild, startPlacing } from "./graph/build";
-export { checksum } from "./graph/checksum";
+export { countEdges, finishBuild, groupColumns, placeEdges, startBuild, startPlacing } from "./graph/build";
+// Exported only so that they stay functions of their own. V8 optimizes a function for its next call, so a loop that
+// is called once runs unoptimized to its end.
+export { absorb, checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
-export { offsetsAreValid, validateGraph } from "./graph/validate";
+export { allInRange, offsetsAreValid, validateColumns, validateGraph } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
 export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges } from "./neighbors/labor";

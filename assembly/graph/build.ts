@@ -11,15 +11,6 @@ export function startBuild(graph: Graph): ColumnSort {
   return ColumnSort.create(numNodes, numNodes, graph.offsets, graph.sources, graph.edgeIds, graph.relationOf);
 }
 
-/** Whether every id is in [0, limit). */
-export function allBelow(ids: Ids, count: i32, limit: i32): bool {
-  let largest = i32x4.splat(0);
-  let i = 0;
-  for (; i + 4 <= count; i += 4) largest = i32x4.max_u(largest, v128.load(ids.address(i)));
-  for (; i < count; i++) largest = i32x4.max_u(largest, i32x4.splat(ids[i]));
-  return count === 0 || i32x4.all_true(i32x4.lt_u(largest, i32x4.splat(limit)));
-}
-
 /** `src` is read only if the relation is undirected. */
 export function countEdges(graph: Graph, sort: ColumnSort, relation: i32, src: Ids, dst: Ids, count: i32): void {
   const start = graph.targetsOf(relation).start;

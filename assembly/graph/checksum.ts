@@ -1,6 +1,6 @@
 // XXH64 with seed 0, by Yann Collet's "xxHash fast digest algorithm" specification. A saved graph's length is a
 // multiple of 8, so the steps for a shorter tail are left out.
-import { Slice } from "../core/slice";
+import { Slice, zeros } from "../core/slice";
 
 const PRIME_1: u64 = 0x9e3779b185ebca87;
 const PRIME_2: u64 = 0xc2b2ae3d27d4eb4f;
@@ -16,22 +16,38 @@ function merge(hash: u64, lane: u64): u64 {
   return (hash ^ round(0, lane)) * PRIME_1 + PRIME_4;
 }
 
+/** Words per call of `absorb`. */
+const STRETCH: i32 = 1 << 13;
+
+/** Feeds whole stripes of four words to the four lanes. */
+export function absorb(lanes: Slice<u64>, words: Slice<u64>, count: i32): void {
+  let a = lanes[0];
+  let b = lanes[1];
+  let c = lanes[2];
+  let d = lanes[3];
+  for (let i = 0; i < count; i += 4) {
+    a = round(a, words[i]);
+    b = round(b, words[i + 1]);
+    c = round(c, words[i + 2]);
+    d = round(d, words[i + 3]);
+  }
+  lanes[0] = a;
+  lanes[1] = b;
+  lanes[2] = c;
+  lanes[3] = d;
+}
+
 export function checksum(words: Slice<u64>, count: i32): u64 {
   let hash = PRIME_5;
-  let i = 0;
+  let i = count & ~3;
   if (count >= 4) {
-    let a = PRIME_1 + PRIME_2;
-    let b = PRIME_2;
-    let c: u64 = 0;
-    let d: u64 = 0 - PRIME_1;
-    for (; i + 4 <= count; i += 4) {
-      a = round(a, words[i]);
-      b = round(b, words[i + 1]);
-      c = round(c, words[i + 2]);
-      d = round(d, words[i + 3]);
-    }
-    hash = rotl<u64>(a, 1) + rotl<u64>(b, 7) + rotl<u64>(c, 12) + rotl<u64>(d, 18);
-    hash = merge(merge(merge(merge(hash, a), b), c), d);
+    const lanes = zeros<u64>(4);
+    lanes[0] = PRIME_1 + PRIME_2;
+    lanes[1] = PRIME_2;
+    lanes[3] = 0 - PRIME_1;
+    for (let first = 0; first < i; first += STRETCH) absorb(lanes, words.from(first), min(STRETCH, i - first));
+    hash = rotl<u64>(lanes[0], 1) + rotl<u64>(lanes[1], 7) + rotl<u64>(lanes[2], 12) + rotl<u64>(lanes[3], 18);
+    for (let lane = 0; lane < 4; lane++) hash = merge(hash, lanes[lane]);
   }
   hash += 8 * <u64>count;
   for (; i < count; i++) hash = rotl<u64>(hash ^ round(0, words[i]), 27) * PRIME_1 + PRIME_4;

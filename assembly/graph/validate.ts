@@ -1,6 +1,6 @@
 // Checks a graph that came from a file, so that no kernel has to.
 import { Random } from "../core/random";
-import { Ids, zeros } from "../core/slice";
+import { Ids, Slice, zeros } from "../core/slice";
 import { Graph, NONE } from "./graph";
 
 /** The host has a message for each. */
@@ -20,51 +20,72 @@ export function offsetsAreValid(offsets: Ids, count: i32, total: i32): bool {
   return falls === 0 && offsets[0] === 0 && offsets[count] === total;
 }
 
+/** Nodes per call of `validateColumns`. */
+const STRETCH: i32 = 256;
+
 /** Writes each relation's number of edges to `counts`, and returns the first fault found. */
 export function validateGraph(graph: Graph, idLimits: Ids, counts: Ids): Fault {
-  const offsets = graph.offsets;
-  const relationOf = graph.relationOf;
-  if (!offsetsAreValid(offsets, graph.numNodes, graph.numEdges)) return Fault.Offsets;
+  if (!offsetsAreValid(graph.offsets, graph.numNodes, graph.numEdges)) return Fault.Offsets;
   counts.clear(graph.numRelations);
   const imbalance = zeros<u64>(graph.numRelations);
-
   for (let type = 0; type < graph.numTypes; type++) {
-    const firstNode = graph.types[type].start;
-    for (let node = firstNode, lastNode = firstNode + graph.types[type].count; node < lastNode; node++) {
-      const columnEnd = offsets[node + 1];
-      let previous = NONE;
-      for (let begin = offsets[node]; begin < columnEnd; ) {
-        const relation = relationOf.exists ? <i32>relationOf[begin] : 0;
-        if (relation <= previous || relation >= graph.numRelations) return Fault.Relations;
-        if (graph.relations[relation].targetType !== type) return Fault.Relations;
-        let end = relationOf.exists ? begin + 1 : columnEnd;
-        while (end < columnEnd && <i32>relationOf[end] === relation) end++;
-
-        const fault = validateRun(graph, relation, idLimits[relation], begin, end);
-        if (fault !== Fault.None) return fault;
-        const mirror = graph.relations[relation].mirror;
-        if (mirror !== NONE) imbalance[min(relation, mirror)] += signedFingerprint(graph, node, begin, end);
-        counts[relation] += end - begin;
-        previous = relation;
-        begin = end;
-      }
+    const end = graph.types[type].start + graph.types[type].count;
+    for (let first = graph.types[type].start; first < end; first += STRETCH) {
+      const fault = validateColumns(graph, type, first, min(first + STRETCH, end), idLimits, counts, imbalance);
+      if (fault !== Fault.None) return fault;
     }
   }
   for (let relation = 0; relation < graph.numRelations; relation++) if (imbalance[relation] !== 0) return Fault.Mirror;
   return Fault.None;
 }
 
-function validateRun(graph: Graph, relation: i32, idLimit: u32, begin: i32, end: i32): Fault {
-  const sources = graph.sources;
-  const edgeIds = graph.edgeIds;
-  const firstSource = graph.sourcesOf(relation).start;
-  const numSources = <u32>graph.sourcesOf(relation).count;
-  for (let at = begin; at < end; at++) {
-    if (<u32>(sources[at] - firstSource) >= numSources) return Fault.Sources;
-    if (<u32>edgeIds[at] >= idLimit) return Fault.EdgeIds;
+export function validateColumns(
+  graph: Graph,
+  type: i32,
+  first: i32,
+  last: i32,
+  idLimits: Ids,
+  counts: Ids,
+  imbalance: Slice<u64>,
+): Fault {
+  const offsets = graph.offsets;
+  const relationOf = graph.relationOf;
+  for (let node = first; node < last; node++) {
+    const columnEnd = offsets[node + 1];
+    let previous = NONE;
+    for (let begin = offsets[node]; begin < columnEnd; ) {
+      const relation = relationOf.exists ? <i32>relationOf[begin] : 0;
+      if (relation <= previous || relation >= graph.numRelations) return Fault.Relations;
+      if (graph.relations[relation].targetType !== type) return Fault.Relations;
+      let end = relationOf.exists ? begin + 1 : columnEnd;
+      while (end < columnEnd && <i32>relationOf[end] === relation) end++;
+
+      const sources = graph.sourcesOf(relation);
+      if (!allInRange(graph.sources.from(begin), end - begin, sources.start, sources.count)) return Fault.Sources;
+      if (!allInRange(graph.edgeIds.from(begin), end - begin, 0, idLimits[relation])) return Fault.EdgeIds;
+      const mirror = graph.relations[relation].mirror;
+      if (mirror !== NONE) imbalance[min(relation, mirror)] += signedFingerprint(graph, node, begin, end);
+      counts[relation] += end - begin;
+      previous = relation;
+      begin = end;
+    }
   }
   return Fault.None;
 }
+
+/** Whether every id is one of the `size` from `first` on. */
+export function allInRange(ids: Ids, count: i32, first: i32, size: i32): bool {
+  let outside = i32x4.splat(0);
+  for (let i = 0; i < count; i += 4) {
+    const isReal = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - i));
+    const isOutside = i32x4.ge_u(i32x4.sub(v128.load(ids.address(i)), i32x4.splat(first)), i32x4.splat(size));
+    outside = v128.or(outside, v128.and(isReal, isOutside));
+  }
+  return !v128.any_true(outside);
+}
+
+/** Odd and irregular, so that a change of id does not pass for a change of ends. */
+const ID_SPREAD: u64 = 0xd1342543de82ef95;
 
 /** A sum of hashes in which an edge and its mirror image cancel out. */
 function signedFingerprint(graph: Graph, node: i32, begin: i32, end: i32): u64 {
@@ -75,7 +96,7 @@ function signedFingerprint(graph: Graph, node: i32, begin: i32, end: i32): u64 {
     const source = sources[at];
     const ends = ((<u64>max(source, node)) << 32) | <u64>min(source, node);
     const direction = <i64>(i32(source > node) - i32(source < node));
-    sum += Random.mix(Random.mix(ends) + <u64>edgeIds[at]) * <u64>direction;
+    sum += Random.mix(ends + <u64>edgeIds[at] * ID_SPREAD) * <u64>direction;
   }
   return sum;
 }

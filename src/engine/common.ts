@@ -23,16 +23,15 @@ export function commonWorkspace(): Common {
 export function withCommon<Result>(run: (common: Common) => Result): Result {
   const entered = commonWorkspace();
   const { workspace } = entered;
+  // It is taken for the call, so that a caller's code which runs meanwhile, and calls hopkit, gets another.
+  common = undefined;
   try {
     return run(entered);
   } finally {
     workspace.rewind();
-    if (workspace.peakBytes > MOST_PEAK_BYTES) {
-      common = undefined;
-    } else if (workspace.keptBytes > MOST_KEPT_BYTES) {
-      workspace.reset();
-      common = { workspace, guests: new WeakMap() };
-    }
+    const isFull = workspace.keptBytes > MOST_KEPT_BYTES;
+    if (isFull) workspace.reset();
+    if (workspace.peakBytes <= MOST_PEAK_BYTES) common = isFull ? { workspace, guests: new WeakMap() } : entered;
   }
 }
 

@@ -3,7 +3,7 @@ export type Address = number;
 
 /** The exports of assembly/index.ts. */
 export interface Kernels {
-  allBelow(ids: Address, count: number, limit: number): number;
+  allInRange(ids: Address, count: number, first: number, size: number): number;
   startBuild(graph: Address): Address;
   countEdges(graph: Address, sort: Address, relation: number, src: Address, dst: Address, count: number): void;
   startPlacing(sort: Address): void;

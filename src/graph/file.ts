@@ -1,5 +1,6 @@
 // The saved format, which docs/format.md describes.
 import { typedArrayName } from "../check/arrays.js";
+import { checkInteger, checkOptions, isRecord } from "../check/values.js";
 import type { Address } from "../engine/kernels.js";
 import type { Resident } from "../engine/resident.js";
 import { checkFits, Store } from "../engine/store.js";
@@ -52,23 +53,57 @@ export function saveBlock(store: Store): Uint8Array {
   });
 }
 
-export function loadBlock(given: unknown): Store {
+/** A saved graph in pieces, so that a large file need not be in memory twice. */
+export interface ByteChunks {
+  byteLength: number;
+  /** Each is copied before the next is asked for, so they may share a buffer. */
+  chunks: Iterable<Uint8Array>;
+}
+
+function checkChunks(given: unknown): ByteChunks {
+  if (isRecord(given)) {
+    const { byteLength, chunks } = checkOptions(given, "bytes", ["byteLength", "chunks"]);
+    if (!(Symbol.iterator in Object(chunks))) throw badValue("bytes.chunks", chunks, "must be iterable");
+    return { byteLength: checkInteger(byteLength, "bytes.byteLength"), chunks: chunks as Iterable<Uint8Array> };
+  }
   const isBuffer = /ArrayBuffer\]$/.test(Object.prototype.toString.call(given));
   if (!isBuffer && typedArrayName(given) !== "Uint8Array")
     throw badValue("bytes", given, "must be a Uint8Array or an ArrayBuffer");
-  const isEmpty = (given as Uint8Array | ArrayBuffer).byteLength === 0;
-  const bytes = isEmpty ? new Uint8Array() : isBuffer ? new Uint8Array(given as ArrayBuffer) : (given as Uint8Array);
-  if (MAGIC.some((byte, i) => bytes[i] !== byte)) {
-    throw new HopkitError("INVALID_FILE", "this is not a saved hopkit graph: it does not start with the magic number");
+  const { byteLength } = given as Uint8Array | ArrayBuffer;
+  if (byteLength === 0) return { byteLength, chunks: [] };
+  return { byteLength, chunks: [isBuffer ? new Uint8Array(given as ArrayBuffer) : (given as Uint8Array)] };
+}
+
+function checkMagic(bytes: Uint8Array): void {
+  if (MAGIC.every((byte, i) => bytes[i] === byte)) return;
+  throw new HopkitError("INVALID_FILE", "this is not a saved hopkit graph: it does not start with the magic number");
+}
+
+function copyChunks({ byteLength, chunks }: ByteChunks, bytes: Uint8Array): void {
+  let filled = 0;
+  for (const chunk of chunks) {
+    if (typedArrayName(chunk) !== "Uint8Array") throw badValue("a chunk of bytes", chunk, "must be a Uint8Array");
+    if (filled + chunk.length > byteLength) throw damaged(`it has more than the ${byteLength} bytes stated`);
+    // As early as can be, so that a large file of another kind is not read to its end.
+    if (filled === 0 && chunk.length >= MAGIC.length) checkMagic(chunk);
+    if (chunk.length > 0) bytes.set(chunk, filled);
+    filled += chunk.length;
   }
-  if (bytes.length < HEADER_BYTES + CHECKSUM_BYTES || bytes.length % 8 !== 0) {
-    throw damaged(`it is cut short or has bytes added, at ${bytes.length} bytes`);
+  checkMagic(bytes);
+  if (filled < Math.max(byteLength, HEADER_BYTES + CHECKSUM_BYTES) || filled % 8 !== 0) {
+    throw damaged(`it is cut short or has bytes added, at ${filled} bytes`);
   }
+}
+
+export function loadBlock(given: unknown): Store {
+  const source = checkChunks(given);
+  const { byteLength } = source;
   return Store.create(
-    bytes.length,
+    byteLength,
     (workspace, block) => {
-      workspace.write(block, bytes);
-      return readLayout(bytes, checksumOf(workspace, block, bytes.length));
+      copyChunks(source, workspace.view(Uint8Array, block, byteLength));
+      const checksum = checksumOf(workspace, block, byteLength);
+      return readLayout(workspace.view(Uint8Array, block, byteLength), checksum);
     },
     validate,
   );

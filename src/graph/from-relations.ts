@@ -198,7 +198,7 @@ function sortIntoColumns({ workspace, kernels, graph }: Resident, lists: EdgeLis
     const part = ids.subarray(first, first + CHUNK);
     workspace.write(chunk, part);
     // Only a failed check is repeated in JavaScript, for its message.
-    if (!kernels.allBelow(chunk, part.length, ranges[type.index].count)) checkIds(ids, name, ranges[type.index]);
+    if (!kernels.allInRange(chunk, part.length, 0, ranges[type.index].count)) checkIds(ids, name, ranges[type.index]);
     return part.length;
   };
 

@@ -3,7 +3,7 @@ import { suggest } from "../check/suggest.js";
 import { Store } from "../engine/store.js";
 import { badValue, invalid } from "../errors.js";
 import { type Csc, type Edges, exportCsc, exportEdgeAttribute, exportEdges } from "./export.js";
-import { loadBlock, saveBlock } from "./file.js";
+import { type ByteChunks, loadBlock, saveBlock } from "./file.js";
 import { buildFromCsc } from "./from-csc.js";
 import { buildFromEdges, buildFromRelations } from "./from-relations.js";
 import { idsOf, labelsOf } from "./labels.js";
@@ -128,7 +128,7 @@ export class Graph<S extends Shape = Shape> {
   }
 
   /** Opens what `toBytes` gave. Name the shape, as in `fromBytes<Homogeneous>(bytes)`, if you know it. */
-  static fromBytes<S extends Shape = Shape>(bytes: Uint8Array | ArrayBuffer): Graph<S> {
+  static fromBytes<S extends Shape = Shape>(bytes: Uint8Array | ArrayBuffer | ByteChunks): Graph<S> {
     return new Graph(loadBlock(bytes));
   }
 

@@ -5,8 +5,8 @@ import type { Store } from "../engine/store.js";
 import { badValue, HopkitError, show } from "../errors.js";
 import type { NodeType } from "./layout.js";
 
-/** V8 refuses a `Map` of more than 2^24 entries. */
-const ENTRIES_PER_MAP = 2 ** 23;
+/** Differs between processes, so that no file can be made whose labels all collide. */
+const HASH_SEED = /* @__PURE__ */ Math.floor(Math.random() * 2 ** 32);
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export interface EncodedLabels {
@@ -24,10 +24,23 @@ export function checkLabelList(labels: unknown, name: string): readonly unknown[
   throw badValue(name, labels, "must be an array of strings");
 }
 
-/** Distinct labels, numbered in the order they were added. */
+function hashOf(label: string): number {
+  let hash = HASH_SEED;
+  for (let i = 0; i < label.length; i++) {
+    hash = Math.imul(hash ^ label.charCodeAt(i), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
+
+/**
+ * Distinct labels, numbered in the order they were added. A `Map` would take several times the memory, and V8's
+ * holds only 2^24 entries.
+ */
 export class LabelIndex {
   readonly labels: string[] = [];
-  readonly #maps: Map<string, number>[] = [];
+  /** Open addressing, at most half full. A slot holds an id plus one. */
+  #slots: Int32Array = new Int32Array(16);
 
   static of(labels: unknown, name: string): LabelIndex {
     const index = new LabelIndex();
@@ -43,19 +56,27 @@ export class LabelIndex {
   }
 
   find(label: string): number | undefined {
-    for (const map of this.#maps) {
-      const id = map.get(label);
-      if (id !== undefined) return id;
-    }
-    return undefined;
+    const entry = this.#slots[this.#slotOf(label)];
+    return entry === 0 ? undefined : entry - 1;
   }
 
   add(label: string, name: string, index: number): number {
     if (LONE_SURROGATE.test(label)) throw badValue(`${name}[${index}]`, label, "must be well-formed Unicode");
     const id = this.labels.push(label) - 1;
-    if (id % ENTRIES_PER_MAP === 0) this.#maps.push(new Map());
-    this.#maps[this.#maps.length - 1].set(label, id);
+    if (2 * id >= this.#slots.length) {
+      this.#slots = newArray(Int32Array, 2 * this.#slots.length, name);
+      for (let earlier = 0; earlier < id; earlier++) this.#slots[this.#slotOf(this.labels[earlier])] = earlier + 1;
+    }
+    this.#slots[this.#slotOf(label)] = id + 1;
     return id;
+  }
+
+  /** The label's slot, or the empty one where it would go. */
+  #slotOf(label: string): number {
+    const slots = this.#slots;
+    let slot = hashOf(label) & (slots.length - 1);
+    while (slots[slot] !== 0 && this.labels[slots[slot] - 1] !== label) slot = (slot + 1) & (slots.length - 1);
+    return slot;
   }
 
   encode(): EncodedLabels {

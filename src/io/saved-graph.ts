@@ -1,14 +1,34 @@
 import { badValue } from "../errors.js";
 import { Graph, HopkitError, type Shape } from "../index.js";
+import { systemFailure } from "./errors.js";
+import { fileSystem } from "./file-system.js";
 import { type Input, type Source, withInput } from "./source.js";
 import { writeFileWhole } from "./write-file.js";
 
+const CHUNK_BYTES = 2 ** 18;
+
+/** Through one small buffer, since fresh memory for a whole file takes longer to get than the file does to read. */
+function* fileChunks(path: string | URL): Generator<Uint8Array> {
+  const fs = fileSystem();
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  const file = fs.openSync(path, "r");
+  try {
+    for (let length = fs.readSync(file, buffer); length > 0; length = fs.readSync(file, buffer))
+      yield buffer.subarray(0, length);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
 export async function readSavedGraph<S extends Shape>(input: Input): Promise<Graph<S>> {
-  const bytes = await input.bytes();
+  const { name, path, size } = input;
+  const bytes = path && size ? { byteLength: size, chunks: fileChunks(path) } : await input.bytes();
   try {
     return Graph.fromBytes<S>(bytes);
   } catch (error) {
-    throw error instanceof HopkitError ? new HopkitError(error.code, `${input.name}: ${error.message}`) : error;
+    throw error instanceof HopkitError
+      ? new HopkitError(error.code, `${name}: ${error.message}`)
+      : systemFailure(name, "read", error);
   }
 }
 

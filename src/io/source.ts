@@ -20,6 +20,8 @@ export interface Input {
   readonly extension: string;
   /** If it is known ahead. */
   readonly size: number | undefined;
+  /** If it is a plain file, not gzipped. */
+  readonly path?: string | URL | undefined;
   /** The first 64 KiB, or all there is. */
   readonly head: Uint8Array;
   chunks(): AsyncIterable<Uint8Array>;
@@ -54,6 +56,10 @@ async function* readStream(stream: ReadableStream<Uint8Array>): Chunks {
   }
 }
 
+function isPath(source: Source): source is string | (URL & { protocol: "file:" }) {
+  return typeof source === "string" || (source instanceof URL && source.protocol === "file:");
+}
+
 function nameOf(source: Source): string {
   if (typeof source === "string") return source;
   if (source instanceof URL) return source.pathname;
@@ -64,7 +70,7 @@ function nameOf(source: Source): string {
 async function open(
   source: Source,
 ): Promise<{ chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>; size?: number | undefined }> {
-  if (typeof source === "string" || (source instanceof URL && source.protocol === "file:")) {
+  if (isPath(source)) {
     const fs = fileSystem();
     const stats = await fs.promises.stat(source);
     return {
@@ -204,7 +210,9 @@ export async function withInput<Result>(
       );
     const extension = /\.(\w+)$/.exec(name.toLowerCase().replace(/\.gz$/, ""))?.[1] ?? "";
     const size = isGzip ? undefined : totalBytes;
+    const path = size !== undefined && isPath(source) ? source : undefined;
     return await read({
+      path,
       name,
       extension,
       size,

@@ -48,6 +48,18 @@ test("bytes may be unaligned, and are not kept", () => {
   expect(opened.toBytes()).toEqual(saved);
 });
 
+test("bytes may come in chunks, from code that itself calls hopkit", () => {
+  function* chunks() {
+    for (let at = 0; at < saved.length; at += 5) {
+      inducedSubgraph(Graph.fromBytes(saved), { paper: [0, 1] });
+      yield saved.subarray(at, at + 5);
+    }
+  }
+  expect(Graph.fromBytes({ byteLength: saved.length, chunks: chunks() }).toBytes()).toEqual(saved);
+  expectError(() => Graph.fromBytes({ byteLength: saved.length + 8, chunks: [saved] }), "cut short", "INVALID_FILE");
+  expectError(() => Graph.fromBytes({ byteLength: 8, chunks: [saved] }), "more than the 8 bytes", "INVALID_FILE");
+});
+
 test("any changed byte, cut or addition is refused", () => {
   for (const at of range(saved.length)) {
     expectError(() => Graph.fromBytes(saved.with(at, saved[at] ^ 1)), /damaged|not a saved/, "INVALID_FILE");

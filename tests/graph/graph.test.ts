@@ -78,6 +78,12 @@ describe("labels", () => {
     expectError(() => graph.idsOf(["y"], "m"), 'labels[0] is "y", but m has no node');
   });
 
+  test("are found among many", () => {
+    const labels = range(5000).map((id) => `n${id}`);
+    const graph = Graph.fromEdges({ src: labels, dst: labels });
+    expect([graph.numNodes(), ...graph.idsOf(labels)]).toEqual([5000, ...range(5000)]);
+  });
+
   test("fix the order when given, and are ids when absent", () => {
     expect(edgeKeys(Graph.fromEdges({ src: ["c"], dst: ["a"] }, { labels: ["a", "b", "c"] }).edges())).toEqual([
       "2>0#0",

@@ -35,6 +35,12 @@ test("every kind of source gives the same graph, gzipped or not", async () => {
   await expect(loadGraph(new URL("/other", origin))).rejects.toThrow("404");
 });
 
+test("a file of several parts is read whole", async () => {
+  const large = Graph.fromEdges(randomEdges(5000, 2_500_000));
+  await saveGraph(large, path("plain.hopkit"));
+  expect(Buffer.compare((await loadGraph(path("plain.hopkit"))).toBytes(), large.toBytes())).toBe(0);
+});
+
 test.each([
   ["a missing file", () => path("none"), "INVALID_FILE", "no such file"],
   ["a folder", () => folder, "INVALID_FILE", "it is a folder"],
