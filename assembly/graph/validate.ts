@@ -1,6 +1,5 @@
 // Checks a graph that came from a file, so that no kernel has to.
-import { Random } from "../core/random";
-import { Ids, Slice, zeros } from "../core/slice";
+import { Ids, zeros } from "../core/slice";
 import { Graph, NONE } from "./graph";
 
 /** The host has a message for each. */
@@ -27,7 +26,7 @@ const STRETCH: i32 = 256;
 export function validateGraph(graph: Graph, idLimits: Ids, counts: Ids): Fault {
   if (!offsetsAreValid(graph.offsets, graph.numNodes, graph.numEdges)) return Fault.Offsets;
   counts.clear(graph.numRelations);
-  const imbalance = zeros<u64>(graph.numRelations);
+  const imbalance = zeros<i32>(graph.numRelations);
   for (let type = 0; type < graph.numTypes; type++) {
     const end = graph.types[type].start + graph.types[type].count;
     for (let first = graph.types[type].start; first < end; first += STRETCH) {
@@ -46,7 +45,7 @@ export function validateColumns(
   last: i32,
   idLimits: Ids,
   counts: Ids,
-  imbalance: Slice<u64>,
+  imbalance: Ids,
 ): Fault {
   const offsets = graph.offsets;
   const relationOf = graph.relationOf;
@@ -77,26 +76,41 @@ export function validateColumns(
 export function allInRange(ids: Ids, count: i32, first: i32, size: i32): bool {
   let outside = i32x4.splat(0);
   for (let i = 0; i < count; i += 4) {
-    const isReal = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - i));
     const isOutside = i32x4.ge_u(i32x4.sub(v128.load(ids.address(i)), i32x4.splat(first)), i32x4.splat(size));
-    outside = v128.or(outside, v128.and(isReal, isOutside));
+    outside = v128.or(outside, v128.and(firstLanes(count - i), isOutside));
   }
   return !v128.any_true(outside);
 }
 
-/** Odd and irregular, so that a change of id does not pass for a change of ends. */
-const ID_SPREAD: u64 = 0xd1342543de82ef95;
+function firstLanes(count: i32): v128 {
+  return i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count));
+}
+
+/** A bijection, so that a change to any one field of an edge changes its hash. */
+function stir(words: v128): v128 {
+  const spread = i32x4.mul(words, i32x4.splat(0x9e3779b1));
+  return v128.xor(spread, i32x4.shr_u(spread, 15));
+}
 
 /** A sum of hashes in which an edge and its mirror image cancel out. */
-function signedFingerprint(graph: Graph, node: i32, begin: i32, end: i32): u64 {
+function signedFingerprint(graph: Graph, node: i32, begin: i32, end: i32): i32 {
   const sources = graph.sources;
   const edgeIds = graph.edgeIds;
-  let sum: u64 = 0;
-  for (let at = begin; at < end; at++) {
-    const source = sources[at];
-    const ends = ((<u64>max(source, node)) << 32) | <u64>min(source, node);
-    const direction = <i64>(i32(source > node) - i32(source < node));
-    sum += Random.mix(ends + <u64>edgeIds[at] * ID_SPREAD) * <u64>direction;
+  const target = i32x4.splat(node);
+  let sums = i32x4.splat(0);
+  for (let at = begin; at < end; at += 4) {
+    const source = v128.load(sources.address(at));
+    const ends = stir(i32x4.add(stir(i32x4.max_s(source, target)), i32x4.min_s(source, target)));
+    const hash = v128.and(stir(i32x4.add(ends, v128.load(edgeIds.address(at)))), firstLanes(end - at));
+    sums = i32x4.add(
+      sums,
+      i32x4.sub(v128.and(hash, i32x4.gt_s(source, target)), v128.and(hash, i32x4.lt_s(source, target))),
+    );
   }
-  return sum;
+  return (
+    i32x4.extract_lane(sums, 0) +
+    i32x4.extract_lane(sums, 1) +
+    i32x4.extract_lane(sums, 2) +
+    i32x4.extract_lane(sums, 3)
+  );
 }
