@@ -34,6 +34,25 @@ export function gather(values: Ids, indices: Ids, count: i32, out: Ids): void {
   for (let i = count & ~3; i < count; i++) out[i] = values[indices[i]];
 }
 
+/** Reads whose cache lines fit the L2 cache together. */
+const SPREAD_BLOCK: i32 = 1024;
+
+/**
+ * `gather` for indices that come in clusters. Reads of one cache line would fill the processor's window with a
+ * single miss, so each block first touches only every fourth.
+ */
+export function gatherSpread(values: Ids, indices: Ids, count: i32, out: Ids): void {
+  for (let first = 0; first < count; first += SPREAD_BLOCK) {
+    const size = min(SPREAD_BLOCK, count - first);
+    let sum = 0;
+    for (let at = indices.address(first), end = indices.address(first + (size & ~15)); at !== end; at += 64) {
+      sum += values[load<i32>(at)] + values[load<i32>(at, 16)] + values[load<i32>(at, 32)] + values[load<i32>(at, 48)];
+    }
+    discard(sum);
+    gather(values, indices.from(first), size, out.from(first));
+  }
+}
+
 export function addToAll(values: Ids, count: i32, amount: i32): void {
   if (amount === 0) return;
   const amounts = i32x4.splat(amount);

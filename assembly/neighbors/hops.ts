@@ -2,7 +2,7 @@
 // Each hop splits the new nodes' columns into runs, narrows them by time, picks from each, and relabels the sources.
 import { Random } from "../core/random";
 import { absent, Ids, record, Slice } from "../core/slice";
-import { gather } from "../core/staging";
+import { gather, gatherSpread } from "../core/staging";
 import { Runs, RunsByRelation } from "../graph/runs";
 import { Weights } from "../graph/weights";
 import { relabel } from "../subgraph/relabel";
@@ -151,8 +151,8 @@ class NeighborSampler {
     }
     const picks = ids.from(start);
     if (order.exists) gather(order, picks, count - start, picks);
-    gather(sample.graph.sources, picks, count - start, src.from(start));
-    gather(sample.graph.edgeIds, picks, count - start, picks);
+    gatherSpread(sample.graph.sources, picks, count - start, src.from(start));
+    gatherSpread(sample.graph.edgeIds, picks, count - start, picks);
     sample.setEdgeCount(relation, count);
   }
 }
