@@ -9,7 +9,7 @@ export interface Progress {
 /** A bar on standard error, if that is a terminal. It appears at the first update and leaves no trace. */
 export function progressBar(label: string): Progress {
   const bar = new SingleBar({
-    format: "{label} [{bar}] {percentage}%  {eta_formatted} left",
+    format: "{label} [{bar}] {percentage}%",
     clearOnComplete: true,
     linewrap: null,
   });
