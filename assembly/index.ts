@@ -1,14 +1,34 @@
-// The module's exports. src/engine/kernels.ts gives each its type on the host's side, except those named
-// `...Stretch`, which the host never calls: see core/stretch.ts.
+// The module's exports. tools/boundary.ts gives each its type on the host's side, except those named `...Stretch`,
+// which the host never calls: see engine/stretch.ts.
 
 export { contract, contractStretch } from "./coarsen/contract";
 export { matchNeighbors } from "./coarsen/match";
 export { allocateSymmetry, balanceStretch, checkSymmetry } from "./coarsen/symmetry";
-export { permutation } from "./core/permutation";
 export { createRandom, deriveSeed } from "./core/random";
-export { countEdges, finishBuild, groupColumns, placeEdges, startBuild, startPlacing } from "./graph/build";
+export { loadById, storeById, storeStretch } from "./graph/attributes";
+export { countEdges, finishBuild, placeEdges, startBuild, startPlacing } from "./graph/build";
 export { absorbStretch, checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
+export { advanceEdgeCursor, createEdgeCursor } from "./graph/edge-cursor";
+export { allocateEdgeFilter, fillEdgeFilter, filterStretch } from "./graph/edge-filter";
+export { allocateEdgeLists, fillEdgeLists, isRare, listEdgesStretch } from "./graph/edge-lists";
+export { classifyEdges, groupColumns, groupStretch, markValued, numberEdgesByPosition } from "./graph/from-csc";
+export {
+  allocateStoredLabels,
+  createLabelBatch,
+  createLabelTable,
+  enterStoredLabels,
+  findLabels,
+  labelOffsets,
+  splitJoinedLabels,
+} from "./graph/labels";
+export {
+  allocateOutEdges,
+  countParallelStretch,
+  mirroredOutEdges,
+  transpose,
+  transposeStretch,
+} from "./graph/out-edges";
 export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-index";
 export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
@@ -16,19 +36,12 @@ export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
 export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";
 export * from "./points/exports";
-export { sampleHgt } from "./subgraph/hgt";
-export { inducedSubgraph } from "./subgraph/induce";
-export { relabelOneHop } from "./subgraph/relabel";
-export { createSample, setRoots } from "./subgraph/sample";
-export { aliasStretch, buildAliasTable } from "./walks/alias";
-export { allocateEdgeFilter, fillEdgeFilter, filterStretch } from "./walks/edge-filter";
-export {
-  allocateOutEdges,
-  countParallelStretch,
-  mirroredOutEdges,
-  transpose,
-  transposeStretch,
-} from "./walks/out-edges";
+export { permutation } from "./shuffle/permutation";
+export { sampleHgt } from "./subgraphs/hgt";
+export { inducedSubgraph } from "./subgraphs/induce";
+export { relabelOneHop } from "./subgraphs/relabel";
+export { createSample, setRoots } from "./subgraphs/sample";
+export { aliasStretch, allocateAliasTable, fillAliasTable } from "./walks/alias";
 export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
-export { buildSlotMasses } from "./walks/slot-masses";
+export { allocateMassSums, fillMassSums } from "./walks/slot-masses";
 export { createWalker, walk } from "./walks/walk";

@@ -1,6 +1,6 @@
 // What the footprint and latency scripts measure with. Memory needs node --expose-gc.
 import { setTimeout as sleep } from "node:timers/promises";
-import { seededRandom } from "./random.js";
+import { seededRandom } from "../src/bench/random.js";
 
 export async function residentMegabytes(): Promise<number> {
   for (let round = 0; round < 3; round++) {

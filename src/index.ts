@@ -1,5 +1,11 @@
 export type { FloatArray, Ids, Numbers, TypedArray } from "./check/arrays.js";
-export { type CoarseLevel, type CoarsenOptions, coarsen, type MatchOptions, matchNeighbors } from "./coarsen.js";
+export {
+  type CoarseLevel,
+  type CoarsenOptions,
+  coarsen,
+  type MatchOptions,
+  matchNeighbors,
+} from "./coarsen/coarsen.js";
 export { type InitOptions, init } from "./engine/module.js";
 export { type ErrorCode, HopkitError } from "./errors.js";
 export type { Csc, Edges } from "./graph/export.js";
@@ -22,15 +28,15 @@ export type {
   SomeRelations,
   SomeTypes,
 } from "./graph/shape.js";
+export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./neighbors/neighbors.js";
 export type { CloudOptions } from "./points/clouds.js";
 export { type FarthestPointOptions, type FarthestPoints, farthestPointSample } from "./points/farthest.js";
 export { type NearestPointOptions, type NearestPoints, nearestPoints } from "./points/nearest.js";
-export { type HgtOptions, type HgtSample, sampleHgt } from "./samplers/hgt.js";
-export { inducedSubgraph } from "./samplers/induced.js";
-export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./samplers/neighbors.js";
-export { type Relabelled, type RelabelOptions, relabelOneHop } from "./samplers/relabel.js";
-export type { Subgraph } from "./samplers/subgraph.js";
-export { permutation, type ShuffleOptions, shuffle } from "./shuffle.js";
+export { permutation, type ShuffleOptions, shuffle } from "./shuffle/shuffle.js";
+export { type HgtOptions, type HgtSample, sampleHgt } from "./subgraphs/hgt.js";
+export { inducedSubgraph } from "./subgraphs/induced.js";
+export { type Relabelled, type RelabelOptions, relabelOneHop } from "./subgraphs/relabel.js";
+export type { Subgraph } from "./subgraphs/subgraph.js";
 export { gatherRows, toEdgeIndex } from "./tensors.js";
 export { type PinSageNeighbors, type PinSageOptions, samplePinSage, selectPinSageNeighbors } from "./walks/pinsage.js";
 export { randomWalk, type WalkOptions, type Walks } from "./walks/random-walk.js";

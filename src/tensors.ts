@@ -1,6 +1,6 @@
 // Turns samples into the arrays that a model takes.
 import {
-  checkIds,
+  checkIdsInPlace,
   checkLength,
   checkTypedArray,
   type Ids,
@@ -17,8 +17,8 @@ const WIDE_ROW = 32;
 /** Sources and then targets: the int64 tensor of shape `[2, E]` that ONNX models take. */
 export function toEdgeIndex(edges: { src: Ids; dst: Ids }): BigInt64Array {
   if (!isRecord(edges)) throw badValue("edges", edges, "must be an object with src and dst");
-  const src = checkIds(edges.src, "src");
-  const dst = checkIds(edges.dst, "dst");
+  const src = checkIdsInPlace(edges.src, "src");
+  const dst = checkIdsInPlace(edges.dst, "dst");
   checkLength(dst, "dst", src.length, `src has length ${src.length}`);
   const edgeIndex = newArray(BigInt64Array, 2 * src.length, "the edge index");
   // Ids are not negative, so only the low halves need writing.
@@ -36,7 +36,7 @@ export function gatherRows<Features extends TypedArray>(features: Features, widt
   checkInteger(width, "width", 1);
   if (features.length % width !== 0)
     throw invalid(`features has length ${features.length}, which width ${width} does not divide`);
-  const rows = checkIds(ids, "ids", { name: "features", count: features.length / width, noun: "row" });
+  const rows = checkIdsInPlace(ids, "ids", { name: "features", count: features.length / width, noun: "row" });
   const gathered = newArrayLike(features, rows.length * width, "the gathered rows");
   // Both are of one type, which the compiler cannot follow through a union.
   const [from, to] = [features, gathered] as Int32Array[];

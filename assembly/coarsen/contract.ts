@@ -1,19 +1,21 @@
 // Merges each matched pair into one node, and the edges between two pairs into one edge.
-import { List, list } from "../core/list";
-import { Ids, record, uninitialized } from "../core/slice";
+
 import { gather, prefetch } from "../core/staging";
-import { STRETCH } from "../core/stretch";
+import { List, list } from "../engine/list";
+import { Ids, record, uninitialized } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph, NONE } from "../graph/graph";
 import { Runs } from "../graph/runs";
 import { Weights } from "../graph/weights";
 
 @unmanaged
 class CoarseGraph {
-  // The host reads these words in this order.
   offsets: List<i32>;
   sources: List<i32>;
   weights: List<f64>;
   parents: Ids;
+  /** Whether any weight was summed past the largest float. */
+  hasOverflowed: bool;
 
   /** By leader: the other node of its pair, or NONE. */
   followers: Ids;
@@ -75,7 +77,7 @@ export function contractStretch(
   for (let i = 0, columnStart = numEdges; i < numMembers; i++) {
     const node = members[i];
     const parent = coarse.parents[node];
-    for (let at = graph.offsets[node], end = graph.offsets[node + 1]; at < end; at++, neighbors = neighbors.from(1)) {
+    for (let at = graph.begins[node], end = graph.ends[node]; at < end; at++, neighbors = neighbors.from(1)) {
       const source = neighbors[0];
       if (source === parent) continue;
       if (nodeTable[source] === 0) {
@@ -87,7 +89,10 @@ export function contractStretch(
       sums[nodeTable[source] - 1] += weights.exists ? weights.values.at(at) : 1;
     }
     if (leaders[node] === node && coarse.followers[node] !== NONE) continue;
-    for (; columnStart < numEdges; columnStart++) nodeTable[sources[columnStart]] = 0;
+    for (; columnStart < numEdges; columnStart++) {
+      nodeTable[sources[columnStart]] = 0;
+      if (sums[columnStart] === Infinity) coarse.hasOverflowed = true;
+    }
     coarse.offsets.push(numEdges);
   }
   coarse.sources.length = numEdges;

@@ -2,14 +2,14 @@
 // Eigenvectors" (2007), known as graclus.
 
 import { Bitset } from "../core/bitset";
-import { List, list } from "../core/list";
-import { permuteRange } from "../core/permutation";
 import { Random } from "../core/random";
-import { Ids, record, Slice, uninitialized, zeros } from "../core/slice";
 import { fillAscending } from "../core/staging";
+import { List, list } from "../engine/list";
+import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
 import { Graph } from "../graph/graph";
 import { Runs } from "../graph/runs";
 import { Weights } from "../graph/weights";
+import { permuteRange } from "../shuffle/permutation";
 import { Symmetry } from "./symmetry";
 
 /** Nodes whose columns fit the L1 cache together. */
@@ -181,7 +181,7 @@ class BestCut {
     chooser.inverseDegrees = uninitialized<f64>(graph.numNodes);
     for (let node = 0; node < graph.numNodes; node++) {
       let degree: f64 = 0;
-      for (let at = graph.offsets[node]; at < graph.offsets[node + 1]; at++) {
+      for (let at = graph.begins[node]; at < graph.ends[node]; at++) {
         if (graph.sources[at] !== node) degree += weights.exists ? weights.at(at) : 1;
       }
       // Bounded, so that a zero weight times it is zero.

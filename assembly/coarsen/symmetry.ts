@@ -1,10 +1,10 @@
 import { Random } from "../core/random";
-import { absent, record, Slice, zeros } from "../core/slice";
 import { prefetch } from "../core/staging";
-import { STRETCH } from "../core/stretch";
+import { absent, record, Slice, zeros } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph, NONE } from "../graph/graph";
 
-/** What matching needs to know about a homogeneous graph. The host reads the first word. */
+/** What matching needs to know about a homogeneous graph. */
 @unmanaged
 export class Symmetry {
   /** A node with an edge that has no reverse, or NONE. */
@@ -28,14 +28,15 @@ export function checkSymmetry(graph: Graph, symmetry: Symmetry): void {
 }
 
 export function balanceStretch(graph: Graph, symmetry: Symmetry, balances: Slice<u64>, first: i32, last: i32): void {
-  const offsets = graph.offsets;
+  const begins = graph.begins;
+  const ends = graph.ends;
   const sources = graph.sources;
   const marks = graph.marks;
-  if (balances.exists) prefetch(balances, sources.from(offsets[first]), offsets[last] - offsets[first]);
+  if (balances.exists) prefetch(balances, sources.from(begins[first]), ends[last - 1] - begins[first]);
   for (let node = first; node < last; node++) {
     const hash = Random.mix(node + 1);
-    const end = offsets[node + 1];
-    for (let at = offsets[node]; at < end; at++) {
+    const end = ends[node];
+    for (let at = begins[node]; at < end; at++) {
       const source = sources[at];
       if (marks.at(source)) {
         symmetry.hasParallelEdges = true;
@@ -45,6 +46,6 @@ export function balanceStretch(graph: Graph, symmetry: Symmetry, balances: Slice
       }
       marks.add(source);
     }
-    for (let at = offsets[node]; at < end; at++) marks.clearAround(sources[at]);
+    for (let at = begins[node]; at < end; at++) marks.clearAround(sources[at]);
   }
 }

@@ -1,5 +1,5 @@
 // Filtering four items at a time, with no branch on any of them.
-import { Ids } from "./slice";
+import { Ids } from "../engine/slice";
 
 /** For each set of up to four lanes, their numbers packed to the front. */
 const LANE_LISTS: usize = memory.data<u8>([

@@ -1,7 +1,7 @@
 // Weighted draws, by binary search in the cumulative sums.
-import { List, list } from "./list";
+import { List, list } from "../engine/list";
+import { Ids, record, Slice } from "../engine/slice";
 import { Random } from "./random";
-import { Ids, record, Slice } from "./slice";
 
 /** Once less than this share of the summed weight is left, summing again is cheaper than redrawing repeats. */
 const LEAST_SHARE_LEFT: f64 = 0.3;

@@ -1,6 +1,6 @@
 // SplitMix64, from Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators" (2014).
 // Its state is a counter, so a draw never waits on the one before it.
-import { record, Slice } from "./slice";
+import { record, Slice } from "../engine/slice";
 
 const GOLDEN_GAMMA: u64 = 0x9e3779b97f4a7c15;
 const TWO_TO_MINUS_53: f64 = 1.0 / 9007199254740992.0;

@@ -1,5 +1,5 @@
-import { List, list } from "./list";
-import { record, Slice } from "./slice";
+import { List, list } from "../engine/list";
+import { record, Slice } from "../engine/slice";
 
 /** Keeps the `limit` smallest of the (key, tie) pairs offered to it, in a heap with the largest on top. */
 @unmanaged

@@ -1,6 +1,6 @@
 // Graph kernels wait on memory. Reads that do not depend on each other overlap, so kernels work in blocks and
 // give each kind of read a tight pass of its own.
-import { Ids, Slice } from "./slice";
+import { Ids, Slice } from "../engine/slice";
 
 /** Below the static data, and never read. */
 const DISCARD_ADDRESS: usize = 16;

@@ -1,7 +1,8 @@
 // Floyd's algorithm, from Bentley and Floyd, "A Sample of Brilliance" (1987).
+
+import { Ids } from "../engine/slice";
 import { Bitset } from "./bitset";
 import { Random } from "./random";
-import { Ids } from "./slice";
 import { fillAscending } from "./staging";
 
 /** Few enough picks that they seldom share their low six bits. */

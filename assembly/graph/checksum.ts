@@ -1,6 +1,6 @@
 // XXH64 with seed 0, by Yann Collet's "xxHash fast digest algorithm" specification. A saved graph's length is a
 // multiple of 8, so the steps for a shorter tail are left out.
-import { Slice, zeros } from "../core/slice";
+import { Slice, zeros } from "../engine/slice";
 
 const PRIME_1: u64 = 0x9e3779b185ebca87;
 const PRIME_2: u64 = 0xc2b2ae3d27d4eb4f;
@@ -16,7 +16,7 @@ function merge(hash: u64, lane: u64): u64 {
   return (hash ^ round(0, lane)) * PRIME_1 + PRIME_4;
 }
 
-/** See core/stretch.ts. */
+/** See engine/stretch.ts. */
 const WORDS_PER_STRETCH: i32 = 1 << 13;
 
 /** Feeds whole stripes of four words to the four lanes. */

@@ -4,8 +4,9 @@
 // so the sort needs little memory beyond the result and one bucket:
 //
 //   high bits | payload | value | column within the bucket | low bits
-import { Ids, record, Slice, uninitialized, zeros } from "../core/slice";
+
 import { countsToStarts } from "../core/staging";
+import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
 
 /** Enough buckets for one to fit the L2 cache, and few enough for their open pages to fit the TLB. */
 const BUCKET_BITS: i32 = 9;

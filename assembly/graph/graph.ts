@@ -1,7 +1,7 @@
 import { Bitset } from "../core/bitset";
-import { Table } from "../core/list";
-import { Ids, Slice } from "../core/slice";
 import { prefetch } from "../core/staging";
+import { Table } from "../engine/list";
+import { Ids, Slice } from "../engine/slice";
 
 export const NONE: i32 = -1;
 
@@ -10,6 +10,8 @@ export class NodeType {
   /** The global id of the type's first node. */
   start: i32;
   count: i32;
+  /** The edges into the type. */
+  numEdges: i32;
   /** The one relation that points at this type, or NONE if there are none or several. */
   soleRelation: i32;
 
@@ -24,12 +26,12 @@ export class Relation {
   targetType: i32;
   /** The relation with the same edges turned round (itself, if undirected), or NONE. */
   mirror: i32;
+  numEdges: i32;
+  /** Edge ids are below this. */
+  idLimit: i32;
 }
 
-/**
- * One thread's view of a fused CSC graph; the host writes these words in this order. Node ids are global: each
- * type has a range of its own. An edge's position is its index in `sources`.
- */
+/** One thread's view of a graph. docs/architecture.md defines the words that kernels use for its parts. */
 @unmanaged
 export class Graph {
   numNodes: i32;
@@ -38,8 +40,12 @@ export class Graph {
   numRelations: i32;
   types: Table<NodeType>;
   relations: Table<Relation>;
-  /** Node v's in-edges are at [offsets[v], offsets[v + 1]), grouped by relation and otherwise in input order. */
-  offsets: Ids;
+  /**
+   * Node v's column is the positions [begins[v], ends[v]), grouped by relation and otherwise in input order. Where
+   * columns have no gaps between them, `ends` is `begins` shifted by one.
+   */
+  begins: Ids;
+  ends: Ids;
   sources: Ids;
   edgeIds: Ids;
   /** Absent when there is at most one relation. */
@@ -61,10 +67,23 @@ export class Graph {
     return size > 0 ? begin + i32(<i32>relationOf[begin] < relation) : begin;
   }
 
-  /** Where the in-edges of `node` in `relation` begin. They end where those of `relation + 1` begin. */
-  @inline runStart(node: i32, relation: i32): i32 {
-    if (!this.relationOf.exists) return this.offsets[node + relation];
-    return this.lowerBound(this.offsets[node], this.offsets[node + 1], relation);
+  /** Where the in-edges of `node` in `relation` begin. */
+  @inline runBegin(node: i32, relation: i32): i32 {
+    return this.relationOf.exists ? this.lowerBound(this.begins[node], this.ends[node], relation) : this.begins[node];
+  }
+
+  @inline runEnd(node: i32, relation: i32): i32 {
+    return this.relationOf.exists ? this.lowerBound(this.begins[node], this.ends[node], relation + 1) : this.ends[node];
+  }
+
+  @inline relationAt(position: i32): i32 {
+    return this.relationOf.exists ? <i32>this.relationOf[position] : 0;
+  }
+
+  /** The end of the run that begins at `begin`, in a column that ends at `columnEnd`. */
+  @inline endOfRun(begin: i32, columnEnd: i32): i32 {
+    const relation = this.relationAt(begin);
+    return this.relationAt(columnEnd - 1) === relation ? columnEnd : this.lowerBound(begin, columnEnd, relation + 1);
   }
 
   @inline sourcesOf(relation: i32): NodeType {
@@ -79,9 +98,9 @@ export class Graph {
 /** An attribute's values, by position for edges and by id within the type for nodes. */
 @unmanaged
 export class Values {
+  isFloat64: bool;
   /** 0 where a type or relation lacks the attribute. */
   address: usize;
-  isFloat64: i32;
 
   @inline get exists(): bool {
     return this.address !== 0;
@@ -91,6 +110,11 @@ export class Values {
     return this.isFloat64
       ? changetype<Slice<f64>>(this.address)[index]
       : <f64>changetype<Slice<f32>>(this.address)[index];
+  }
+
+  @inline set(index: i32, value: f64): void {
+    if (this.isFloat64) changetype<Slice<f64>>(this.address)[index] = value;
+    else changetype<Slice<f32>>(this.address)[index] = <f32>value;
   }
 
   prefetch(indices: Ids, count: i32): void {

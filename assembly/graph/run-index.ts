@@ -1,12 +1,12 @@
-// A lazy index of where each relation's edges begin within a column, which saves a search for them. It is like the
-// graph's offsets, but with an entry per node and relation, so it is kept only for types where that is small.
+// A lazy index of where each relation's edges begin within a column, which saves a search for them. It has an
+// entry per node and relation, so it is kept only for types where that is small.
 
-import { Table, table } from "../core/list";
-import { Ids, uninitialized } from "../core/slice";
-import { STRETCH } from "../core/stretch";
+import { Table, table } from "../engine/list";
+import { Ids, uninitialized } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph } from "./graph";
 
-/** With this many edges for each of its entries, the index adds at most a fifth to them. */
+/** With this many edges for each of its entries, the index adds at most three tenths to them. */
 const FEWEST_EDGES_PER_ENTRY: f64 = 2;
 
 @unmanaged
@@ -14,8 +14,10 @@ export class TypeRuns {
   /** Those that point at the type, ascending. */
   relations: Ids;
   numRelations: i32;
-  /** Node v's run in `relations[j]` begins at [v * numRelations + j] and ends at the next entry. May be absent. */
-  starts: Ids;
+  /** Node v's run in `relations[j]` has its bounds at [v * stride + j]. Both arrays may be absent. */
+  begins: Ids;
+  ends: Ids;
+  stride: i32;
 }
 
 /** By type. */
@@ -29,11 +31,16 @@ export function allocateRunIndex(graph: Graph, hasRoom: bool): RunIndex {
   for (let type = 0; type < graph.numTypes; type++) {
     const runs = index[type];
     const nodes = graph.types[type];
-    const numEntries = <f64>nodes.count * runs.numRelations;
-    const numEdges = graph.offsets[nodes.end] - graph.offsets[nodes.start];
-    if (runs.numRelations <= 1) runs.starts = graph.offsets;
-    else if (hasRoom && numEntries * FEWEST_EDGES_PER_ENTRY <= numEdges)
-      runs.starts = uninitialized<i32>(numEntries + 1).from(-nodes.start * runs.numRelations);
+    if (runs.numRelations <= 1) {
+      runs.begins = graph.begins;
+      runs.ends = graph.ends;
+      runs.stride = 1;
+    } else if (hasRoom && <f64>nodes.count * runs.numRelations * FEWEST_EDGES_PER_ENTRY <= nodes.numEdges) {
+      // Each node has an entry for its column's end, so that it does not depend on where the next column lies.
+      runs.stride = runs.numRelations + 1;
+      runs.begins = uninitialized<i32>(<f64>nodes.count * runs.stride).from(-nodes.start * runs.stride);
+      runs.ends = runs.begins.from(1);
+    }
     runs.relations = uninitialized<i32>(runs.numRelations);
     runs.numRelations = 0;
   }
@@ -47,7 +54,7 @@ export function allocateRunIndex(graph: Graph, hasRoom: bool): RunIndex {
 
 export function fillRunIndex(graph: Graph, index: RunIndex): void {
   for (let type = 0; type < graph.numTypes; type++) {
-    if (!index[type].starts.exists || index[type].numRelations <= 1) continue;
+    if (!index[type].begins.exists || index[type].numRelations <= 1) continue;
     const nodes = graph.types[type];
     for (let first = nodes.start; first < nodes.end; first += STRETCH)
       findRunsStretch(graph, index[type], first, min(first + STRETCH, nodes.end));
@@ -55,17 +62,13 @@ export function fillRunIndex(graph: Graph, index: RunIndex): void {
 }
 
 export function findRunsStretch(graph: Graph, runs: TypeRuns, first: i32, last: i32): void {
-  const starts = runs.starts;
   const relations = runs.relations;
-  const width = runs.numRelations;
+  const numRelations = runs.numRelations;
   for (let node = first; node < last; node++) {
-    const end = graph.offsets[node + 1];
-    let begin = graph.offsets[node];
-    starts[node * width] = begin;
-    for (let j = 1; j < width; j++) {
-      begin = graph.lowerBound(begin, end, relations[j]);
-      starts[node * width + j] = begin;
-    }
-    starts[node * width + width] = end;
+    const bounds = runs.begins.from(node * runs.stride);
+    const end = graph.ends[node];
+    bounds[0] = graph.begins[node];
+    for (let j = 1; j < numRelations; j++) bounds[j] = graph.lowerBound(bounds[j - 1], end, relations[j]);
+    bounds[numRelations] = end;
   }
 }

@@ -1,6 +1,6 @@
-import { List, list, Table, table } from "../core/list";
-import { Ids } from "../core/slice";
 import { discard, prefetch } from "../core/staging";
+import { List, list, Table, table } from "../engine/list";
+import { Ids } from "../engine/slice";
 import { Graph, Values } from "./graph";
 import { TypeRuns } from "./run-index";
 
@@ -45,15 +45,15 @@ export class Runs {
     words.length += WORDS_PER_RUN;
   }
 
-  /** Adds the runs that are not empty, of which node v's is [starts[v * stride], starts[v * stride + 1]). */
-  pushAll(starts: Ids, stride: i32, nodes: Ids, first: i32, last: i32): void {
+  /** Adds the runs that are not empty, of which node v's is [begins[v * stride], ends[v * stride]). */
+  pushAll(begins: Ids, ends: Ids, stride: i32, nodes: Ids, first: i32, last: i32): void {
     const words = this.words;
     const data = words.reserve(WORDS_PER_RUN * (last - first));
     let length = words.length;
     for (let row = first; row < last; row++) {
       const run = changetype<Run>(data.address(length));
-      const begin = starts[nodes[row] * stride];
-      const end = starts[nodes[row] * stride + 1];
+      const begin = begins[nodes[row] * stride];
+      const end = ends[nodes[row] * stride];
       run.row = row;
       run.begin = begin;
       run.end = end;
@@ -64,9 +64,9 @@ export class Runs {
 
   /** Becomes the whole columns of a block of nodes, and brings their sources into the cache. */
   fetchColumns(graph: Graph, nodes: Ids, count: i32): void {
-    prefetch(graph.offsets, nodes, count);
+    prefetch(graph.begins, nodes, count);
     this.clear();
-    this.pushAll(graph.offsets, 1, nodes, 0, count);
+    this.pushAll(graph.begins, graph.ends, 1, nodes, 0, count);
     this.prefetch(graph.sources, 0, this.length);
   }
 
@@ -104,7 +104,7 @@ export class Runs {
   }
 
   @inline prefetchValues(values: Values, first: i32, last: i32): void {
-    this.prefetch(changetype<Ids>(values.address), first, last, values.isFloat64);
+    this.prefetch(changetype<Ids>(values.address), first, last, i32(values.isFloat64));
   }
 
   @inline private get words(): List<i32> {
@@ -128,35 +128,37 @@ export class RunsByRelation {
   /** Adds the runs of `nodes[first]` to `nodes[last - 1]`, which are of the type that `index` covers. */
   collect(graph: Graph, index: TypeRuns, nodes: Ids, first: i32, last: i32): void {
     for (; first < last; first += BLOCK) {
-      if (index.starts.exists) this.lookUp(index, nodes, first, min(first + BLOCK, last));
+      if (index.begins.exists) this.lookUp(index, nodes, first, min(first + BLOCK, last));
       else this.search(graph, nodes, first, min(first + BLOCK, last));
     }
   }
 
   private lookUp(index: TypeRuns, nodes: Ids, first: i32, last: i32): void {
-    const starts = index.starts;
-    const width = index.numRelations;
+    const begins = index.begins;
+    const lastEnds = index.ends.from(index.numRelations - 1);
+    const stride = index.stride;
     let sum = 0;
-    for (let row = first; row < last; row++) sum += starts[nodes[row] * width] + starts[nodes[row] * width + width];
+    for (let row = first; row < last; row++) sum += begins[nodes[row] * stride] + lastEnds[nodes[row] * stride];
     discard(sum);
-    for (let j = 0; j < width; j++) this[index.relations[j]].pushAll(starts.from(j), width, nodes, first, last);
+    for (let j = 0; j < index.numRelations; j++)
+      this[index.relations[j]].pushAll(begins.from(j), index.ends.from(j), stride, nodes, first, last);
   }
 
   private search(graph: Graph, nodes: Ids, first: i32, last: i32): void {
-    const offsets = graph.offsets;
+    const begins = graph.begins;
+    const ends = graph.ends;
     const relationOf = graph.relationOf;
-    prefetch(offsets, nodes.from(first), last - first);
+    prefetch(begins, nodes.from(first), last - first);
     let sum = 0;
     for (let row = first; row < last; row++) {
-      sum += <i32>relationOf[offsets[nodes[row]]] + <i32>relationOf[offsets[nodes[row] + 1] - 1];
+      sum += <i32>relationOf[begins[nodes[row]]] + <i32>relationOf[ends[nodes[row]] - 1];
     }
     discard(sum);
     for (let row = first; row < last; row++) {
-      const end = offsets[nodes[row] + 1];
-      for (let begin = offsets[nodes[row]]; begin < end; ) {
-        const relation = <i32>relationOf[begin];
-        const runEnd = <i32>relationOf[end - 1] === relation ? end : graph.lowerBound(begin, end, relation + 1);
-        this[relation].push(row, begin, runEnd);
+      const end = ends[nodes[row]];
+      for (let begin = begins[nodes[row]]; begin < end; ) {
+        const runEnd = graph.endOfRun(begin, end);
+        this[relationOf[begin]].push(row, begin, runEnd);
         begin = runEnd;
       }
     }

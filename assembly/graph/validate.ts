@@ -1,7 +1,7 @@
 // Checks a graph that came from a file, so that no kernel has to.
 
-import { Ids, zeros } from "../core/slice";
-import { STRETCH } from "../core/stretch";
+import { Ids, zeros } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph, NONE } from "./graph";
 
 /** The host has a message for each. */
@@ -12,6 +12,7 @@ enum Fault {
   Sources = 3,
   EdgeIds = 4,
   Mirror = 5,
+  Counts = 6,
 }
 
 /** Whether `count + 1` offsets rise from 0 to `total`. */
@@ -21,38 +22,32 @@ export function offsetsAreValid(offsets: Ids, count: i32, total: i32): bool {
   return falls === 0 && offsets[0] === 0 && offsets[count] === total;
 }
 
-/** Writes each relation's number of edges to `counts`, and returns the first fault found. */
-export function validateGraph(graph: Graph, idLimits: Ids, counts: Ids): Fault {
-  if (!offsetsAreValid(graph.offsets, graph.numNodes, graph.numEdges)) return Fault.Offsets;
-  counts.clear(graph.numRelations);
+/** Returns the first fault found. */
+export function validateGraph(graph: Graph): Fault {
+  if (!offsetsAreValid(graph.begins, graph.numNodes, graph.numEdges)) return Fault.Offsets;
+  const counts = zeros<i32>(graph.numRelations);
   const imbalance = zeros<i32>(graph.numRelations);
   for (let type = 0; type < graph.numTypes; type++) {
     const end = graph.types[type].end;
     for (let first = graph.types[type].start; first < end; first += STRETCH) {
-      const fault = validateStretch(graph, type, first, min(first + STRETCH, end), idLimits, counts, imbalance);
+      const fault = validateStretch(graph, type, first, min(first + STRETCH, end), counts, imbalance);
       if (fault !== Fault.None) return fault;
     }
   }
-  for (let relation = 0; relation < graph.numRelations; relation++) if (imbalance[relation] !== 0) return Fault.Mirror;
+  for (let relation = 0; relation < graph.numRelations; relation++) {
+    if (imbalance[relation] !== 0) return Fault.Mirror;
+    if (counts[relation] !== graph.relations[relation].numEdges) return Fault.Counts;
+  }
   return Fault.None;
 }
 
-export function validateStretch(
-  graph: Graph,
-  type: i32,
-  first: i32,
-  last: i32,
-  idLimits: Ids,
-  counts: Ids,
-  imbalance: Ids,
-): Fault {
-  const offsets = graph.offsets;
+export function validateStretch(graph: Graph, type: i32, first: i32, last: i32, counts: Ids, imbalance: Ids): Fault {
   const relationOf = graph.relationOf;
   for (let node = first; node < last; node++) {
-    const columnEnd = offsets[node + 1];
+    const columnEnd = graph.ends[node];
     let previous = NONE;
-    for (let begin = offsets[node]; begin < columnEnd; ) {
-      const relation = relationOf.exists ? <i32>relationOf[begin] : 0;
+    for (let begin = graph.begins[node]; begin < columnEnd; ) {
+      const relation = graph.relationAt(begin);
       if (relation <= previous || relation >= graph.numRelations) return Fault.Relations;
       if (graph.relations[relation].targetType !== type) return Fault.Relations;
       let end = relationOf.exists ? begin + 1 : columnEnd;
@@ -60,7 +55,8 @@ export function validateStretch(
 
       const sources = graph.sourcesOf(relation);
       if (!allInRange(graph.sources.from(begin), end - begin, sources.start, sources.count)) return Fault.Sources;
-      if (!allInRange(graph.edgeIds.from(begin), end - begin, 0, idLimits[relation])) return Fault.EdgeIds;
+      if (!allInRange(graph.edgeIds.from(begin), end - begin, 0, graph.relations[relation].idLimit))
+        return Fault.EdgeIds;
       const mirror = graph.relations[relation].mirror;
       if (mirror !== NONE)
         imbalance[min(relation, mirror)] += signedFingerprint(graph, node, begin, end, mirror - relation);

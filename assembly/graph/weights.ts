@@ -1,4 +1,4 @@
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { Graph, NONE, Values } from "./graph";
 
 // Weights beyond these are scaled by a power of two, so that no sum or quotient of them overflows.
@@ -9,7 +9,7 @@ const TWO_TO_100: f64 = 1267650600228229401496703205376.0;
 /** An edge attribute that has been checked for use as weights. */
 @unmanaged
 export class Weights {
-  /** By relation: the position of a weight that is negative or not finite, or NONE. The host reads this word. */
+  /** By relation: the position of a weight that is negative or not finite, or NONE. */
   faults: Ids;
   values: Values;
   scale: f64;
@@ -41,13 +41,12 @@ export class Weights {
 export function checkWeights(graph: Graph, values: Values): Weights {
   const weights = record<Weights>();
   const faults = uninitialized<i32>(graph.numRelations);
-  const relationOf = graph.relationOf;
   for (let relation = 0; relation < graph.numRelations; relation++) faults[relation] = NONE;
   let largest: f64 = 0;
   let hasTiny = false;
   for (let at = graph.numEdges - 1; at >= 0; at--) {
     const value = values.at(at);
-    if (!(value >= 0 && value < Infinity)) faults[relationOf.exists ? <i32>relationOf[at] : 0] = at;
+    if (!(value >= 0 && value < Infinity)) faults[graph.relationAt(at)] = at;
     else if (value > largest) largest = value;
     if (value < TINY && value > 0) hasTiny = true;
   }

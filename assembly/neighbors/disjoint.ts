@@ -1,9 +1,9 @@
 // Gives each root nodes of its own. A hop's edges are picked for all roots together, and are then relabelled root
 // by root through the one node table. Within a hop, nodes and edges are in order of root.
-import { List, list } from "../core/list";
-import { Ids, record, uninitialized } from "../core/slice";
-import { relabel } from "../subgraph/relabel";
-import { clearEntries, Sample } from "../subgraph/sample";
+import { List, list } from "../engine/list";
+import { Ids, record, uninitialized } from "../engine/slice";
+import { clearEntries, relabel } from "../graph/node-table";
+import { Sample } from "../subgraphs/sample";
 
 @unmanaged
 export class DisjointRelabeller {

@@ -1,12 +1,12 @@
 // Neighbour sampling: Hamilton, Ying and Leskovec, "Inductive Representation Learning on Large Graphs" (2017).
 // Each hop splits the new nodes' columns into runs, narrows them by time, picks from each, and relabels the sources.
 import { Random } from "../core/random";
-import { absent, Ids, record, Slice } from "../core/slice";
 import { gather, gatherSpread } from "../core/staging";
+import { absent, Ids, record, Slice } from "../engine/slice";
+import { relabel } from "../graph/node-table";
 import { Runs, RunsByRelation } from "../graph/runs";
 import { Weights } from "../graph/weights";
-import { relabel } from "../subgraph/relabel";
-import { Sample } from "../subgraph/sample";
+import { Sample } from "../subgraphs/sample";
 import { DisjointRelabeller } from "./disjoint";
 import { Labor } from "./labor";
 import {
@@ -33,16 +33,15 @@ enum Method {
   Last = 2,
 }
 
-/** The host writes these words in this order. */
 @unmanaged
 class NeighborOptions {
   numHops: i32;
   /** At [relation * numHops + hop]. */
   fanouts: Ids;
   method: Method;
-  replace: i32;
-  disjoint: i32;
-  /** By relation. */
+  replace: bool;
+  disjoint: bool;
+  /** By relation. Absent without weights. */
   weights: Slice<Weights>;
   parallelRanks: Ids;
   timeOrder: TimeOrder;
@@ -74,7 +73,8 @@ export function sampleNeighbors(sample: Sample, options: NeighborOptions, seed: 
     for (let relation = 0; relation < graph.numRelations; relation++) {
       const first = sample.firstEdge(relation, hop);
       const src = sample.src[relation];
-      sample.edgeTotals[relation].push(src.length);
+      sample.edgeTotals.push(src.length);
+      if (src.length === first) continue;
       const sources = sample.nodes[graph.relations[relation].sourceType];
       sources.reserve(min(src.length - first, graph.sourcesOf(relation).count));
       if (!options.disjoint) relabel(graph.nodeTable, sources, src.data.from(first), src.length - first);
@@ -146,7 +146,7 @@ class NeighborSampler {
     const most = options.mostPicks(relation, hop);
     const replace = options.replaces(relation, hop);
     const firstPick = this.sample.ids[relation].length;
-    state.weights = options.weights[relation];
+    if (options.weights.exists) state.weights = options.weights[relation];
     if (options.method === Method.Last) this.pickAll(changetype<Latest>(state), relation, first, last, most);
     else if (options.method === Method.Labor) this.pickAll(this.labor, relation, first, last, most);
     else if (state.weights.exists && replace)

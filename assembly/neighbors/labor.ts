@@ -2,10 +2,10 @@
 // Within a hop each source has one random key, and every target takes the edges with the smallest keys. Targets so
 // tend to pick the same sources, while each one's picks stay uniform.
 import { Compact } from "../core/compact";
-import { List, list } from "../core/list";
 import { Ranking } from "../core/ranking";
-import { Ids, record, uninitialized } from "../core/slice";
 import { fillAscending, gather } from "../core/staging";
+import { List, list } from "../engine/list";
+import { Ids, record, uninitialized } from "../engine/slice";
 import { Runs } from "../graph/runs";
 import { PickerState } from "./pickers";
 

@@ -1,11 +1,12 @@
 // A lazy index that tells parallel edges apart, so that LABOR can give each a key of its own.
-import { Ids } from "../core/slice";
+
 import { prefetch } from "../core/staging";
-import { STRETCH } from "../core/stretch";
+import { Ids } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph } from "../graph/graph";
 
 /**
- * Writes, if `ranks` is given, how many earlier edges in its column each edge shares its source with. Returns
+ * Writes, if `ranks` is given, how many earlier edges in its run each edge shares its source with. Returns
  * whether any does.
  */
 export function rankParallelEdges(graph: Graph, ranks: Ids): bool {
@@ -16,20 +17,22 @@ export function rankParallelEdges(graph: Graph, ranks: Ids): bool {
 }
 
 export function rankStretch(graph: Graph, ranks: Ids, first: i32, last: i32): i32 {
-  const offsets = graph.offsets;
   const sources = graph.sources;
   const nodeTable = graph.nodeTable;
-  prefetch(nodeTable, sources.from(offsets[first]), offsets[last] - offsets[first]);
+  for (let node = first; node < last; node++)
+    prefetch(nodeTable, sources.from(graph.begins[node]), graph.ends[node] - graph.begins[node]);
   let anyRank = 0;
   for (let node = first; node < last; node++) {
-    const end = offsets[node + 1];
-    for (let at = offsets[node]; at < end; at++) {
-      const rank = nodeTable[sources[at]];
-      nodeTable[sources[at]] = rank + 1;
-      anyRank |= rank;
-      if (ranks.exists) ranks[at] = rank;
+    for (let begin = graph.begins[node], end = begin; begin < graph.ends[node]; begin = end) {
+      end = graph.endOfRun(begin, graph.ends[node]);
+      for (let at = begin; at < end; at++) {
+        const rank = nodeTable[sources[at]];
+        nodeTable[sources[at]] = rank + 1;
+        anyRank |= rank;
+        if (ranks.exists) ranks[at] = rank;
+      }
+      for (let at = begin; at < end; at++) nodeTable[sources[at]] = 0;
     }
-    for (let at = offsets[node]; at < end; at++) nodeTable[sources[at]] = 0;
   }
   return anyRank;
 }

@@ -3,8 +3,8 @@
 import { Bitset } from "../core/bitset";
 import { CumulativeWeights } from "../core/cumulative";
 import { Random } from "../core/random";
-import { Ids, record } from "../core/slice";
 import { pickSubset } from "../core/subset";
+import { Ids, record } from "../engine/slice";
 import { Runs } from "../graph/runs";
 import { Weights } from "../graph/weights";
 

@@ -1,7 +1,8 @@
 // A lazy index that sorts each run by time, so that the edges up to any moment are a prefix of it.
-import { Table } from "../core/list";
+
 import { Ranking } from "../core/ranking";
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Table } from "../engine/list";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { Graph, Values } from "../graph/graph";
 
 @unmanaged
@@ -34,9 +35,9 @@ export function allocateTimeOrder(graph: Graph): TimeOrder {
 export function sortByTime(graph: Graph, edgeTimes: Table<Values>, nodeTimes: Table<Values>, order: TimeOrder): void {
   const ranking = Ranking.create();
   for (let node = 0; node < graph.numNodes; node++) {
-    for (let begin = graph.offsets[node]; begin < graph.offsets[node + 1]; ) {
-      const relation = graph.relationOf.exists ? <i32>graph.relationOf[begin] : 0;
-      const end = graph.runStart(node, relation + 1);
+    for (let begin = graph.begins[node]; begin < graph.ends[node]; ) {
+      const relation = graph.relationAt(begin);
+      const end = graph.endOfRun(begin, graph.ends[node]);
       const sourceTimes = nodeTimes[graph.relations[relation].sourceType];
       ranking.reset(end - begin);
       for (let at = begin; at < end; at++) {

@@ -1,7 +1,7 @@
 // In a cloud too large for the cache, fetching a bucket costs more than measuring it. A pick that leaves a bucket's
 // farthest point as it is changes nothing that the search sees, so it waits here until the bucket is fetched anyway.
 // QuickFPS delays picks in the same way.
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { BUCKET, Cloud, groupsOf } from "./cloud";
 
 /** With the farthest point, these fill two cache lines in three dimensions of f32. */

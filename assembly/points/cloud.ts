@@ -2,8 +2,8 @@
 //
 // Level 0 has a box per bucket, and each level above a box per FANOUT boxes below. Coordinates and boxes are
 // stored a dimension at a time, so that one vector holds several of them.
-import { Table, table } from "../core/list";
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Table, table } from "../engine/list";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { sortIntoBuckets } from "./kd-split";
 import { spreadMax, squaredGap, squaredGapToSpan, storeLine } from "./vectors";
 
@@ -33,7 +33,6 @@ export function groupsOf(count: i32, size: i32): i32 {
 
 @unmanaged
 export class Cloud<T extends number> {
-  /** The host reads this word. */
   count: i32;
   /** Skipped rows count too. */
   numRows: i32;

@@ -1,7 +1,7 @@
 // In many dimensions no box rules anything out. But distances to the picks only fall, so a stale one is an upper
 // bound, and a point need meet the newer picks only when it seems the farthest. Most never do. This is Minoux's
 // lazy greedy rule, from "Accelerated Greedy Algorithms for Maximizing Submodular Set Functions" (1978).
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { Cloud, newCloud } from "./cloud";
 
 @unmanaged

@@ -1,18 +1,19 @@
-// Wasm exports cannot be generic, so each takes `isFloat64` and calls the kernel of that precision.
+// Wasm exports cannot be generic, so each takes `isFloat64` and calls the kernel of that precision. Records are
+// declared as the float32 ones, whose layout is the same.
 import { Random } from "../core/random";
-import { Ids, Slice } from "../core/slice";
 import { addToAll } from "../core/staging";
+import { Ids, Slice } from "../engine/slice";
 import { Cloud, NO_ROW, newCloud } from "./cloud";
 import { FarthestPoints, newFarthestPoints } from "./farthest";
 import { NearestOptions, NearestPoints, newNearestPoints } from "./nearest";
 
-export function createCloud(isFloat64: bool, capacity: i32, dim: i32): usize {
-  return isFloat64 ? changetype<usize>(newCloud<f64>(capacity, dim)) : changetype<usize>(newCloud<f32>(capacity, dim));
+export function createCloud(isFloat64: bool, capacity: i32, dim: i32): Cloud<f32> {
+  return isFloat64 ? changetype<Cloud<f32>>(newCloud<f64>(capacity, dim)) : newCloud<f32>(capacity, dim);
 }
 
 export function appendPoints(
   isFloat64: bool,
-  cloud: usize,
+  cloud: Cloud<f32>,
   points: usize,
   numRows: i32,
   stride: i32,
@@ -20,11 +21,11 @@ export function appendPoints(
 ): i32 {
   return isFloat64
     ? changetype<Cloud<f64>>(cloud).append(changetype<Slice<f64>>(points), numRows, stride, skipInvalid)
-    : changetype<Cloud<f32>>(cloud).append(changetype<Slice<f32>>(points), numRows, stride, skipInvalid);
+    : cloud.append(changetype<Slice<f32>>(points), numRows, stride, skipInvalid);
 }
 
-export function indexCloud(isFloat64: bool, cloud: usize, numScans: i32): bool {
-  return isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : changetype<Cloud<f32>>(cloud).index(numScans);
+export function indexCloud(isFloat64: bool, cloud: Cloud<f32>, numScans: i32): bool {
+  return isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
 }
 
 // These three touch no coordinate, so one precision serves both.
@@ -35,8 +36,8 @@ export function emptyCloud(cloud: Cloud<f32>): void {
 }
 
 /** The row of the first valid point or, given a generator, of a random one. Call it before `indexCloud`. */
-export function startingRow(cloud: Cloud<f32>, random: usize): i32 {
-  return cloud.rows[random ? changetype<Random>(random).below(cloud.count) : 0];
+export function startingRow(cloud: Cloud<f32>, random: Random): i32 {
+  return cloud.rows[changetype<usize>(random) ? random.below(cloud.count) : 0];
 }
 
 /** NO_ROW if the row was skipped. */
@@ -45,15 +46,15 @@ export function positionOfRow(cloud: Cloud<f32>, row: i32): i32 {
   return NO_ROW;
 }
 
-export function createFarthestPoints(isFloat64: bool, cloud: usize, mostPicks: i32): usize {
+export function createFarthestPoints(isFloat64: bool, cloud: Cloud<f32>, mostPicks: i32): FarthestPoints<f32> {
   return isFloat64
-    ? changetype<usize>(newFarthestPoints<f64>(changetype<Cloud<f64>>(cloud), mostPicks))
-    : changetype<usize>(newFarthestPoints<f32>(changetype<Cloud<f32>>(cloud), mostPicks));
+    ? changetype<FarthestPoints<f32>>(newFarthestPoints<f64>(changetype<Cloud<f64>>(cloud), mostPicks))
+    : newFarthestPoints<f32>(cloud, mostPicks);
 }
 
 export function sampleFarthestPoints(
   isFloat64: bool,
-  sampler: usize,
+  sampler: FarthestPoints<f32>,
   start: i32,
   count: i32,
   firstRow: i32,
@@ -61,19 +62,24 @@ export function sampleFarthestPoints(
   distances: usize,
 ): void {
   if (isFloat64) changetype<FarthestPoints<f64>>(sampler).sample(start, count, rows, changetype<Slice<f64>>(distances));
-  else changetype<FarthestPoints<f32>>(sampler).sample(start, count, rows, changetype<Slice<f32>>(distances));
+  else sampler.sample(start, count, rows, changetype<Slice<f32>>(distances));
   addToAll(rows, count, firstRow);
 }
 
-export function createNearestPoints(isFloat64: bool, cloud: usize, options: NearestOptions, radius: f64): usize {
+export function createNearestPoints(
+  isFloat64: bool,
+  cloud: Cloud<f32>,
+  options: NearestOptions,
+  radius: f64,
+): NearestPoints<f32> {
   return isFloat64
-    ? changetype<usize>(newNearestPoints<f64>(changetype<Cloud<f64>>(cloud), options, radius))
-    : changetype<usize>(newNearestPoints<f32>(changetype<Cloud<f32>>(cloud), options, radius));
+    ? changetype<NearestPoints<f32>>(newNearestPoints<f64>(changetype<Cloud<f64>>(cloud), options, radius))
+    : newNearestPoints<f32>(cloud, options, radius);
 }
 
 export function searchNearestPoints(
   isFloat64: bool,
-  searcher: usize,
+  searcher: NearestPoints<f32>,
   queries: usize,
   count: i32,
   firstRow: i32,
@@ -88,11 +94,5 @@ export function searchNearestPoints(
         rows,
         changetype<Slice<f64>>(distances),
       )
-    : changetype<NearestPoints<f32>>(searcher).search(
-        changetype<Slice<f32>>(queries),
-        count,
-        firstRow,
-        rows,
-        changetype<Slice<f32>>(distances),
-      );
+    : searcher.search(changetype<Slice<f32>>(queries), count, firstRow, rows, changetype<Slice<f32>>(distances));
 }

@@ -1,7 +1,7 @@
 // Farthest point sampling (Gonzalez, "Clustering to Minimize the Maximum Intercluster Distance", 1985), skipping
 // every box that is farther from the new pick than its own farthest point is from the picks so far. That idea is
 // from Han et al., "QuickFPS" (2023). Skipping changes no distance, so the picks are the plain algorithm's.
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { Backlog, newBacklog } from "./backlog";
 import { BUCKET, Cloud, FANOUT, groupsOf, MOST_LEVELS, MOST_SORTED_DIMENSIONS } from "./cloud";
 import { DeferredPicks, newDeferredPicks } from "./deferred";

@@ -1,7 +1,7 @@
 // Reorders a cloud so that each bucket, and each group of buckets, is a cell of a k-d tree (Bentley, 1975).
 // Any order gives correct results; a better one only gives tighter boxes.
 import { Compact } from "../core/compact";
-import { Ids, Slice } from "../core/slice";
+import { Ids, Slice } from "../engine/slice";
 import { BUCKET, Cloud, groupsOf } from "./cloud";
 import { laneBits } from "./vectors";
 

@@ -1,18 +1,17 @@
 // Exact k-nearest and ball queries, by descending to the nearest boxes first and stopping at those that are too
 // far: Friedman, Bentley and Finkel, "An Algorithm for Finding Best Matches in Logarithmic Expected Time" (1977).
 import { Ranking } from "../core/ranking";
-import { Ids, record, Slice, uninitialized } from "../core/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { BUCKET, Cloud, FANOUT, MOST_LEVELS, NO_ROW } from "./cloud";
 import { Which } from "./vectors";
 
-/** The host writes these words in this order. */
 @unmanaged
 export class NearestOptions {
   k: i32;
   /** Takes the lowest rows in the ball, as PointNet++ does, in place of the nearest. */
-  byIndex: i32;
-  padWithFirst: i32;
-  skipInvalid: i32;
+  byIndex: bool;
+  padWithFirst: bool;
+  skipInvalid: bool;
 }
 
 @unmanaged

@@ -1,5 +1,5 @@
 // Vector helpers for both precisions. A line is four vectors: 16 of f32, or 8 of f64.
-import { Slice } from "../core/slice";
+import { Slice } from "../engine/slice";
 
 /** The greatest of a vector's lanes, in every lane. */
 export function spreadMax<T extends number>(vector: v128): v128 {

@@ -1,13 +1,13 @@
 // Weighted steps in constant time: Vose, "A Linear Algorithm for Generating Random Numbers with a Given
 // Distribution" (1991). A step picks a slot uniformly, and a coin then keeps it or takes its alias.
 
-import { List, list } from "../core/list";
-import { Ids, Slice } from "../core/slice";
 import { prefetch } from "../core/staging";
-import { STRETCH } from "../core/stretch";
+import { List, list } from "../engine/list";
+import { Ids, Slice, uninitialized } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph, NONE } from "../graph/graph";
+import { OutEdges } from "../graph/out-edges";
 import { Weights } from "../graph/weights";
-import { OutEdges } from "./out-edges";
 
 const COIN_RANGE: f64 = 4294967296;
 
@@ -34,7 +34,11 @@ export class AliasTable {
   }
 }
 
-export function buildAliasTable(graph: Graph, edges: OutEdges, weights: Weights, table: AliasTable): void {
+export function allocateAliasTable(edges: OutEdges): AliasTable {
+  return changetype<AliasTable>(uninitialized<u64>(edges.numSlots));
+}
+
+export function fillAliasTable(graph: Graph, edges: OutEdges, weights: Weights, table: AliasTable): void {
   const sources = graph.sourcesOf(edges.relation);
   const shareList = list<f64>();
   const workList = list<i32>();

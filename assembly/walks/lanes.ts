@@ -1,24 +1,25 @@
 // Walks advance in step, a block at a time, so that their cache misses overlap. Each walk under way has a lane.
 
 import { Random } from "../core/random";
-import { Ids, record, Slice, uninitialized } from "../core/slice";
 import { gather, prefetch } from "../core/staging";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
+import { EdgeFilter } from "../graph/edge-filter";
 import { NONE } from "../graph/graph";
+import { OutEdges } from "../graph/out-edges";
+import { Weights } from "../graph/weights";
 import { AliasTable } from "./alias";
-import { EdgeFilter } from "./edge-filter";
-import { OutEdges } from "./out-edges";
-import { SlotMasses } from "./slot-masses";
 
 export const NUM_LANES: i32 = 256;
 
-/** One relation of a metapath. The host writes these words in this order. */
+/** One relation of a metapath. */
 @unmanaged
 export class Step {
   edges: OutEdges;
-  /** Absent without weights. */
+  // Both are absent without weights.
+  weights: Weights;
   aliases: AliasTable;
-  /** For weighted node2vec. */
-  masses: SlotMasses;
+  /** For weighted node2vec: the tree of `SlotMasses`. */
+  massSums: Slice<f64>;
   /** For node2vec. */
   filter: EdgeFilter;
 }
@@ -70,16 +71,17 @@ export class Lanes {
     const nodes = this.nodes;
     const degrees = this.degrees;
     const slots = this.slots;
-    const bounds = step.edges.bounds;
+    const begins = step.edges.begins;
+    const ends = step.edges.ends;
     const shift = step.edges.boundsShift;
     const words = changetype<Slice<u32>>(this.targets);
-    if (shift === 0) prefetch(bounds, nodes, count);
-    else prefetch(changetype<Slice<i64>>(bounds), nodes, count);
+    if (shift === 0) prefetch(begins, nodes, count);
+    else prefetch(changetype<Slice<i64>>(begins), nodes, count);
     random.fill(words, count);
     for (let lane = 0; lane < count; lane++) {
-      const bound = bounds.from(nodes[lane] << shift);
-      const begin = bound[0];
-      const degree = bound[1] - begin;
+      const place = nodes[lane] << shift;
+      const begin = begins[place];
+      const degree = ends[place] - begin;
       degrees[lane] = degree;
       slots[lane] = select<i32>(begin + random.scale(words[lane], degree), NONE, degree);
     }

@@ -1,13 +1,14 @@
 // One node2vec step without rejection. The edges back to t and to its neighbours cut a node's sorted slots into
 // pieces of one bias each. A piece is drawn by its mass, so the cost follows the smaller of the two nodes' degrees.
 import { CumulativeWeights } from "../core/cumulative";
-import { List, list } from "../core/list";
 import { Random } from "../core/random";
 import { Ranking } from "../core/ranking";
-import { record } from "../core/slice";
+import { List, list } from "../engine/list";
+import { record } from "../engine/slice";
 import { Graph } from "../graph/graph";
+import { OutEdges } from "../graph/out-edges";
 import { Step } from "./lanes";
-import { OutEdges } from "./out-edges";
+import { SlotMasses } from "./slot-masses";
 
 @unmanaged
 export class ExactStep {
@@ -19,6 +20,7 @@ export class ExactStep {
   cuts: List<i32>;
   biases: List<f64>;
   cumulative: CumulativeWeights;
+  masses: SlotMasses;
 
   static create(graph: Graph, returnBias: f64, outwardBias: f64): ExactStep {
     const exact = record<ExactStep>();
@@ -29,11 +31,13 @@ export class ExactStep {
     exact.cuts = list<i32>();
     exact.biases = list<f64>();
     exact.cumulative = CumulativeWeights.create();
+    exact.masses = record<SlotMasses>();
     return exact;
   }
 
   /** The node must have an out-edge of positive weight. */
   draw(random: Random, step: Step, node: i32, previous: i32): i32 {
+    this.masses.cover(step.edges, step.weights, step.massSums);
     this.listNearNodes(step.edges, node, previous);
     this.cutIntoPieces(step.edges, node, previous);
     const cuts = this.cuts.data;
@@ -41,7 +45,7 @@ export class ExactStep {
     const weights = this.cumulative.reset(numPieces);
     let largest: f64 = 0;
     for (let piece = 0; piece < numPieces; piece++) {
-      weights[piece] = step.masses.sum(cuts[piece], cuts[piece + 1]);
+      weights[piece] = this.masses.sum(cuts[piece], cuts[piece + 1]);
       largest = max(largest, weights[piece]);
     }
     // Relative masses keep the products clear of overflow and underflow.
@@ -49,7 +53,7 @@ export class ExactStep {
       weights[piece] = (weights[piece] / largest) * this.biases.data[piece];
     this.cumulative.accumulate();
     const piece = this.cumulative.draw(random);
-    return step.masses.draw(random, cuts[piece], cuts[piece + 1]);
+    return this.masses.draw(random, cuts[piece], cuts[piece + 1]);
   }
 
   /** Ranks t and at least those of the node's targets that have an edge to t. */
@@ -58,9 +62,9 @@ export class ExactStep {
     const near = this.near;
     const end = edges.end(node);
     const degree = end - edges.begin(node);
-    const inBegin = graph.runStart(previous, edges.relation);
+    const inBegin = graph.runBegin(previous, edges.relation);
     // When q is 1, neighbours of t are like any other node.
-    const inDegree = this.outwardBias === 1 ? 0 : graph.runStart(previous, edges.relation + 1) - inBegin;
+    const inDegree = this.outwardBias === 1 ? 0 : graph.runEnd(previous, edges.relation) - inBegin;
     near.reset(min(degree, inDegree) + 1);
     near.offer(previous, 0);
     if (inDegree < degree) {

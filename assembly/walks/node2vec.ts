@@ -6,13 +6,13 @@
 // height under the envelope is below its bias. A lane that keeps being rejected works its step out exactly.
 
 import { Random } from "../core/random";
-import { Ids, record, uninitialized } from "../core/slice";
 import { gather } from "../core/staging";
+import { Ids, record, uninitialized } from "../engine/slice";
+import { EdgeFilter } from "../graph/edge-filter";
 import { Graph, NONE } from "../graph/graph";
-import { EdgeFilter } from "./edge-filter";
+import { OutEdges } from "../graph/out-edges";
 import { Lanes, NUM_LANES, Step } from "./lanes";
 import { ExactStep } from "./node2vec-exact";
-import { OutEdges } from "./out-edges";
 
 /** About as many rounds as an exact step costs. */
 const MOST_ROUNDS: i32 = 24;
@@ -145,12 +145,10 @@ export class Node2vec {
     const previous = this.pending.previous;
     const proposed = this.pending.targets;
     const targets = edges.targets;
-    const offsets = edges.bounds;
     let largest = 0;
     for (let k = 0; k < count; k++) {
-      const bound = offsets.from(proposed[undecided[k]]);
-      const begin = bound[0];
-      const size = bound[1] - begin;
+      const begin = edges.begin(proposed[undecided[k]]);
+      const size = edges.end(proposed[undecided[k]]) - begin;
       lows[k] = begin;
       sizes[k] = size;
       largest |= size;

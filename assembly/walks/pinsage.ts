@@ -1,15 +1,15 @@
 // Importance-based neighbourhoods: Ying et al., "Graph Convolutional Neural Networks for Web-Scale Recommender
 // Systems" (2018), section 3.2. A root's neighbours are the nodes that short walks from it visit most.
-import { List, list, Table } from "../core/list";
+
 import { Random } from "../core/random";
 import { Ranking } from "../core/ranking";
-import { Ids, record } from "../core/slice";
+import { List, list, Table } from "../engine/list";
+import { Ids, record } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
-import { relabel } from "../subgraph/relabel";
-import { clearEntries } from "../subgraph/sample";
+import { clearEntries, relabel } from "../graph/node-table";
 import { Lanes, NUM_LANES, Step } from "./lanes";
 
-/** The most visited nodes of some roots. The host reads the first four words. */
+/** The most visited nodes of some roots. */
 @unmanaged
 class Neighborhoods {
   src: List<i32>;
@@ -59,19 +59,18 @@ export function createNeighborhoods(numNeighbors: i32): Neighborhoods {
   return out;
 }
 
-/** The host writes these words in this order. */
 @unmanaged
 class PinSagePlan {
   steps: Table<Step>;
   numSteps: i32;
   numTraversals: i32;
   numWalks: i32;
-  excludeSelf: i32;
+  stopChance: f64;
+  excludeSelf: bool;
 }
 
 @unmanaged
 class PinSage {
-  stopChance: f64;
   graph: Graph;
   plan: PinSagePlan;
   random: Random;
@@ -86,7 +85,7 @@ class PinSage {
     for (let lane = 0; lane < numWalks; lane++) lanes.put(lane, lane, root, NONE);
     lanes.count = numWalks;
     for (let traversal = 0; traversal < plan.numTraversals && lanes.count > 0; traversal++) {
-      if (traversal > 0) lanes.stop(this.random, this.stopChance);
+      if (traversal > 0) lanes.stop(this.random, plan.stopChance);
       for (let i = 0; i < plan.numSteps; i++) {
         lanes.propose(this.random, plan.steps[i]);
         lanes.advance();
@@ -105,11 +104,10 @@ class PinSage {
   }
 }
 
-export function createPinSage(graph: Graph, plan: PinSagePlan, stopChance: f64, seed: f64): PinSage {
+export function createPinSage(graph: Graph, plan: PinSagePlan, seed: f64): PinSage {
   const sampler = record<PinSage>();
   sampler.graph = graph;
   sampler.plan = plan;
-  sampler.stopChance = stopChance;
   sampler.random = Random.seeded(seed);
   sampler.lanes = Lanes.create();
   sampler.visited = list<i32>();

@@ -1,7 +1,8 @@
 // Walks as in Perozzi et al., "DeepWalk" (2014) and Dong et al., "metapath2vec" (2017).
-import { Table } from "../core/list";
+
 import { Random } from "../core/random";
-import { Ids, record, Slice } from "../core/slice";
+import { Table } from "../engine/list";
+import { Ids, record, Slice } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
 import { Lanes, NUM_LANES, Step } from "./lanes";
 import { Node2vec } from "./node2vec";
@@ -9,7 +10,6 @@ import { Node2vec } from "./node2vec";
 /** In place of a slot: the walk jumps back to its root. */
 const RESTART: i32 = -2;
 
-/** The host writes these words in this order. */
 @unmanaged
 class WalkPlan {
   numSteps: i32;
@@ -19,11 +19,14 @@ class WalkPlan {
   stopChances: Slice<f64>;
   stopChancesLength: i32;
   rootType: i32;
+  restartChance: f64;
+  /** node2vec's parameters. */
+  p: f64;
+  q: f64;
 }
 
 @unmanaged
 class Walker {
-  restartChance: f64;
   graph: Graph;
   plan: WalkPlan;
   random: Random;
@@ -47,7 +50,7 @@ class Walker {
       lanes.stop(this.random, plan.stopChances[i % plan.stopChancesLength]);
       if (this.isSecondOrder) this.node2vec.propose(this.random, step, lanes);
       else lanes.propose(this.random, step);
-      if (this.restartChance > 0) this.restart(roots, rootStart);
+      if (this.plan.restartChance > 0) this.restart(roots, rootStart);
       if (edgeIds.exists) this.writeEdgeIds(step, edgeIds.from(i));
       lanes.advance();
       this.writeNodes(step, traces.from(i + 1));
@@ -57,7 +60,7 @@ class Walker {
   private restart(roots: Ids, rootStart: i32): void {
     const lanes = this.lanes;
     for (let lane = 0; lane < lanes.count; lane++) {
-      if (this.random.unit() >= this.restartChance) continue;
+      if (this.random.unit() >= this.plan.restartChance) continue;
       lanes.slots[lane] = RESTART;
       lanes.targets[lane] = rootStart + roots[lanes.walks[lane]];
       // It is about to become the previous node, which a restart forgets.
@@ -85,15 +88,14 @@ class Walker {
   }
 }
 
-export function createWalker(graph: Graph, plan: WalkPlan, restartChance: f64, p: f64, q: f64, seed: f64): Walker {
+export function createWalker(graph: Graph, plan: WalkPlan, seed: f64): Walker {
   const walker = record<Walker>();
   walker.graph = graph;
   walker.plan = plan;
-  walker.restartChance = restartChance;
   walker.random = Random.seeded(seed);
   walker.lanes = Lanes.create();
-  walker.isSecondOrder = p !== 1 || q !== 1;
-  if (walker.isSecondOrder) walker.node2vec = Node2vec.create(graph, p, q);
+  walker.isSecondOrder = plan.p !== 1 || plan.q !== 1;
+  if (walker.isSecondOrder) walker.node2vec = Node2vec.create(graph, plan.p, plan.q);
   return walker;
 }
 

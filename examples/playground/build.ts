@@ -14,7 +14,9 @@ const BUNNY_POINTS = 50_000;
 const builtPackage: Plugin = {
   name: "built-package",
   setup({ onResolve }) {
-    onResolve({ filter: /\.\.\/src\/index\.js$/ }, () => ({ path: join(ROOT, "dist/index.js") }));
+    onResolve({ filter: /^(\.\.\/)+index\.js$/ }, ({ importer }) =>
+      importer.startsWith(join(ROOT, "src/bench")) ? { path: join(ROOT, "dist/index.js") } : undefined,
+    );
   },
 };
 

@@ -1,6 +1,6 @@
 // The Stanford bunny, from the bunny package.
 import { createRequire } from "node:module";
-import { seededRandom } from "../../bench/random.js";
+import { seededRandom } from "../../src/bench/random.js";
 
 interface Mesh {
   positions: number[][];

@@ -1,5 +1,5 @@
 // What the page and its workers say to each other.
-import type { Measurement } from "../../bench/run.js";
+import type { Measurement } from "../../src/bench/run.js";
 
 export interface GraphSummary {
   types: { name: string; count: number }[];

@@ -80,8 +80,29 @@ function badId(name: string, index: number, id: unknown, range: IdRange | undefi
   );
 }
 
-/** Checks every id. The result may be the caller's own array, so it is only ever read. */
+/** Checks every id, in a copy, which nothing that the caller's getters or threads do afterwards can change. */
 export function checkIds(value: unknown, name: string, range?: IdRange, least = 0): Int32Array {
+  if (typedArrayName(value) !== "Int32Array") return checkIdsInPlace(value, name, range, least);
+  const given = attached(value as Int32Array);
+  const copy = newArray(Int32Array, given.length, name);
+  copy.set(given);
+  return checkIdsInPlace(copy, name, range, least);
+}
+
+/** For long lists: an `Int32Array` comes back as it is, for `copyIdChunk` to check. Any other is checked here. */
+export function borrowIds(value: unknown, name: string, range?: IdRange): Int32Array {
+  return typedArrayName(value) === "Int32Array" ? attached(value as Int32Array) : checkIdsInPlace(value, name, range);
+}
+
+/** For arrays that were too large to copy, once no more of the caller's code can run. */
+export function checkUnchanged(arrays: Iterable<TypedArray>, length: number): void {
+  for (const array of arrays)
+    if (attached(array).length !== length)
+      throw invalid("an array was transferred or resized while hopkit was reading the other arguments");
+}
+
+/** The result may be the caller's own array, so it is only ever read, and no kernel may trust it. */
+export function checkIdsInPlace(value: unknown, name: string, range?: IdRange, least = 0): Int32Array {
   const limit = range?.count ?? INT32_MAX;
   const kind = typedArrayName(value);
   if (kind === "Int32Array") {

@@ -15,7 +15,7 @@ export function entriesOf(value: unknown, name: string, expected = "an object"):
   return Object.entries(value).filter(([, entry]) => entry !== undefined);
 }
 
-/** An object with no keys but the known ones. A missing object is an empty one. */
+/** Reads each option once, from an object with no keys but the known ones. A missing object is an empty one. */
 export function checkOptions<Key extends string>(
   value: unknown,
   name: string,
@@ -27,7 +27,9 @@ export function checkOptions<Key extends string>(
     if (!known.includes(key as Key))
       throw invalid(`${name} has the unknown option ${show(key)}; ${suggest(key, known)}`);
   }
-  return value as Partial<Record<Key, unknown>>;
+  const options: Partial<Record<Key, unknown>> = {};
+  for (const key of known) options[key] = value[key];
+  return options;
 }
 
 export function checkInteger(value: unknown, name: string, least = 0, most = Number.MAX_SAFE_INTEGER): number {

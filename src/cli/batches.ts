@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import type { Graph, Shape } from "../index.js";
 import { type Batch, Loader, type LoaderOptions } from "../loader/node.js";
-import type { SamplerName, Samplers } from "../loader/samplers.js";
+import { SAMPLERS, type SamplerName, type Samplers } from "../loader/samplers.js";
 import { parseNames, parseNumber, parseShard } from "./flags.js";
 import { isTerminal, type OutputFlags, outputOption } from "./output.js";
 import { progressBar } from "./progress.js";
@@ -46,7 +46,7 @@ export async function* runBatches<Name extends SamplerName>(
 ): AsyncGenerator<Batch<Samplers<Shape>[Name]["sample"]>> {
   const { batchSize, shuffle, dropLast, seed, workers, prefetch, shard } = flags;
   const { index, count } = shard ?? { index: 0, count: 1 };
-  const isKeyed = graph.isHeterogeneous && (job.sampler === "hgt" || job.sampler === "neighbors");
+  const isKeyed = graph.isHeterogeneous && !SAMPLERS[job.sampler].rootType;
   const roots = (isKeyed ? { [type]: ids } : ids) as Samplers<Shape>[Name]["roots"];
   // A bar would tear through output that goes to the same terminal.
   const bar = isTerminal(flags) ? undefined : progressBar("sampling");

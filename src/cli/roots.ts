@@ -1,7 +1,9 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
-import { type Graph, HopkitError, randomWalk } from "../index.js";
+import { storeOf } from "../graph/graph.js";
+import { type Graph, HopkitError } from "../index.js";
 import { withInput } from "../io/source.js";
 import { decoderFor } from "../io/table/table.js";
+import { SAMPLERS, type SamplerName } from "../loader/samplers.js";
 import { usageError } from "./flags.js";
 import { toSource } from "./sources.js";
 
@@ -36,8 +38,13 @@ function impliedType(graph: Graph, labels: string[] | undefined): string {
   );
 }
 
-/** Every node of the type, unless the flags name some. `fixedType` is for samplers whose options decide it. */
-export async function chooseRoots(graph: Graph, flags: RootFlags, fixedType?: string): Promise<Roots> {
+/** Every node of the type, unless the flags name some. */
+export async function chooseRoots(
+  graph: Graph,
+  flags: RootFlags,
+  job: { sampler: SamplerName; options: object },
+): Promise<Roots> {
+  const fixedType = SAMPLERS[job.sampler].rootType?.(storeOf(graph).layout, { ...job.options }).name;
   const labels = await givenLabels(flags);
   const type = fixedType ?? flags.rootType ?? impliedType(graph, labels);
   const count = graph.numNodes(type);
@@ -55,9 +62,4 @@ export async function chooseRoots(graph: Graph, flags: RootFlags, fixedType?: st
     }
   };
   return { type, ids: Int32Array.from(labels, idOf) };
-}
-
-/** The type that a metapath starts on. A walk of no steps finds it, and checks the metapath too. */
-export function startOfMetapath(graph: Graph, metapath: string[] | undefined): string {
-  return randomWalk(graph, [], { metapath, length: 0 }).types[0];
 }

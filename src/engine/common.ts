@@ -1,41 +1,79 @@
-// The one workspace shared by small graphs and by calls that have no graph. Runtimes allow few live memories
-// (Chromium 124), so only large graphs get their own.
-import { Workspace } from "./workspace.js";
+// Memories that several small graphs have copies in. Runtimes allow few live memories (Chromium 124), so only large
+// graphs get their own.
+import { HopkitError } from "../errors.js";
+import { Call } from "./call.js";
+import { Memory } from "./memory.js";
 
-/** Copies of small graphs, and their indexes, are all dropped when together they pass this. */
-const MOST_KEPT_BYTES = 48 * 2 ** 20;
-/** A workspace that grew past this is left to the collector, so one huge call does not pin its scratch. */
-const MOST_PEAK_BYTES = 128 * 2 ** 20;
+/** A common memory is full once its copies and their indexes pass this. */
+const FULL_BYTES = 48 * 2 ** 20;
+/** One whose scratch went past this is left to the collector, so that one huge call is not paid for ever after. */
+const MOST_SCRATCH_BYTES = 128 * 2 ** 20;
 
-export interface Common {
-  readonly workspace: Workspace;
-  /** What each small graph has in the workspace now. */
-  readonly guests: WeakMap<object, unknown>;
+export class CommonMemory {
+  /** What each graph has in the memory now. */
+  copies = new WeakMap<object, unknown>();
+  #memory: Memory | undefined;
+  readonly #emptiesWhenFull: boolean;
+
+  constructor({ emptiesWhenFull }: { emptiesWhenFull: boolean }) {
+    this.#emptiesWhenFull = emptiesWhenFull;
+  }
+
+  get memory(): Memory {
+    this.#memory ??= Memory.create(0);
+    return this.#memory;
+  }
+
+  get isFull(): boolean {
+    return this.#memory !== undefined && this.#memory.owner.takenBytes > FULL_BYTES;
+  }
+
+  use<Result>(run: (memory: Memory) => Result): Result {
+    const { memory } = this;
+    try {
+      return run(memory);
+    } finally {
+      // A caller's getter or iterator may have called hopkit from within another call.
+      if (!memory.call) this.#tidy(memory);
+    }
+  }
+
+  #tidy(memory: Memory): void {
+    const { pages, takenBytes } = memory.owner;
+    if (pages.peak - takenBytes > MOST_SCRATCH_BYTES) this.#memory = undefined;
+    else if (this.#emptiesWhenFull && takenBytes > FULL_BYTES) memory.empty();
+    else return;
+    this.copies = new WeakMap();
+  }
 }
 
-let common: Common | undefined;
+/** For calls that have no graph, and for graphs that may soon be dropped. */
+export const passing = new CommonMemory({ emptiesWhenFull: true });
 
-export function commonWorkspace(): Common {
-  common ??= { workspace: Workspace.create(0), guests: new WeakMap() };
-  return common;
+let lasting: CommonMemory | undefined;
+
+/**
+ * For graphs that would be dear to copy and index again. A full one takes no more of them, and lives for as long as
+ * any that it has.
+ */
+export function lastingMemory(): CommonMemory {
+  if (!lasting || lasting.isFull) lasting = new CommonMemory({ emptiesWhenFull: false });
+  // Chromium refuses a memory once it has too many.
+  return ifGranted(() => lasting?.memory) ? lasting : passing;
 }
 
-export function withCommon<Result>(run: (common: Common) => Result): Result {
-  const entered = commonWorkspace();
-  const { workspace } = entered;
-  // It is taken for the call, so that a caller's code which runs meanwhile, and calls hopkit, gets another.
-  common = undefined;
+/** Undefined if the runtime refuses the new memory. `passing` is made first, so that it is there to fall back on. */
+export function ifGranted<Result>(create: () => Result): Result | undefined {
+  passing.memory;
   try {
-    return run(entered);
-  } finally {
-    workspace.rewind();
-    const isFull = workspace.keptBytes > MOST_KEPT_BYTES;
-    if (isFull) workspace.reset();
-    if (workspace.peakBytes <= MOST_PEAK_BYTES) common = isFull ? { workspace, guests: new WeakMap() } : entered;
+    return create();
+  } catch (error) {
+    if (error instanceof HopkitError && error.code === "TOO_LARGE") return undefined;
+    throw error;
   }
 }
 
 /** Runs kernels that need no graph. */
-export function withScratch<Result>(run: (workspace: Workspace) => Result): Result {
-  return withCommon(({ workspace }) => run(workspace));
+export function withScratch<Result>(run: (call: Call) => Result): Result {
+  return passing.use((memory) => new Call(memory).run(run));
 }

@@ -1,9 +1,9 @@
 // Compiles and instantiates the wasm. Nothing happens at import.
-import { instantiateSync } from "@assemblyscript/loader";
+import { fromHex } from "@exodus/bytes/hex.js";
 import plainBuild from "../../build/plain.wasm";
 import { checkOptions } from "../check/values.js";
 import { badValue, HopkitError } from "../errors.js";
-import type { Address, Kernels } from "./kernels.js";
+import { BUILD, type Kernels } from "./boundary.js";
 
 export interface InitOptions {
   /** A `WebAssembly.Module` of `hopkit/hopkit.wasm`, for hosts that forbid compiling bytes. */
@@ -12,12 +12,10 @@ export interface InitOptions {
 
 let compiled: WebAssembly.Module | undefined;
 
-/** @internal */
-export function decode(hex: string): Uint8Array<ArrayBuffer> {
-  // Node's decoder saves a tenth of the time from import to first sample.
-  const { Buffer } = globalThis as { Buffer?: { from(text: string, encoding: "hex"): Uint8Array<ArrayBuffer> } };
-  if (Buffer) return Buffer.from(hex, "hex");
-  return new Uint8Array(hex.length / 2).map((_, i) => Number.parseInt(hex.slice(2 * i, 2 * i + 2), 16));
+/** What assembly/engine/host.ts imports. */
+export interface Host {
+  allocateBytes(bytes: number): number;
+  release(address: number): void;
 }
 
 function unsupported(cause: unknown): HopkitError {
@@ -33,7 +31,7 @@ function unsupported(cause: unknown): HopkitError {
 /** @internal */
 export function plainModule(): WebAssembly.Module {
   try {
-    compiled ??= new WebAssembly.Module(decode(plainBuild));
+    compiled ??= new WebAssembly.Module(fromHex(plainBuild));
     return compiled;
   } catch (cause) {
     throw unsupported(cause);
@@ -50,17 +48,21 @@ export async function init(options?: InitOptions): Promise<void> {
   const { module } = checkOptions(options, "options", ["module"]);
   if (module === undefined) {
     try {
-      compiled ??= await WebAssembly.compile(decode(plainBuild));
+      compiled ??= await WebAssembly.compile(fromHex(plainBuild));
     } catch (cause) {
       throw unsupported(cause);
     }
   } else if (
     module instanceof WebAssembly.Module &&
-    WebAssembly.Module.exports(module).some(({ name }) => name === "sampleHgt")
+    WebAssembly.Module.exports(module).some(({ name }) => name === BUILD)
   ) {
     adoptModule(module);
   } else {
-    throw badValue("module", module, "must be a WebAssembly.Module compiled from hopkit's .wasm file");
+    throw badValue(
+      "module",
+      module,
+      "must be a WebAssembly.Module compiled from the hopkit.wasm of this very build of hopkit",
+    );
   }
 }
 
@@ -68,7 +70,8 @@ export async function init(options?: InitOptions): Promise<void> {
 export function instantiate(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,
-  allocate: (bytes: number) => Address,
+  { allocateBytes: allocate, release }: Host,
 ): Kernels {
-  return instantiateSync(module, { env: { memory }, host: { allocate } }).instance.exports as unknown as Kernels;
+  return new WebAssembly.Instance(module, { env: { memory }, host: { allocate, release } })
+    .exports as unknown as Kernels;
 }

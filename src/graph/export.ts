@@ -1,8 +1,9 @@
 // Copies a graph's contents out of its block.
 import { type FloatArray, newArray } from "../check/arrays.js";
-import type { Store } from "../engine/store.js";
-import { invalid } from "../errors.js";
-import type { EdgeAttribute, Relation } from "./layout.js";
+import * as records from "../engine/boundary.js";
+import { visitEdges } from "./edge-blocks.js";
+import type { Relation } from "./layout.js";
+import type { Store } from "./store.js";
 
 export interface Edges {
   src: Int32Array;
@@ -23,47 +24,21 @@ export interface Csc {
   typePerEdge?: Int32Array;
 }
 
-function visitEdges(store: Store, relation: Relation, visit: (position: number, target: number) => void): void {
-  const { layout } = store;
-  const { start, count } = relation.target;
-  const offsets = store.view(layout.offsets).subarray(start);
-  const relationOf = layout.relationOf && store.view(layout.relationOf);
-  for (let target = 0; target < count; target++) {
-    for (let at = offsets[target], end = offsets[target + 1]; at < end; at++) {
-      if (!relationOf || relationOf[at] === relation.index) visit(at, target);
-    }
-  }
-}
-
+/** @internal */
 export function exportEdges(store: Store, relation: Relation): Edges {
   const [src, dst, ids] = [0, 1, 2].map(() => newArray(Int32Array, relation.count, "the edges"));
-  const sources = store.view(store.layout.sources);
-  const edgeIds = store.view(store.layout.edgeIds);
-  let edge = 0;
-  visitEdges(store, relation, (at, target) => {
-    src[edge] = sources[at] - relation.source.start;
-    dst[edge] = target;
-    ids[edge++] = edgeIds[at];
-  });
+  store.use((call) =>
+    visitEdges(call, relation, (cursor, count, first) => {
+      const block = call.read(records.EdgeCursor, cursor);
+      src.set(call.view(Int32Array, block.src, count), first);
+      dst.set(call.view(Int32Array, block.dst, count), first);
+      ids.set(call.view(Int32Array, block.ids, count), first);
+    }),
+  );
   return { src, dst, ids };
 }
 
-export function exportEdgeAttribute(store: Store, relation: Relation, { name, values }: EdgeAttribute): FloatArray {
-  const stored = store.view(values);
-  const edgeIds = store.view(store.layout.edgeIds);
-  const byId = newArray(values.Type, relation.idLimit, `${name} by edge id`).fill(Number.NaN);
-  visitEdges(store, relation, (at) => {
-    const id = edgeIds[at];
-    if (byId[id] !== stored[at] && !Number.isNaN(byId[id])) {
-      throw invalid(
-        `edges that share the id ${id} differ in ${name}, so it has no value by id; toCSC() has it by position`,
-      );
-    }
-    byId[id] = stored[at];
-  });
-  return byId;
-}
-
+/** @internal */
 export function exportCsc(store: Store): Csc {
   const { layout } = store;
   const csc: Csc = {

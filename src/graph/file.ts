@@ -1,13 +1,14 @@
 // The saved format, which docs/format.md describes.
 import { typedArrayName } from "../check/arrays.js";
 import { checkInteger, checkOptions, isRecord } from "../check/values.js";
-import type { Address } from "../engine/kernels.js";
-import type { Resident } from "../engine/resident.js";
-import { checkFits, Store } from "../engine/store.js";
-import type { Workspace } from "../engine/workspace.js";
+import { Fault } from "../engine/boundary.js";
+import type { Call } from "../engine/call.js";
+import type { Address } from "../engine/records.js";
 import { badValue, HopkitError } from "../errors.js";
 import { checkSchema } from "./check-schema.js";
+import type { GraphCall } from "./graph-call.js";
 import { CHECKSUM_BYTES, HEADER_BYTES, Layout, type Schema } from "./layout.js";
+import { checkFits, Store } from "./store.js";
 
 /** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
 const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
@@ -15,15 +16,15 @@ const VERSION = 1;
 const VERSION_AT = 8;
 const SCHEMA_BYTES_AT = 12;
 
-/** By the numbers of `Fault` in assembly/graph/validate.ts. */
-const FAULTS = [
-  undefined,
-  "its column offsets do not rise from 0 to the number of edges",
-  "a column has a relation that is unknown, out of order or of another node type",
-  "an edge's source is not a node of its relation's source type",
-  "an edge id is out of range",
-  "a relation's edges differ from those of its mirror",
-];
+const FAULTS: Readonly<Record<(typeof Fault)[keyof typeof Fault], string | undefined>> = {
+  [Fault.None]: undefined,
+  [Fault.Offsets]: "its column offsets do not rise from 0 to the number of edges",
+  [Fault.Relations]: "a column has a relation that is unknown, out of order or of another node type",
+  [Fault.Sources]: "an edge's source is not a node of its relation's source type",
+  [Fault.EdgeIds]: "an edge id is out of range",
+  [Fault.Mirror]: "a relation's edges differ from those of its mirror",
+  [Fault.Counts]: "a relation does not have the number of edges that its schema says",
+};
 
 function damaged(reason: string): HopkitError {
   return new HopkitError("INVALID_FILE", `the saved graph is damaged: ${reason}`);
@@ -40,15 +41,15 @@ export function encodeHeader(schema: Schema): Uint8Array {
   return header;
 }
 
-function checksumOf(workspace: Workspace, block: Address, byteLength: number): bigint {
-  return workspace.kernels.checksum(block, (byteLength - CHECKSUM_BYTES) / 8);
+function checksumOf(call: Call, block: Address, byteLength: number): bigint {
+  return call.kernels.checksum(block as Address<BigUint64Array>, (byteLength - CHECKSUM_BYTES) / 8);
 }
 
 export function saveBlock(store: Store): Uint8Array {
   const { length } = store.layout.bytes;
-  return store.use(({ workspace, block }) => {
-    const bytes = workspace.copyOut(Uint8Array, block, length);
-    new DataView(bytes.buffer).setBigInt64(length - CHECKSUM_BYTES, checksumOf(workspace, block, length), true);
+  return store.use((call) => {
+    const bytes = call.copyOut(Uint8Array, call.block, length);
+    new DataView(bytes.buffer).setBigInt64(length - CHECKSUM_BYTES, checksumOf(call, call.block, length), true);
     return bytes;
   });
 }
@@ -79,17 +80,18 @@ function checkMagic(bytes: Uint8Array): void {
   throw new HopkitError("INVALID_FILE", "this is not a saved hopkit graph: it does not start with the magic number");
 }
 
-function copyChunks({ byteLength, chunks }: ByteChunks, bytes: Uint8Array): void {
+/** The view is taken anew for each chunk, since the caller's iterator may use hopkit and so move the memory. */
+function copyChunks({ byteLength, chunks }: ByteChunks, view: () => Uint8Array): void {
   let filled = 0;
   for (const chunk of chunks) {
     if (typedArrayName(chunk) !== "Uint8Array") throw badValue("a chunk of bytes", chunk, "must be a Uint8Array");
     if (filled + chunk.length > byteLength) throw damaged(`it has more than the ${byteLength} bytes stated`);
     // As early as can be, so that a large file of another kind is not read to its end.
     if (filled === 0 && chunk.length >= MAGIC.length) checkMagic(chunk);
-    if (chunk.length > 0) bytes.set(chunk, filled);
+    if (chunk.length > 0) view().set(chunk, filled);
     filled += chunk.length;
   }
-  checkMagic(bytes);
+  checkMagic(view());
   if (filled < Math.max(byteLength, HEADER_BYTES + CHECKSUM_BYTES) || filled % 8 !== 0) {
     throw damaged(`it is cut short or has bytes added, at ${filled} bytes`);
   }
@@ -100,10 +102,11 @@ export function loadBlock(given: unknown): Store {
   const { byteLength } = source;
   return Store.create(
     byteLength,
-    (workspace, block) => {
-      copyChunks(source, workspace.view(Uint8Array, block, byteLength));
-      const checksum = checksumOf(workspace, block, byteLength);
-      return readLayout(workspace.view(Uint8Array, block, byteLength), checksum);
+    (call, block) => {
+      const view = (): Uint8Array => call.view(Uint8Array, block, byteLength);
+      copyChunks(source, view);
+      const checksum = checksumOf(call, block, byteLength);
+      return readLayout(view(), checksum);
     },
     validate,
   );
@@ -131,22 +134,16 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
   }
   if (layout.bytes.length !== bytes.length)
     throw damaged(`it has ${bytes.length} bytes, but its schema needs ${layout.bytes.length}`);
-  checkFits(bytes.length, layout.numNodes, layout.numEdges);
+  checkFits(layout);
   return layout;
 }
 
-function validate(resident: Resident): void {
-  const { workspace, kernels, layout } = resident;
-  const idLimits = workspace.record(layout.relations.map(({ idLimit }) => idLimit));
-  const counts = workspace.allocate(4 * layout.relations.length);
-  const fault = FAULTS[kernels.validateGraph(resident.graph, idLimits, counts)];
+function validate(call: GraphCall): void {
+  const { kernels, layout } = call;
+  const fault = FAULTS[kernels.validateGraph(call.graph) as keyof typeof FAULTS];
   if (fault) throw damaged(fault);
-  for (const { index, name, count } of layout.relations) {
-    if (workspace.word(counts, index) !== count)
-      throw damaged(`${name} does not have the ${count} edges that its schema says`);
-  }
   for (const { name, count, labels } of layout.types) {
-    if (labels && !kernels.offsetsAreValid(resident.addressOf(labels.offsets), count, labels.text.length)) {
+    if (labels && !kernels.offsetsAreValid(call.addressOf(labels.offsets), count, labels.text.length)) {
       throw damaged(`the label offsets of ${name} are out of order`);
     }
   }

@@ -1,12 +1,18 @@
 // Builds a graph from GraphBolt's fused CSC arrays.
-import { checkIds, checkLength, checkOffsets, type FloatArray, newArray } from "../check/arrays.js";
+import { borrowIds, checkLength, checkOffsets, checkUnchanged, type FloatArray } from "../check/arrays.js";
 import { suggest } from "../check/suggest.js";
 import { checkInteger, checkList, checkOptions, checkString } from "../check/values.js";
-import type { Store } from "../engine/store.js";
+import * as records from "../engine/boundary.js";
+import { withScratch } from "../engine/common.js";
+import type { Address } from "../engine/records.js";
 import { badValue, invalid, plural, show } from "../errors.js";
 import { checkAttributes, createBlock } from "./block.js";
-import { kindOf, type RelationSchema } from "./layout.js";
+import { Classifier, type CscParts, type EdgeType, newRelation } from "./csc-relations.js";
+import type { GraphCall } from "./graph-call.js";
+import { type BorrowedIds, CHUNK, copyIdChunk } from "./id-chunks.js";
+import { kindOf, type RelationSchema, type Section } from "./layout.js";
 import { HOMOGENEOUS_RELATION, HOMOGENEOUS_TYPE, splitRelation } from "./names.js";
+import type { Store } from "./store.js";
 
 const KEYS = [
   "indptr",
@@ -20,84 +26,121 @@ const KEYS = [
   "typePerEdge",
 ] as const;
 
-interface Columns {
-  offsets: Int32Array;
-  sources: Int32Array;
-  edgeIds: Int32Array | undefined;
-}
-
 interface Types {
   names: string[];
   /** Where each type's ids begin, and then the number of nodes. */
   starts: number[];
 }
 
-/** An entry of `edgeTypes`, and the relations that it stands for. */
-interface EdgeType {
-  given: string;
-  isBare: boolean;
-  relations: RelationSchema[];
-}
-
-export function buildFromCsc(csc: unknown): Store {
-  const given = checkOptions(csc ?? null, "csc", KEYS);
-  const columns = readColumns(given.indptr, given.indices, given.numNodes, given.edgeIds);
-  const { offsets, sources, edgeIds } = columns;
-  const reason = `indices has ${plural(sources.length, "edge")}`;
-  const attributes = checkAttributes(given.attributes, "attributes", sources.length, reason);
-
+export function buildFromCsc(input: unknown): Store {
+  const given = checkOptions(input ?? null, "csc", KEYS);
   const heterogeneous = [given.nodeTypes, given.nodeTypeOffset, given.edgeTypes, given.typePerEdge].some(
     (part) => part !== undefined,
   );
+  const csc = readParts(given, heterogeneous);
+  const valued = surveyRelations(csc);
+  const relations = csc.edgeTypes.flatMap((edgeType) => edgeType.relations);
+  const seen = new Set<string>();
+  for (const { name, source, target } of relations) {
+    const fullName = `${csc.typeNames[source]}:${name}:${csc.typeNames[target]}`;
+    if (seen.has(fullName)) throw invalid(`edgeTypes names the relation ${show(fullName)} twice`);
+    seen.add(fullName);
+  }
+
+  const nodeTypes = csc.typeNames.map((name, type) => ({
+    name,
+    count: csc.typeStarts[type + 1] - csc.typeStarts[type],
+    attributes: new Map(),
+  }));
+  const edgeAttributes = [...csc.attributes].map(([name, values]) => ({
+    name,
+    kind: kindOf(values),
+    relations: relationsWithValues(relations, valued.get(name)),
+  }));
+  return createBlock({ heterogeneous, nodeTypes, relations, edgeAttributes }, (call) => fillColumns(call, csc));
+}
+
+function readParts(given: Partial<Record<(typeof KEYS)[number], unknown>>, heterogeneous: boolean): CscParts {
+  const numNodes = checkOffsets(given.indptr, "indptr").length - 1;
+  if (given.numNodes !== undefined && checkInteger(given.numNodes, "numNodes") !== numNodes) {
+    throw badValue("numNodes", given.numNodes, `indptr has ${plural(numNodes, "column")}`);
+  }
+  const range = { name: "the graph", count: numNodes };
+  const sources = { ids: borrowIds(given.indices, "indices", range), name: "indices", range };
+  const numEdges = sources.ids.length;
+  const reason = `indices has ${plural(numEdges, "edge")}`;
+  const offsets = checkOffsets(given.indptr, "indptr", { count: numEdges, of: "indices" });
+  checkUnchanged([offsets], numNodes + 1);
+  const byPosition = (value: unknown, name: string): BorrowedIds => {
+    const ids = borrowIds(value, name);
+    checkLength(ids, name, numEdges, reason);
+    return { ids, name };
+  };
+  const edgeIds = given.edgeIds === undefined ? undefined : byPosition(given.edgeIds, "edgeIds");
+  const attributes = checkAttributes(given.attributes, "attributes", numEdges, reason);
+
   const edgeTypeNames = heterogeneous
     ? checkNames(given.edgeTypes, "edgeTypes")
     : [`${HOMOGENEOUS_TYPE}:${HOMOGENEOUS_RELATION}:${HOMOGENEOUS_TYPE}`];
-  const types = readTypes(given.nodeTypes, given.nodeTypeOffset, edgeTypeNames, offsets.length - 1);
+  const types = readTypes(given.nodeTypes, given.nodeTypeOffset, edgeTypeNames, numNodes);
   const edgeTypes = edgeTypeNames.map((name, index) => readEdgeType(name, index, types));
-  const isImplied = given.typePerEdge === undefined && (edgeTypes.length === 1 || sources.length === 0);
-  const typePerEdge = isImplied ? undefined : checkIds(given.typePerEdge, "typePerEdge");
-  if (typePerEdge) checkLength(typePerEdge, "typePerEdge", sources.length, reason);
-
-  const { relations, relationOf } = classifyEdges(columns, types, edgeTypes, typePerEdge);
-  const nodeTypes = types.names.map((name, type) => ({
-    name,
-    count: types.starts[type + 1] - types.starts[type],
-    attributes: new Map(),
-  }));
-  const edgeAttributes = [...attributes].map(([name, values]) => ({
-    name,
-    kind: kindOf(values),
-    relations: relationsWithValues(values, relations, relationOf),
-  }));
-
-  return createBlock({ heterogeneous, nodeTypes, relations, edgeAttributes }, (resident) => {
-    const { layout } = resident;
-    resident.view(layout.offsets).set(offsets);
-    resident.view(layout.sources).set(sources);
-    if (layout.relationOf) resident.view(layout.relationOf).set(relationOf);
-    resident.kernels.groupColumns(resident.graph);
-    const positions = resident.view(layout.edgeIds);
-    for (const { name, values } of layout.edgeAttributes.values()) {
-      gatherInto(resident.view(values), attributes.get(name) as FloatArray, positions);
-    }
-    if (edgeIds) gatherInto(positions, edgeIds, positions);
-  });
+  const isImplied = given.typePerEdge === undefined && (edgeTypes.length === 1 || numEdges === 0);
+  const typePerEdge = isImplied ? undefined : byPosition(given.typePerEdge, "typePerEdge").ids;
+  checkUnchanged(
+    [sources.ids, edgeIds?.ids ?? sources.ids, typePerEdge ?? sources.ids, ...attributes.values()],
+    numEdges,
+  );
+  return {
+    offsets,
+    sources,
+    edgeIds,
+    typePerEdge,
+    attributes,
+    typeNames: types.names,
+    typeStarts: types.starts,
+    edgeTypes,
+  };
 }
 
-function gatherInto<Values extends Int32Array | FloatArray>(out: Values, values: Values, positions: Int32Array): void {
-  for (let at = 0; at < positions.length; at++) out[at] = values[positions[at]];
+/** Finds and counts the relations. Returns those that have values, by attribute. */
+function surveyRelations(csc: CscParts): Map<string, Set<RelationSchema>> {
+  if (csc.typeNames.length !== 1 || csc.edgeTypes.length !== 1 || csc.typePerEdge || csc.edgeIds)
+    return withScratch((call) => new Classifier(call, csc).survey());
+  // No edge can be of a wrong type, so none need be looked at.
+  const count = csc.sources.ids.length;
+  Object.assign(csc.edgeTypes[0].relations[0], { count, idLimit: count });
+  return new Map();
 }
 
-function readColumns(indptr: unknown, indices: unknown, numNodes: unknown, ids: unknown): Columns {
-  const count = checkOffsets(indptr, "indptr").length - 1;
-  if (numNodes !== undefined && checkInteger(numNodes, "numNodes") !== count) {
-    throw badValue("numNodes", numNodes, `indptr has ${plural(count, "column")}`);
-  }
-  const sources = checkIds(indices, "indices", { name: "the graph", count });
-  const offsets = checkOffsets(indptr, "indptr", { count: sources.length, of: "indices" });
-  const edgeIds = ids === undefined ? undefined : checkIds(ids, "edgeIds");
-  if (edgeIds) checkLength(edgeIds, "edgeIds", sources.length, `indices has ${plural(sources.length, "edge")}`);
-  return { offsets, sources, edgeIds };
+/** A relation whose values are all NaN lacks the attribute, unless that goes for every relation. */
+function relationsWithValues(relations: RelationSchema[], valued: Set<RelationSchema> | undefined): number[] {
+  return [...relations.keys()].filter(
+    (index) => !valued?.size || valued.has(relations[index]) || relations[index].count === 0,
+  );
+}
+
+function fillColumns(call: GraphCall, csc: CscParts): void {
+  const { kernels, graph, layout } = call;
+  const copyIds = (ids: BorrowedIds, section: Section<Int32Array>): void => {
+    for (let first = 0; first < section.length; first += CHUNK)
+      copyIdChunk(call, ids, first, (call.addressOf(section) + 4 * first) as Address<Int32Array>);
+  };
+  call.viewOf(layout.offsets).set(csc.offsets);
+  copyIds(csc.sources, layout.sources);
+  if (csc.edgeIds) copyIds(csc.edgeIds, layout.edgeIds);
+  else kernels.numberEdgesByPosition(graph);
+  const attributes = [...layout.edgeAttributes.values()];
+  for (const { name, values } of attributes) call.viewOf(values).set(csc.attributes.get(name) as FloatArray);
+
+  const { relationOf } = layout;
+  if (!relationOf) return;
+  // Every relation is known by now, so this time they are numbered as in the schema.
+  new Classifier(call, csc).classify((numbers, first) => call.viewOf(relationOf).set(numbers, first));
+  const stored = call.writeTable(
+    records.Values,
+    attributes.map(({ values }) => call.valuesOf(values)),
+  );
+  kernels.groupColumns(graph, stored, attributes.length);
 }
 
 function checkNames(value: unknown, name: string): string[] {
@@ -128,10 +171,6 @@ function readTypes(nodeTypes: unknown, nodeTypeOffset: unknown, edgeTypes: strin
   return { names, starts: [...starts.slice(0, names.length), numNodes] };
 }
 
-function newRelation(name: string, source: number, target: number): RelationSchema {
-  return { name, source, target, count: 0, idLimit: 0, mirror: null };
-}
-
 function readEdgeType(given: string, index: number, { names }: Types): EdgeType {
   if (!given.includes(":"))
     return { given, isBare: true, relations: names.length === 1 ? [newRelation(given, 0, 0)] : [] };
@@ -143,68 +182,4 @@ function readEdgeType(given: string, index: number, { names }: Types): EdgeType 
     );
   });
   return { given, isBare: false, relations: [newRelation(bareName, source, target)] };
-}
-
-/** Translates edge types into relation numbers, counting each relation's edges and finding those of bare names. */
-function classifyEdges(
-  { offsets, sources, edgeIds }: Columns,
-  { names, starts }: Types,
-  edgeTypes: EdgeType[],
-  typePerEdge: Int32Array | undefined,
-): { relations: RelationSchema[]; relationOf: Uint16Array } {
-  const relationFor = (at: number, target: number): RelationSchema => {
-    const edgeType = edgeTypes[typePerEdge ? typePerEdge[at] : 0];
-    if (!edgeType)
-      throw badValue(`typePerEdge[${at}]`, typePerEdge?.[at], `edgeTypes has ${plural(edgeTypes.length, "entry")}`);
-    const node = sources[at];
-    for (const relation of edgeType.relations) {
-      if (relation.target === target && node >= starts[relation.source] && node < starts[relation.source + 1])
-        return relation;
-    }
-    const source = starts.findIndex((start) => start > node) - 1;
-    if (!edgeType.isBare) {
-      throw invalid(
-        `the edge at indices[${at}] goes from ${names[source]} to ${names[target]}, but its type is ${show(edgeType.given)}`,
-      );
-    }
-    return edgeType.relations[edgeType.relations.push(newRelation(edgeType.given, source, target)) - 1];
-  };
-  const visitEdges = (visit: (relation: RelationSchema, at: number) => void): void => {
-    for (let target = 0; target < names.length; target++) {
-      for (let at = offsets[starts[target]]; at < offsets[starts[target + 1]]; at++) visit(relationFor(at, target), at);
-    }
-  };
-
-  if (names.length === 1 && edgeTypes.length === 1 && !typePerEdge && !edgeIds) {
-    // No edge can be of a wrong type, so none need be looked at.
-    Object.assign(edgeTypes[0].relations[0], { count: sources.length, idLimit: sources.length });
-  } else {
-    visitEdges((relation, at) => {
-      relation.count++;
-      relation.idLimit = edgeIds ? Math.max(relation.idLimit, edgeIds[at] + 1) : sources.length;
-    });
-  }
-  const relations = edgeTypes.flatMap((edgeType) => edgeType.relations);
-  const seen = new Set<string>();
-  for (const { name, source, target } of relations) {
-    const fullName = `${names[source]}:${name}:${names[target]}`;
-    if (seen.has(fullName)) throw invalid(`edgeTypes names the relation ${show(fullName)} twice`);
-    seen.add(fullName);
-  }
-  const numbers = new Map(relations.map((relation, index) => [relation, index]));
-  const relationOf = newArray(Uint16Array, relations.length > 1 ? sources.length : 0, "typePerEdge");
-  if (relations.length > 1) {
-    visitEdges((relation, at) => {
-      relationOf[at] = numbers.get(relation) as number;
-    });
-  }
-  return { relations, relationOf };
-}
-
-/** A relation whose values are all NaN lacks the attribute, unless that goes for every relation. */
-function relationsWithValues(values: FloatArray, relations: RelationSchema[], relationOf: Uint16Array): number[] {
-  const all = relations.map((_, index) => index);
-  const hasValue = new Uint8Array(relations.length);
-  for (let at = 0; at < relationOf.length; at++) if (!Number.isNaN(values[at])) hasValue[relationOf[at]] = 1;
-  return hasValue.includes(1) ? all.filter((index) => hasValue[index] || relations[index].count === 0) : all;
 }

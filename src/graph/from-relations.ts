@@ -1,17 +1,20 @@
 // Builds a graph from edge lists.
-import { checkIds, checkLength, checkOffsets, type IdRange, newArray } from "../check/arrays.js";
+import { checkLength, checkOffsets, checkUnchanged, type IdRange, newArray } from "../check/arrays.js";
 import { nearest } from "../check/suggest.js";
 import { checkFlag, checkOptions, entriesOf } from "../check/values.js";
-import type { Resident } from "../engine/resident.js";
-import type { Store } from "../engine/store.js";
+import type { Call } from "../engine/call.js";
+import { withScratch } from "../engine/common.js";
+import type { Address } from "../engine/records.js";
 import { badValue, invalid, plural, show } from "../errors.js";
-import { type Attributes, checkAttributes, createBlock, declareEdgeAttributes, writeEdgeAttributes } from "./block.js";
+import { type Attributes, checkAttributes, createBlock } from "./block.js";
+import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
+import type { GraphCall } from "./graph-call.js";
+import { CHUNK, copyIdChunk } from "./id-chunks.js";
 import type { RelationSchema } from "./layout.js";
 import { HOMOGENEOUS_RELATION, HOMOGENEOUS_TYPE, splitRelation } from "./names.js";
 import { holdsLabels, NodeNumbering } from "./node-numbering.js";
+import type { Store } from "./store.js";
 
-/** Edges that cross into linear memory at a time; two such arrays fit the L2 cache. */
-const CHUNK = 16384;
 const NODE_OPTIONS = ["numNodes", "labels", "nodeAttributes"] as const;
 
 interface End {
@@ -29,6 +32,11 @@ interface EdgeList {
   mirror: number | null;
 }
 
+interface Input {
+  types: NodeNumbering[];
+  lists: EdgeList[];
+}
+
 type GivenEdges = Partial<Record<"src" | "dst" | "indptr" | "indices" | "attributes", unknown>>;
 
 export function buildFromEdges(edges: unknown, options: unknown): Store {
@@ -37,16 +45,23 @@ export function buildFromEdges(edges: unknown, options: unknown): Store {
     ...NODE_OPTIONS,
     "undirected",
   ]);
-  const type = new NodeNumbering(HOMOGENEOUS_TYPE, 0, { numNodes, labels, nodeAttributes, suffix: "" });
   const mirror = checkFlag(undirected, "undirected") ? 0 : null;
-  return build(false, [type], [{ bareName: HOMOGENEOUS_RELATION, ...readEdges(given, "", type, type), mirror }]);
+  return build(false, (call) => {
+    const type = new NodeNumbering(call, HOMOGENEOUS_TYPE, 0, { numNodes, labels, nodeAttributes, suffix: "" });
+    return { types: [type], lists: [{ bareName: HOMOGENEOUS_RELATION, ...readEdges(given, "", type, type), mirror }] };
+  });
 }
 
 export function buildFromRelations(relations: unknown, options: unknown): Store {
+  return build(true, (call) => readRelations(call, relations, options));
+}
+
+function readRelations(call: Call, relations: unknown, options: unknown): Input {
   const checked = checkOptions(options, "options", [...NODE_OPTIONS, "addReverse"]);
   const given = entriesOf(relations ?? null, "relations", "an object keyed by relation");
   const triples = given.map(([relation]) => splitRelation(relation, "relations"));
   const types = numberTypes(
+    call,
     triples.flatMap(([source, , target]) => [source, target]),
     checked,
   );
@@ -65,11 +80,12 @@ export function buildFromRelations(relations: unknown, options: unknown): Store 
     };
   });
   if (checkFlag(checked.addReverse, "addReverse")) addReverses(lists, new Set(given.map(([relation]) => relation)));
-  return build(true, [...types.values()], lists);
+  return { types: [...types.values()], lists };
 }
 
 /** The types that relations join, in order, and then any that only `numNodes` or `labels` names. */
 function numberTypes(
+  call: Call,
   joined: string[],
   options: Partial<Record<(typeof NODE_OPTIONS)[number], unknown>>,
 ): Map<string, NodeNumbering> {
@@ -99,7 +115,7 @@ function numberTypes(
         labels: labels.get(name),
         nodeAttributes: nodeAttributes.get(name),
       };
-      return [name, new NodeNumbering(name, index, { ...given, suffix: `.${name}` })];
+      return [name, new NodeNumbering(call, name, index, { ...given, suffix: `.${name}` })];
     }),
   );
 }
@@ -124,14 +140,13 @@ function readEdges(
     dst = newArray(Int32Array, src.length, dstName);
     for (let node = 0; node < offsets.length - 1; node++) dst.fill(node, offsets[node], offsets[node + 1]);
     target.read(dst, dstName);
-  } else if (holdsLabels(edges.src) && holdsLabels(edges.dst) && edges.src.length === edges.dst.length) {
-    // Edge by edge, since nodes are numbered as first seen.
-    src = newArray(Int32Array, edges.src.length, srcName);
-    dst = newArray(Int32Array, edges.src.length, dstName);
-    for (let i = 0; i < src.length; i++) {
-      src[i] = source.idOfLabel(edges.src, srcName, i);
-      dst[i] = target.idOfLabel(edges.dst, dstName, i);
-    }
+  } else if (
+    source === target &&
+    holdsLabels(edges.src) &&
+    holdsLabels(edges.dst) &&
+    edges.src.length === edges.dst.length
+  ) {
+    [src, dst] = source.readPairs(edges.src, edges.dst, [srcName, dstName]);
   } else {
     src = source.read(edges.src, srcName);
     dst = target.read(edges.dst, dstName);
@@ -165,8 +180,13 @@ function countSelfLoops({ src: { ids: src }, dst: { ids: dst } }: EdgeList): num
   return count;
 }
 
-function build(heterogeneous: boolean, types: NodeNumbering[], lists: EdgeList[]): Store {
-  const nodeTypes = types.map((type) => type.finish());
+function build(heterogeneous: boolean, read: (call: Call) => Input): Store {
+  // Labels are numbered in scratch, since the size of the graph's block depends on them.
+  const { nodeTypes, lists } = withScratch((call) => {
+    const { types, lists } = read(call);
+    return { nodeTypes: types.map((type) => type.finish()), lists };
+  });
+  for (const { src, dst, attributes } of lists) checkUnchanged([dst.ids, ...attributes.values()], src.ids.length);
   const relations = lists.map((list, index): RelationSchema => {
     const { bareName, src, dst, mirror } = list;
     const count = mirror === index ? 2 * src.ids.length - countSelfLoops(list) : src.ids.length;
@@ -175,32 +195,23 @@ function build(heterogeneous: boolean, types: NodeNumbering[], lists: EdgeList[]
   const attributes = lists.map((list) => list.attributes);
   return createBlock(
     { heterogeneous, nodeTypes, relations, edgeAttributes: declareEdgeAttributes(attributes) },
-    (resident) => {
+    (call) => {
       sortIntoColumns(
-        resident,
+        call,
         lists,
         nodeTypes.map(({ range }) => range),
       );
-      writeEdgeAttributes(resident, attributes);
+      writeEdgeAttributes(call, attributes);
     },
   );
 }
 
-function sortIntoColumns({ workspace, kernels, graph }: Resident, lists: EdgeList[], ranges: IdRange[]): void {
-  const chunkBytes =
-    4 *
-    Math.min(
-      CHUNK,
-      lists.reduce((most, list) => Math.max(most, list.src.ids.length), 0),
-    );
-  const [srcChunk, dstChunk] = [workspace.allocate(chunkBytes), workspace.allocate(chunkBytes)];
-  const copyChunk = ({ ids, type, name }: End, first: number, chunk: number): number => {
-    const part = ids.subarray(first, first + CHUNK);
-    workspace.write(chunk, part);
-    // Only a failed check is repeated in JavaScript, for its message.
-    if (!kernels.allInRange(chunk, part.length, 0, ranges[type.index].count)) checkIds(ids, name, ranges[type.index]);
-    return part.length;
-  };
+function sortIntoColumns(call: GraphCall, lists: EdgeList[], ranges: IdRange[]): void {
+  const { kernels, graph } = call;
+  const longest = lists.reduce((most, list) => Math.max(most, list.src.ids.length), 0);
+  const [srcChunk, dstChunk] = [0, 1].map(() => call.allocate(Int32Array, Math.min(CHUNK, longest)));
+  const copyChunk = ({ ids, type, name }: End, first: number, chunk: Address<Int32Array>): number =>
+    copyIdChunk(call, { ids, name, range: ranges[type.index] }, first, chunk);
 
   const sort = kernels.startBuild(graph);
   for (const [relation, { src, dst, mirror }] of lists.entries()) {

@@ -1,12 +1,11 @@
 import { checkIds, type FloatArray, type Ids, type Numbers } from "../check/arrays.js";
 import { suggest } from "../check/suggest.js";
-import { Store } from "../engine/store.js";
 import { badValue, invalid } from "../errors.js";
-import { type Csc, type Edges, exportCsc, exportEdgeAttribute, exportEdges } from "./export.js";
+import { exportEdgeAttribute } from "./edge-attributes.js";
+import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { type ByteChunks, loadBlock, saveBlock } from "./file.js";
 import { buildFromCsc } from "./from-csc.js";
 import { buildFromEdges, buildFromRelations } from "./from-relations.js";
-import { idsOf, labelsOf } from "./labels.js";
 import { findEdgeAttribute, findRelation, findType, idRange } from "./names.js";
 import type {
   EndTypes,
@@ -19,6 +18,8 @@ import type {
   SomeRelations,
   SomeTypes,
 } from "./shape.js";
+import { Store } from "./store.js";
+import { idsOf, labelsOf } from "./stored-labels.js";
 import { copyWithAttributes } from "./with-attributes.js";
 
 /** `Uint8Array<ArrayBuffer>`, which web APIs ask for, in a form that older compilers read too. */
@@ -74,11 +75,6 @@ export function storeOf(graph: unknown): Store {
   const store = stores.get(graph as object);
   if (store) return store;
   throw badValue("graph", graph, "must be a Graph");
-}
-
-/** @internal */
-export function graphOf(store: Store): Graph {
-  return Reflect.construct(Graph, [store]);
 }
 
 /** An immutable graph with typed nodes and edges, stored by columns of in-edges. */
@@ -219,7 +215,5 @@ function degrees(
   end: "source" | "target",
 ): Int32Array {
   const found = findRelation(store.layout, relation);
-  return store.use(({ workspace, kernels, graph }) =>
-    workspace.copyOut(Int32Array, kernels[kernel](graph, found.index), found[end].count),
-  );
+  return store.use((call) => call.copyOut(Int32Array, call.kernels[kernel](call.graph, found.index), found[end].count));
 }

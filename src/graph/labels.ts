@@ -1,12 +1,16 @@
-// Node labels: numbering them while a graph is built, storing them as UTF-8, and looking them up.
-import { type IdRange, newArray } from "../check/arrays.js";
+// Turns strings into node ids, through the kernels' table of UTF-8 labels.
+import { newArray } from "../check/arrays.js";
 import { INT32_MAX } from "../check/values.js";
-import type { Store } from "../engine/store.js";
-import { badValue, HopkitError, show } from "../errors.js";
-import type { NodeType } from "./layout.js";
+import * as records from "../engine/boundary.js";
+import type { Call } from "../engine/call.js";
+import { ABSENT, type Address, NONE } from "../engine/records.js";
+import { badValue, HopkitError } from "../errors.js";
 
 /** Differs between processes, so that no file can be made whose labels all collide. */
-const HASH_SEED = /* @__PURE__ */ Math.floor(Math.random() * 2 ** 32);
+export const HASH_SEED = /* @__PURE__ */ Math.floor(Math.random() * 2 ** 53);
+/** Labels cross into linear memory in batches of this many, or fewer if they are long. */
+export const LABELS_PER_BATCH = 4096;
+const CHARACTERS_PER_BATCH = 2 ** 18;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export interface EncodedLabels {
@@ -14,9 +18,11 @@ export interface EncodedLabels {
   text: Uint8Array;
 }
 
-export function checkLabel(label: unknown, name: string, index: number): string {
-  if (typeof label === "string") return label;
-  throw badValue(`${name}[${index}]`, label, "must be a string");
+/** What should be strings, with the name that each goes by in messages. */
+export interface LabelList {
+  readonly length: number;
+  at(index: number): unknown;
+  nameOf(index: number): string;
 }
 
 export function checkLabelList(labels: unknown, name: string): readonly unknown[] {
@@ -24,114 +30,108 @@ export function checkLabelList(labels: unknown, name: string): readonly unknown[
   throw badValue(name, labels, "must be an array of strings");
 }
 
-function hashOf(label: string): number {
-  let hash = HASH_SEED;
-  for (let i = 0; i < label.length; i++) {
-    hash = Math.imul(hash ^ label.charCodeAt(i), 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  return hash;
+export function labelList(labels: readonly unknown[], name: string): LabelList {
+  return { length: labels.length, at: (index) => labels[index], nameOf: (index) => `${name}[${index}]` };
 }
 
-/**
- * Distinct labels, numbered in the order they were added. A `Map` would take several times the memory, and V8's
- * holds only 2^24 entries.
- */
-export class LabelIndex {
-  readonly labels: string[] = [];
-  /** Open addressing, at most half full. A slot holds an id plus one. */
-  #slots: Int32Array = new Int32Array(16);
+export function checkLabel(list: LabelList, index: number): string {
+  const label = list.at(index);
+  if (typeof label === "string") return label;
+  throw badValue(list.nameOf(index), label, "must be a string");
+}
 
-  static of(labels: unknown, name: string): LabelIndex {
-    const index = new LabelIndex();
-    const list = checkLabelList(labels, name);
-    for (let i = 0; i < list.length; i++) {
-      const label = checkLabel(list[i], name, i);
-      const earlier = index.find(label);
-      if (earlier !== undefined)
-        throw badValue(`${name}[${i}]`, label, `so is ${name}[${earlier}], and labels must differ`);
-      index.add(label, name, i);
+function nextBatch(list: LabelList, first: number): string[] {
+  const labels: string[] = [];
+  const last = Math.min(first + LABELS_PER_BATCH, list.length);
+  for (let index = first, characters = 0; index < last && characters < CHARACTERS_PER_BATCH; index++) {
+    const label = checkLabel(list, index);
+    labels.push(label);
+    characters += label.length;
+  }
+  return labels;
+}
+
+/** Distinct labels, numbered in the order they were added. It lasts as long as its call. */
+export class LabelTable {
+  /** For one batch. */
+  #room = { count: 0, batch: ABSENT as Address<"LabelBatch">, bytes: 0, text: ABSENT as Address<Uint8Array> };
+
+  constructor(
+    private readonly call: Call,
+    readonly address: Address<"LabelTable">,
+  ) {}
+
+  static create(call: Call): LabelTable {
+    return new LabelTable(call, call.kernels.createLabelTable(HASH_SEED));
+  }
+
+  get count(): number {
+    return this.call.read(records.LabelTable, this.address).count;
+  }
+
+  /** Hands `take` the ids of the labels, batch by batch. One that is missing, and not added, has NONE. */
+  find(
+    list: LabelList,
+    { addsMissing }: { addsMissing: boolean },
+    take: (ids: Int32Array, first: number) => void,
+  ): void {
+    for (let first = 0; first < list.length; ) {
+      const labels = nextBatch(list, first);
+      // The encoder is far quicker on one long string than on many short ones.
+      const joined = labels.join("\n");
+      const text = new TextEncoder().encode(joined);
+      const isAscii = text.length === joined.length;
+      const illFormed =
+        !isAscii && LONE_SURROGATE.test(joined) ? labels.findIndex((label) => LONE_SURROGATE.test(label)) : NONE;
+      if (illFormed !== NONE && addsMissing)
+        throw badValue(list.nameOf(first + illFormed), labels[illFormed], "must be well-formed Unicode");
+
+      const ids = this.#findJoined(labels, text, { isAscii, addsMissing });
+      // It was encoded as U+FFFD, which another label may really have.
+      if (illFormed !== NONE) ids[illFormed] = NONE;
+      take(ids, first);
+      first += labels.length;
     }
-    return index;
   }
 
-  find(label: string): number | undefined {
-    const entry = this.#slots[this.#slotOf(label)];
-    return entry === 0 ? undefined : entry - 1;
-  }
-
-  add(label: string, name: string, index: number): number {
-    if (LONE_SURROGATE.test(label)) throw badValue(`${name}[${index}]`, label, "must be well-formed Unicode");
-    const id = this.labels.push(label) - 1;
-    if (2 * id >= this.#slots.length) {
-      this.#slots = newArray(Int32Array, 2 * this.#slots.length, name);
-      for (let earlier = 0; earlier < id; earlier++) this.#slots[this.#slotOf(this.labels[earlier])] = earlier + 1;
+  #findJoined(
+    labels: string[],
+    text: Uint8Array,
+    { isAscii, addsMissing }: Record<"isAscii" | "addsMissing", boolean>,
+  ): Int32Array {
+    const { call } = this;
+    const count = labels.length;
+    if (this.#room.count < count || this.#room.bytes < text.length) {
+      // Twice what is needed, so that all the rooms outgrown take no more than the last.
+      const [most, bytes] = [
+        2 * Math.max(count, this.#room.count / 2),
+        2 * Math.max(text.length, this.#room.bytes / 2),
+      ];
+      this.#room = {
+        count: most,
+        batch: call.kernels.createLabelBatch(most),
+        bytes,
+        text: call.allocate(Uint8Array, bytes),
+      };
     }
-    this.#slots[this.#slotOf(label)] = id + 1;
-    return id;
-  }
-
-  /** The label's slot, or the empty one where it would go. */
-  #slotOf(label: string): number {
-    const slots = this.#slots;
-    let slot = hashOf(label) & (slots.length - 1);
-    while (slots[slot] !== 0 && this.labels[slots[slot] - 1] !== label) slot = (slot + 1) & (slots.length - 1);
-    return slot;
+    const room = this.#room;
+    const { ends, ids } = call.read(records.LabelBatch, room.batch);
+    const lengths = call.view(Int32Array, ends, count);
+    for (let i = 0; i < count; i++) lengths[i] = labels[i].length;
+    call.copyTo(room.text, text);
+    call.kernels.splitJoinedLabels(room.batch, room.text, count, isAscii);
+    call.kernels.findLabels(this.address, room.batch, room.text, count, addsMissing);
+    return call.view(Int32Array, ids, count);
   }
 
   encode(): EncodedLabels {
-    const { labels } = this;
-    const mostBytes = 3 * labels.reduce((sum, label) => sum + label.length, 0);
-    const text = newArray(Uint8Array, Math.min(mostBytes, INT32_MAX), "the labels");
-    const offsets = new Int32Array(labels.length + 1);
-    const encoder = new TextEncoder();
-    for (let id = 0; id < labels.length; id++) {
-      const { read, written } = encoder.encodeInto(labels[id], text.subarray(offsets[id]));
-      if (read < labels[id].length) throw new HopkitError("TOO_LARGE", "one type's labels must fit in 2 GiB");
-      offsets[id + 1] = offsets[id] + written;
-    }
-    return { offsets, text: text.subarray(0, offsets[labels.length]) };
+    const { call } = this;
+    const { count, numBytes, pieces } = call.read(records.LabelTable, this.address);
+    if (numBytes > INT32_MAX) throw new HopkitError("TOO_LARGE", "one type's labels must fit in 2 GiB");
+    const text = newArray(Uint8Array, numBytes, "the labels");
+    const bounds = call.copyList(Uint32Array, pieces);
+    for (let i = 0, filled = 0; i < bounds.length; filled += bounds[i + 1], i += 2)
+      text.set(call.view(Uint8Array, bounds[i] as Address, bounds[i + 1]), filled);
+    return { offsets: call.copyOut(Int32Array, call.kernels.labelOffsets(this.address), count + 1), text };
   }
-}
-
-export function labelsOf(store: Store, type: NodeType, ids: Int32Array): string[] {
-  if (ids.length === 0) return [];
-  if (!type.labels) return Array.from(ids, String);
-  const offsets = store.view(type.labels.offsets);
-  const text = store.view(type.labels.text);
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  // A copy, because browsers refuse to decode shared memory.
-  return Array.from(ids, (id) => decoder.decode(text.slice(offsets[id], offsets[id + 1])));
-}
-
-const indexes = new WeakMap<NodeType, LabelIndex>();
-
-function indexOf(store: Store, type: NodeType): LabelIndex {
-  let index = indexes.get(type);
-  if (!index) {
-    index = new LabelIndex();
-    const ids = new Int32Array(type.count).map((_, id) => id);
-    for (const label of labelsOf(store, type, ids)) {
-      if (index.find(label) !== undefined) {
-        throw new HopkitError("INVALID_FILE", `the saved graph gives two nodes the label ${show(label)}`);
-      }
-      index.add(label, "labels", 0);
-    }
-    indexes.set(type, index);
-  }
-  return index;
-}
-
-export function idsOf(store: Store, type: NodeType, range: IdRange, labels: unknown): Int32Array {
-  const list = checkLabelList(labels, "labels");
-  const index = type.labels && indexOf(store, type);
-  const ids = newArray(Int32Array, list.length, "the ids");
-  for (let i = 0; i < list.length; i++) {
-    const label = checkLabel(list[i], "labels", i);
-    const id = index ? index.find(label) : /^(0|[1-9]\d*)$/.test(label) ? Number(label) : undefined;
-    if (id === undefined || id >= type.count)
-      throw badValue(`labels[${i}]`, label, `${range.name} has no node with that label`);
-    ids[i] = id;
-  }
-  return ids;
 }

@@ -1,11 +1,11 @@
 // A graph is one block of bytes, the same in memory and in a file. Its schema decides where everything in it
 // lies; docs/format.md describes both.
 import type { ArrayType, FloatArray, TypedArray } from "../check/arrays.js";
-import { alignUp } from "../engine/workspace.js";
+import { alignUp } from "../engine/pages.js";
+import { NONE } from "../engine/records.js";
 
 export const HEADER_BYTES = 16;
 export const CHECKSUM_BYTES = 8;
-export const NO_MIRROR = -1;
 /** Relation numbers are stored in 16 bits. */
 export const MOST_RELATIONS = 65535;
 
@@ -49,7 +49,9 @@ export interface NodeType {
   /** The global id of the type's first node. */
   readonly start: number;
   readonly count: number;
-  /** The one relation that points at this type, or -1 if there are none or several. */
+  /** The edges into the type. */
+  readonly numEdges: number;
+  /** The one relation that points at this type, or NONE if there are none or several. */
   readonly soleRelation: number;
   readonly labels: { offsets: Section<Int32Array>; text: Section<Uint8Array> } | undefined;
   readonly attributes: ReadonlyMap<string, Section<FloatArray>>;
@@ -87,6 +89,9 @@ export class Layout {
   readonly relationOf: Section<Uint16Array> | undefined;
   readonly types: readonly NodeType[];
   readonly relations: readonly Relation[];
+  readonly typesByName: ReadonlyMap<unknown, NodeType>;
+  /** Under their full names, and under their bare ones where no relation has that in full. */
+  readonly relationsByName = new Map<unknown, Relation[]>();
   readonly edgeAttributes = new Map<string, EdgeAttribute>();
   /** The whole block. */
   readonly bytes: Section<Uint8Array>;
@@ -115,8 +120,11 @@ export class Layout {
     }
 
     const soleRelations = new Map<number, number>();
-    for (const [index, { target }] of schema.relations.entries())
-      soleRelations.set(target, soleRelations.has(target) ? -1 : index);
+    const edgesInto = schema.nodeTypes.map(() => 0);
+    for (const [index, { target, count }] of schema.relations.entries()) {
+      soleRelations.set(target, soleRelations.has(target) ? NONE : index);
+      edgesInto[target] += count;
+    }
     let nextStart = 0;
     this.types = schema.nodeTypes.map(({ name, count, labelBytes, attributes }, index) => {
       const start = nextStart;
@@ -126,7 +134,8 @@ export class Layout {
         name,
         start,
         count,
-        soleRelation: soleRelations.get(index) ?? -1,
+        numEdges: edgesInto[index],
+        soleRelation: soleRelations.get(index) ?? NONE,
         attributes: new Map(attributes.map(({ name, kind }) => [name, nextFloats(kind, count)])),
         labels:
           labelBytes === null
@@ -145,6 +154,13 @@ export class Layout {
         target,
       };
     });
+    this.typesByName = new Map(this.types.map((type) => [type.name, type]));
+    for (const relation of this.relations) {
+      const namesakes = this.relationsByName.get(relation.bareName);
+      if (namesakes) namesakes.push(relation);
+      else this.relationsByName.set(relation.bareName, [relation]);
+    }
+    for (const relation of this.relations) this.relationsByName.set(relation.name, [relation]);
     this.bytes = { Type: Uint8Array, offset: 0, length: end + CHECKSUM_BYTES };
   }
 }

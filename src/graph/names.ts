@@ -25,7 +25,7 @@ function only<Item extends { name: string }>(items: readonly Item[], name: strin
 
 export function findType(layout: Layout, type: unknown, name = "type"): NodeType {
   if (type === undefined) return only(layout.types, name, "node type");
-  const found = layout.types.find((candidate) => candidate.name === type);
+  const found = layout.typesByName.get(type);
   if (found) return found;
   const known = layout.types.map((candidate) => candidate.name);
   throw invalid(`${name} names the unknown node type ${show(type)}; ${suggest(type, known)}`);
@@ -34,8 +34,7 @@ export function findType(layout: Layout, type: unknown, name = "type"): NodeType
 export function findRelation(layout: Layout, relation: unknown, name = "relation"): Relation {
   const { relations } = layout;
   if (relation === undefined) return only(relations, name, "relation");
-  const exact = relations.find((candidate) => candidate.name === relation);
-  const matches = exact ? [exact] : relations.filter((candidate) => candidate.bareName === relation);
+  const matches = layout.relationsByName.get(relation) ?? [];
   if (matches.length === 1) return matches[0];
   if (matches.length > 1) {
     const fullNames = matches.map((match) => match.name);
@@ -67,6 +66,8 @@ export function idRange(layout: Layout, type: NodeType): IdRange {
 
 /** One side of a graph's names: its node types or its relations. */
 export class Axis<Item extends { index: number; name: string }> {
+  private readonly blanks = new WeakMap<Layout, object>();
+
   constructor(
     private readonly noun: string,
     readonly itemsOf: (layout: Layout) => readonly Item[],
@@ -107,8 +108,13 @@ export class Axis<Item extends { index: number; name: string }> {
   write<Value>(layout: Layout, valueFor: (item: Item) => Value): Value | Record<string, Value> {
     const items = this.itemsOf(layout);
     if (!layout.schema.heterogeneous) return valueFor(items[0]);
-    // Unlike assignment, this makes "__proto__" an ordinary key.
-    return Object.fromEntries(items.map((item) => [item.name, valueFor(item)]));
+    // Copying an object with the same keys is far quicker than adding each. As it has its own "__proto__", if that is
+    // a name, assignment treats that as an ordinary key.
+    if (!this.blanks.has(layout))
+      this.blanks.set(layout, Object.fromEntries(items.map(({ name }) => [name, undefined])));
+    const values = { ...this.blanks.get(layout) } as Record<string, Value>;
+    for (const item of items) values[item.name] = valueFor(item);
+    return values;
   }
 }
 

@@ -1,8 +1,10 @@
-import { checkIds, type IdRange, typedArrayName } from "../check/arrays.js";
+import { borrowIds, checkIdsInPlace, type IdRange, newArray } from "../check/arrays.js";
 import { checkInteger } from "../check/values.js";
+import type { Call } from "../engine/call.js";
+import { NONE } from "../engine/records.js";
 import { badValue, invalid, plural } from "../errors.js";
-import { checkAttributes, type NodeTypePlan } from "./block.js";
-import { checkLabel, LabelIndex } from "./labels.js";
+import { checkAttributes, type NodeTypeBlueprint } from "./block.js";
+import { checkLabelList, type LabelList, LabelTable, labelList } from "./labels.js";
 
 /** What the caller said about one node type, and the name that each part goes by in messages. */
 export interface NodeTypeOptions {
@@ -17,29 +19,49 @@ export interface NodeTypeOptions {
 export class NodeNumbering {
   /** Known from the start if `numNodes` or `labels` was given. */
   readonly #range: IdRange | undefined;
-  #labels: LabelIndex | undefined;
+  #labels: LabelTable | undefined;
   #seenCount = 0;
   #firstIntegers: string | undefined;
 
   constructor(
+    private readonly call: Call,
     readonly name: string,
     readonly index: number,
     private readonly options: NodeTypeOptions,
   ) {
     const { numNodes, labels, suffix } = options;
-    this.#labels = labels === undefined ? undefined : LabelIndex.of(labels, `labels${suffix}`);
-    const count = numNodes === undefined ? this.#labels?.labels.length : checkInteger(numNodes, `numNodes${suffix}`);
+    this.#labels = labels === undefined ? undefined : tableOf(call, labels, `labels${suffix}`);
+    const count = numNodes === undefined ? this.#labels?.count : checkInteger(numNodes, `numNodes${suffix}`);
     this.#range = count === undefined ? undefined : { name: suffix ? name : "the graph", count };
   }
 
   /** Ids come back unchecked if they are an `Int32Array` of known range: the builder checks those faster. */
   read(ends: unknown, name: string): Int32Array {
-    if (holdsLabels(ends)) return Int32Array.from(ends, (_, i) => this.idOfLabel(ends, name, i));
-    const ids =
-      this.#range && typedArrayName(ends) === "Int32Array" ? (ends as Int32Array) : checkIds(ends, name, this.#range);
+    if (holdsLabels(ends)) {
+      const list = labelList(ends, name);
+      const ids = newArray(Int32Array, list.length, name);
+      this.#number(list, (found, first) => ids.set(found, first));
+      return ids;
+    }
+    const ids = this.#range ? borrowIds(ends, name, this.#range) : checkIdsInPlace(ends, name);
     if (ids.length > 0) this.#firstIntegers ??= name;
     if (!this.#range) this.#seenCount = Math.max(this.#seenCount, largest(ids) + 1);
     return ids;
+  }
+
+  /** Both ends of edges within this type. Nodes are numbered as first seen, edge by edge. */
+  readPairs(src: readonly unknown[], dst: readonly unknown[], names: [string, string]): [Int32Array, Int32Array] {
+    const given = [src, dst];
+    const ids = names.map((name) => newArray(Int32Array, src.length, name));
+    const ends: LabelList = {
+      length: 2 * src.length,
+      at: (i) => given[i % 2][Math.floor(i / 2)],
+      nameOf: (i) => `${names[i % 2]}[${Math.floor(i / 2)}]`,
+    };
+    this.#number(ends, (found, first) => {
+      for (let i = first; i < first + found.length; i++) ids[i % 2][Math.floor(i / 2)] = found[i - first];
+    });
+    return [ids[0], ids[1]];
   }
 
   /** For an `indptr`, which has a column for every node. */
@@ -52,9 +74,9 @@ export class NodeNumbering {
     this.#seenCount = Math.max(this.#seenCount, count);
   }
 
-  finish(): NodeTypePlan & { range: IdRange } {
+  finish(): NodeTypeBlueprint & { range: IdRange } {
     const { labels, nodeAttributes, suffix } = this.options;
-    const numLabels = this.#labels?.labels.length;
+    const numLabels = this.#labels?.count;
     const range = this.#range ?? { name: suffix ? this.name : "the graph", count: numLabels ?? this.#seenCount };
     if (numLabels !== undefined && labels === undefined && this.#firstIntegers) {
       throw invalid(
@@ -69,16 +91,29 @@ export class NodeNumbering {
     return { name: this.name, count: range.count, labels: this.#labels?.encode(), attributes, range };
   }
 
-  /** The id of `labels[i]`, which is a new one if the label is, unless `labels` was given. */
-  idOfLabel(labels: readonly unknown[], name: string, i: number): number {
-    this.#labels ??= new LabelIndex();
-    const label = checkLabel(labels[i], name, i);
-    const id = this.#labels.find(label);
-    if (id !== undefined) return id;
-    if (this.options.labels !== undefined)
-      throw badValue(`${name}[${i}]`, label, `labels${this.options.suffix} lacks it`);
-    return this.#labels.add(label, name, i);
+  /** A new label gets a new id, unless `labels` was given. */
+  #number(list: LabelList, take: (ids: Int32Array, first: number) => void): void {
+    const { labels, suffix } = this.options;
+    this.#labels ??= LabelTable.create(this.call);
+    this.#labels.find(list, { addsMissing: labels === undefined }, (ids, first) => {
+      const missing = ids.indexOf(NONE);
+      if (missing >= 0)
+        throw badValue(list.nameOf(first + missing), list.at(first + missing), `labels${suffix} lacks it`);
+      take(ids, first);
+    });
   }
+}
+
+function tableOf(call: Call, labels: unknown, name: string): LabelTable {
+  const list = labelList(checkLabelList(labels, name), name);
+  const table = LabelTable.create(call);
+  table.find(list, { addsMissing: true }, (ids, first) => {
+    const repeat = ids.findIndex((id, i) => id !== first + i);
+    if (repeat < 0) return;
+    const earlier = list.nameOf(ids[repeat]);
+    throw badValue(list.nameOf(first + repeat), list.at(first + repeat), `so is ${earlier}, and labels must differ`);
+  });
+  return table;
 }
 
 export function holdsLabels(ends: unknown): ends is readonly unknown[] {

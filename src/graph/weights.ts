@@ -1,6 +1,7 @@
-import type { Address } from "../engine/kernels.js";
-import type { Resident } from "../engine/resident.js";
+import * as records from "../engine/boundary.js";
+import { ABSENT, type Address, NONE } from "../engine/records.js";
 import { invalid, show } from "../errors.js";
+import type { GraphCall, Index } from "./graph-call.js";
 import type { EdgeAttribute, Layout, Relation } from "./layout.js";
 import { findEdgeAttribute } from "./names.js";
 
@@ -8,18 +9,46 @@ export function checkWeightsName(layout: Layout, weights: unknown): EdgeAttribut
   return weights === undefined ? undefined : findEdgeAttribute(layout, weights, "weights");
 }
 
-/** The kernels' `Weights` for a relation, or 0 if it is uniform. The values are checked once, as a lazy index. */
-export function weightsOf(resident: Resident, attribute: EdgeAttribute | undefined, relation: Relation): Address {
-  if (!attribute?.relations.has(relation.index)) return 0;
-  const { workspace, kernels, graph, layout } = resident;
-  const weights = resident.index(`weights ${attribute.name}`, () =>
-    kernels.checkWeights(graph, workspace.record(resident.values(attribute.values))),
+/** An attribute whose values have been looked over once, for use as weights. */
+export function weightsIndex(attribute: EdgeAttribute | undefined): Index<"Weights"> | undefined {
+  return (
+    attribute && {
+      key: `weights ${attribute.name}`,
+      build: (call, keep) =>
+        keep(() => call.kernels.checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values)))),
+    }
   );
-  const fault = workspace.word(workspace.word(weights), relation.index) | 0;
-  if (fault < 0) return weights;
-  const edge = `edge ${resident.view(layout.edgeIds)[fault]}${layout.schema.heterogeneous ? ` of ${relation.name}` : ""}`;
-  const value = resident.view(attribute.values)[fault];
-  throw invalid(
-    `the weight ${show(attribute.name)} of ${edge} is ${value}, but weights must be finite and not negative`,
-  );
+}
+
+/**
+ * Takes the address of `weightsIndex`, and gives a function for a relation's weights: absent if it is uniform, and an
+ * error if any is bad.
+ */
+export function weightsByRelation(
+  call: GraphCall,
+  attribute: EdgeAttribute | undefined,
+  weights: Address<"Weights">,
+): (relation: Relation) => Address<"Weights"> {
+  if (!attribute) return () => ABSENT;
+  const { layout } = call;
+  const faults = call.copyOut(Int32Array, call.read(records.Weights, weights).faults, layout.relations.length);
+  return ({ index, name }) => {
+    if (!attribute.relations.has(index)) return ABSENT;
+    const fault = faults[index];
+    if (fault === NONE) return weights;
+    const edge = `edge ${call.viewOf(layout.edgeIds)[fault]}${layout.schema.heterogeneous ? ` of ${name}` : ""}`;
+    const value = call.viewOf(attribute.values)[fault];
+    throw invalid(
+      `the weight ${show(attribute.name)} of ${edge} is ${value}, but weights must be finite and not negative`,
+    );
+  };
+}
+
+/** The weights of one relation. */
+export function findWeights(
+  call: GraphCall,
+  attribute: EdgeAttribute | undefined,
+  relation: Relation,
+): Address<"Weights"> {
+  return weightsByRelation(call, attribute, call.find(weightsIndex(attribute)))(relation);
 }

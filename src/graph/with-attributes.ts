@@ -1,10 +1,11 @@
 import type { TypedArray } from "../check/arrays.js";
 import { checkOptions } from "../check/values.js";
-import type { Store } from "../engine/store.js";
 import { plural } from "../errors.js";
-import { checkAttributes, createBlock, declareEdgeAttributes, writeEdgeAttributes } from "./block.js";
+import { checkAttributes, createBlock } from "./block.js";
+import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { Section } from "./layout.js";
 import { byRelation, byType, idRange } from "./names.js";
+import type { Store } from "./store.js";
 
 /** A copy of the graph with attributes added or replaced. */
 export function copyWithAttributes(store: Store, changes: unknown): Store {
@@ -32,17 +33,17 @@ export function copyWithAttributes(store: Store, changes: unknown): Store {
     ]),
   }));
   const edgeAttributes = declareEdgeAttributes(newByRelation, layout.schema.edgeAttributes);
-  return createBlock({ ...layout.schema, nodeTypes, edgeAttributes }, (resident) => {
+  return createBlock({ ...layout.schema, nodeTypes, edgeAttributes }, (call) => {
     const copy = <Instance extends Exclude<TypedArray, BigInt64Array | BigUint64Array>>(
       from: Section<Instance> | undefined,
       to: Section<Instance> | undefined,
     ): void => {
-      if (from && to) resident.view(to).set(store.view(from));
+      if (from && to) call.viewOf(to).set(store.view(from));
     };
-    for (const part of ["offsets", "sources", "edgeIds"] as const) copy(layout[part], resident.layout[part]);
-    copy(layout.relationOf, resident.layout.relationOf);
+    for (const part of ["offsets", "sources", "edgeIds"] as const) copy(layout[part], call.layout[part]);
+    copy(layout.relationOf, call.layout.relationOf);
     for (const { name, values } of layout.edgeAttributes.values())
-      copy(values, resident.layout.edgeAttributes.get(name)?.values);
-    writeEdgeAttributes(resident, newByRelation);
+      copy(values, call.layout.edgeAttributes.get(name)?.values);
+    writeEdgeAttributes(call, newByRelation);
   });
 }

@@ -1,7 +1,9 @@
 import { checkInteger, checkOptions } from "../check/values.js";
+import { pacer } from "../engine/pace.js";
 import { badValue, invalid } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
+import { storeOf } from "../graph/graph.js";
 import type { Shape } from "../graph/shape.js";
+import type { Store } from "../graph/store.js";
 import type { Spawn } from "./messages.js";
 import { Pool } from "./pool.js";
 import { type Job, runJob, type SamplerName, type Samplers } from "./samplers.js";
@@ -33,8 +35,6 @@ export interface Batch<Sample> {
 }
 
 const MOST_WORKERS = 256;
-/** Without workers, sampling pauses this often so that timers, and so an abort, can get through. */
-const BREATHE_EVERY_MS = 50;
 
 /** Ends the workers of a loader that was dropped without `close()`. */
 const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
@@ -48,7 +48,7 @@ function checkSignal(signal: unknown): AbortSignal | undefined {
 export abstract class BaseLoader<Sample> {
   /** The batches in an epoch of this shard. */
   readonly length: number;
-  readonly #graph: Graph;
+  readonly #store: Store;
   readonly #spawn: Spawn;
   readonly #schedule: Schedule;
   readonly #workers: number;
@@ -62,8 +62,8 @@ export abstract class BaseLoader<Sample> {
   /** @internal */
   constructor(spawn: Spawn, graph: unknown, roots: unknown, options: unknown) {
     const given = checkOptions(options, "options", [...SCHEDULE_KEYS, "workers", "prefetch", "signal"]);
-    this.#schedule = new Schedule(storeOf(graph).layout, roots, given);
-    this.#graph = graph as Graph;
+    this.#store = storeOf(graph);
+    this.#schedule = new Schedule(this.#store.layout, roots, given);
     this.#spawn = spawn;
     this.#workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
     this.#prefetch = given.prefetch === undefined ? 2 * this.#workers : checkInteger(given.prefetch, "prefetch");
@@ -123,28 +123,25 @@ export abstract class BaseLoader<Sample> {
   }
 
   #runHere(): (job: Job) => Promise<unknown> {
-    let breathedAt = Date.now();
+    // Timers, and so an abort, must get through.
+    const pause = pacer();
     return async (job) => {
-      if (Date.now() - breathedAt > BREATHE_EVERY_MS) {
-        await new Promise((resume) => setTimeout(resume));
-        breathedAt = Date.now();
-      }
-      return runJob(this.#graph, job);
+      await pause();
+      return runJob(this.#store, job);
     };
   }
 
   async #runOnWorkers(): Promise<(job: Job) => Promise<unknown>> {
     if (this.#pool?.hasEnded) this.#stopPool(undefined);
-    // The last workers' seats are free once they have stopped.
+    // The last workers' pages are free once they have stopped.
     await this.#stopping;
     this.#checkOpen();
     if (!this.#pool) {
-      // A batch with no roots builds the lazy indexes here, where all workers will find them.
-      runJob(this.#graph, this.#schedule.jobFor(new Int32Array(), 0));
-      this.#pool = new Pool(storeOf(this.#graph), this.#spawn, this.#workers, this.#signal);
+      this.#pool = new Pool(this.#store, this.#spawn, this.#workers, this.#signal);
       dropped.register(this, this.#pool, this.#pool);
     }
     const pool = this.#pool;
+    await pool.started;
     return (job) => pool.run(job);
   }
 

@@ -1,13 +1,21 @@
 // What passes between a loader and its workers.
-import type { Ticket } from "../engine/seats.js";
+import type { Shared } from "../engine/memory.js";
+import type { Ask } from "../engine/worker-account.js";
 import type { ErrorCode } from "../errors.js";
+import type { Schema } from "../graph/layout.js";
 import type { Job } from "./samplers.js";
 
-/** First the graph, in place or as a copy, and then jobs. */
-export type Request = { ticket: Ticket } | { bytes: Uint8Array; module: WebAssembly.Module } | { job: Job };
+/** A graph's block, where it lies in a shared memory or as a copy. */
+export type GraphMessage = { schema: Schema; schemaBytes: number } & (
+  | { shared: Shared; block: number; mailbox: Int32Array }
+  | { module: WebAssembly.Module; bytes: Uint8Array }
+);
 
-/** One per job, in order. */
-export type Reply = { sample: unknown } | { error: { code: ErrorCode; message: string } };
+/** The graph comes before the first job, and again whenever the worker's pages have been taken back. */
+export type Request = { graph: GraphMessage } | { job: Job };
+
+/** Each job ends in a sample or an error, in order. Before that, it may ask for memory and indexes. */
+export type Reply = { ask: Ask } | { sample: unknown } | { error: { code: ErrorCode; message: string } };
 
 /** A worker, in any runtime. */
 export interface Thread {

@@ -1,22 +1,28 @@
+import { newArray } from "../check/arrays.js";
+import type { Shared } from "../engine/memory.js";
 import { plainModule } from "../engine/module.js";
-import { bookSeat, releaseSeat, type Seat } from "../engine/seats.js";
-import type { Store } from "../engine/store.js";
+import { copyInPieces } from "../engine/pace.js";
+import { share } from "../engine/share.js";
+import { WorkerAccount } from "../engine/worker-account.js";
 import { HopkitError } from "../errors.js";
-import { saveBlock } from "../graph/file.js";
+import type { Store } from "../graph/store.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
 import type { Job } from "./samplers.js";
 
 interface Member {
   thread: Thread;
-  seat: Seat | undefined;
-  hasAnswered: boolean;
+  /** Undefined if it has a copy of the graph. */
+  account?: WorkerAccount;
   /** The jobs posted to it, oldest first. */
   waiting: { resolve(sample: unknown): void; reject(reason: unknown): void }[];
 }
 
 /** Workers that run jobs on one graph. Once stopped, or once any of them has died, a pool runs nothing more. */
 export class Pool {
+  /** Resolves once jobs may be posted, or the pool has ended. */
+  readonly started: Promise<void>;
   readonly #members: Member[] = [];
+  #shared: Shared | undefined;
   #ending: { reason: unknown; stopped: Promise<unknown> } | undefined;
   readonly #onAbort = (): unknown => this.stop(this.signal?.reason);
 
@@ -27,15 +33,13 @@ export class Pool {
     private readonly signal: AbortSignal | undefined,
   ) {
     signal?.addEventListener("abort", this.#onAbort);
-    try {
-      for (let i = 0; i < size; i++) this.#enlist(spawn);
-    } catch (cause) {
+    this.started = this.#start(spawn, size).catch((cause) => {
       this.stop(
         cause instanceof HopkitError
           ? cause
           : new HopkitError("WORKER_FAILED", `a worker could not start: ${cause}`, { cause }),
       );
-    }
+    });
   }
 
   get isBusy(): boolean {
@@ -48,10 +52,11 @@ export class Pool {
 
   run(job: Job): Promise<unknown> {
     if (this.#ending) return Promise.reject(this.#ending.reason);
-    const { thread, waiting } = this.#members.reduce((best, member) =>
+    const { thread, account, waiting } = this.#members.reduce((best, member) =>
       member.waiting.length < best.waiting.length ? member : best,
     );
     return new Promise((resolve, reject) => {
+      if (account) this.#wake(thread, account);
       thread.post({ job }, []);
       thread.setBusy(true);
       waiting.push({ resolve, reject });
@@ -65,41 +70,64 @@ export class Pool {
     return this.#ending.stopped;
   }
 
+  async #start(spawn: Spawn, size: number): Promise<void> {
+    // The threads load while the graph is made ready for them.
+    for (let i = 0; i < size; i++) this.#enlist(spawn);
+    const { own } = this.store;
+    this.#shared = own && (await share(own.memory));
+    for (const member of this.#members) {
+      if (this.#ending) return;
+      if (own && this.#shared) member.account = new WorkerAccount(own.memory.owner);
+      else await this.#postCopy(member.thread);
+    }
+  }
+
   #enlist(spawn: Spawn): void {
-    const ticket = bookSeat(this.store);
     const member: Member = {
       thread: spawn(
         (reply) => this.#receive(member, reply),
         (reason) => this.stop(new HopkitError("WORKER_FAILED", `a loader's worker died: ${reason}`)),
       ),
-      seat: ticket?.seat,
-      hasAnswered: false,
       waiting: [],
     };
     this.#members.push(member);
     member.thread.setBusy(false);
-    if (ticket) {
-      member.thread.post({ ticket }, []);
-    } else {
-      const bytes = saveBlock(this.store);
-      member.thread.post({ bytes, module: plainModule() }, [bytes.buffer as ArrayBuffer]);
+  }
+
+  async #postCopy(thread: Thread): Promise<void> {
+    const { store } = this;
+    const { schema, schemaBytes, bytes: block } = store.layout;
+    const bytes = newArray(Uint8Array, block.length, "a worker's copy of the graph");
+    await copyInPieces(0, block.length, (start, end) => bytes.set(store.view(block).subarray(start, end), start));
+    thread.post({ graph: { schema, schemaBytes, module: plainModule(), bytes } }, [bytes.buffer as ArrayBuffer]);
+  }
+
+  #wake(thread: Thread, account: WorkerAccount): void {
+    if (account.startJob()) {
+      const { schema, schemaBytes } = this.store.layout;
+      const [shared, block] = [this.#shared as Shared, this.store.own?.block as number];
+      thread.post({ graph: { schema, schemaBytes, shared, block, mailbox: account.mailbox } }, []);
     }
   }
 
-  #receive(member: Member, reply: Reply): void {
-    const { thread, waiting } = member;
+  #receive({ thread, account, waiting }: Member, reply: Reply): void {
+    if ("ask" in reply) {
+      account?.serve(reply.ask);
+      return;
+    }
     const job = waiting.shift();
     if (!job) return;
-    member.hasAnswered = true;
+    account?.endJob({ isLast: waiting.length === 0 });
     if (waiting.length === 0) thread.setBusy(false);
     if ("error" in reply) job.reject(new HopkitError(reply.error.code, reply.error.message));
     else job.resolve(reply.sample);
   }
 
-  async #dismiss({ thread, seat, hasAnswered, waiting }: Member, reason: unknown): Promise<void> {
-    // A worker that has answered, and has no job, will write nothing more.
-    const isIdle = waiting.length === 0 && hasAnswered;
+  async #dismiss({ thread, account, waiting }: Member, reason: unknown): Promise<void> {
+    // A worker that has no job will write nothing more.
+    const isIdle = waiting.length === 0;
     for (const job of waiting.splice(0)) job.reject(reason);
-    if (((await thread.terminate()) || isIdle) && seat) releaseSeat(this.store, seat);
+    account?.close();
+    if ((await thread.terminate()) || isIdle) account?.release();
   }
 }

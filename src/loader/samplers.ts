@@ -1,11 +1,12 @@
 // The samplers that a loader can run, by name.
 import type { Ids } from "../check/arrays.js";
-import type { Graph } from "../graph/graph.js";
+import type { Options, Sampler } from "../graph/sampler.js";
 import type { Shape, SomeTypes } from "../graph/shape.js";
-import { type HgtOptions, type HgtSample, sampleHgt } from "../samplers/hgt.js";
-import { type NeighborOptions, type NeighborSample, sampleNeighbors } from "../samplers/neighbors.js";
-import { type PinSageNeighbors, type PinSageOptions, samplePinSage } from "../walks/pinsage.js";
-import { randomWalk, type WalkOptions, type Walks } from "../walks/random-walk.js";
+import type { Store } from "../graph/store.js";
+import { type NeighborOptions, type NeighborSample, neighborSampler } from "../neighbors/neighbors.js";
+import { type HgtOptions, type HgtSample, hgtSampler } from "../subgraphs/hgt.js";
+import { type PinSageNeighbors, type PinSageOptions, pinSageSampler } from "../walks/pinsage.js";
+import { type WalkOptions, type Walks, walkSampler } from "../walks/random-walk.js";
 
 export interface Samplers<S extends Shape> {
   hgt: { roots: SomeTypes<S, Ids>; options: HgtOptions<S>; sample: HgtSample<S> };
@@ -23,18 +24,22 @@ export type SampleOf<S extends Shape, Name extends SamplerName, Given> = Given e
   ? Required<Samplers<S>[Name]["sample"]>
   : Samplers<S>[Name]["sample"];
 
-/** One call of a sampler. It survives `postMessage`. */
+/** @internal One call of a sampler. It survives `postMessage`. */
 export interface Job {
   sampler: SamplerName;
   roots: unknown;
-  options: Record<string, unknown>;
+  options: Options;
 }
 
-const SAMPLERS = { hgt: sampleHgt, neighbors: sampleNeighbors, walks: randomWalk, pinsage: samplePinSage };
+/** @internal */
+export const SAMPLERS: Readonly<Record<SamplerName, Sampler>> = {
+  hgt: hgtSampler,
+  neighbors: neighborSampler,
+  walks: walkSampler,
+  pinsage: pinSageSampler,
+};
 
-export const SAMPLER_NAMES = Object.keys(SAMPLERS) as SamplerName[];
-
-export function runJob(graph: Graph, { sampler, roots, options }: Job): unknown {
-  // Each sampler checks its own arguments.
-  return (SAMPLERS[sampler] as (...args: unknown[]) => unknown)(graph, roots, options);
+/** @internal */
+export function runJob(store: Store, { sampler, roots, options }: Job): unknown {
+  return store.run(SAMPLERS[sampler].plan(store.layout, roots, options));
 }

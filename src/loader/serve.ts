@@ -1,36 +1,59 @@
 // A worker's side of the conversation.
-
+import { Call } from "../engine/call.js";
 import { adoptModule } from "../engine/module.js";
-import { takeSeat } from "../engine/seats.js";
-import { HopkitError } from "../errors.js";
-import { Graph, graphOf } from "../graph/graph.js";
-import type { Reply, Request } from "./messages.js";
+import type { Address } from "../engine/records.js";
+import { joinMemory } from "../engine/worker-supply.js";
+import { place } from "../graph/graph-call.js";
+import { Layout } from "../graph/layout.js";
+import { Store } from "../graph/store.js";
+import { HopkitError } from "../index.js";
+import type { GraphMessage, Reply, Request } from "./messages.js";
 import { runJob } from "./samplers.js";
 
-function buffersIn(value: unknown): ArrayBuffer[] {
-  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
-  return typeof value === "object" && value !== null && !Array.isArray(value)
-    ? Object.values(value).flatMap(buffersIn)
-    : [];
+type Post = (reply: Reply, transfer: ArrayBuffer[]) => void;
+
+/** Smaller arrays are copied, since a list of buffers to transfer costs the square of its length. */
+const SMALLEST_TRANSFERRED_BYTES = 2 ** 15;
+
+function largeBuffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) {
+    if (value.byteLength >= SMALLEST_TRANSFERRED_BYTES) found.push(value.buffer as ArrayBuffer);
+  } else if (typeof value === "object" && value !== null && !Array.isArray(value)) {
+    for (const part of Object.values(value)) largeBuffersIn(part, found);
+  }
+  return found;
+}
+
+function open(graph: GraphMessage, post: Post): Store {
+  const layout = new Layout(graph.schema, graph.schemaBytes);
+  if ("bytes" in graph) {
+    adoptModule(graph.module);
+    return Store.of(layout, graph.bytes);
+  }
+  const memory = joinMemory(graph.shared, graph.mailbox, (ask) => post({ ask }, []));
+  const block = graph.block as Address<Uint8Array>;
+  return new Store(
+    layout,
+    new Call(memory).run((call) => call.keep(() => place(call, layout, block))),
+  );
 }
 
 /** Returns the handler for requests. Anything that it throws ends the worker, which the loader reports. */
-export function serve(post: (reply: Reply, transfer: ArrayBuffer[]) => void): (request: Request) => void {
-  let graph: Graph;
+export function serve(post: Post): (request: Request) => void {
+  let graph: GraphMessage | Store;
   return (request) => {
-    if ("ticket" in request) {
-      graph = graphOf(takeSeat(request.ticket));
-    } else if ("bytes" in request) {
-      adoptModule(request.module);
-      graph = Graph.fromBytes(request.bytes);
-    } else {
-      try {
-        const sample = runJob(graph, request.job);
-        post({ sample }, buffersIn(sample));
-      } catch (error) {
-        if (!(error instanceof HopkitError)) throw error;
-        post({ error: { code: error.code, message: error.message } }, []);
-      }
+    if ("graph" in request) {
+      graph = request.graph;
+      return;
+    }
+    try {
+      // Only now, so that a refusal of memory is this job's error.
+      if (!(graph instanceof Store)) graph = open(graph, post);
+      const sample = runJob(graph, request.job);
+      post({ sample }, largeBuffersIn(sample));
+    } catch (error) {
+      if (!(error instanceof HopkitError)) throw error;
+      post({ error: { code: error.code, message: error.message } }, []);
     }
   };
 }

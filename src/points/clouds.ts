@@ -1,8 +1,17 @@
 // Checks a batch of clouds, and streams one cloud at a time into the kernels' `Cloud`.
-import { type ArrayType, checkOffsets, type FloatArray, type Ids, newArray, typedArrayName } from "../check/arrays.js";
+import {
+  type ArrayType,
+  checkOffsets,
+  checkUnchanged,
+  type FloatArray,
+  type Ids,
+  newArray,
+  typedArrayName,
+} from "../check/arrays.js";
 import { checkFlag, checkInteger, INT32_MAX } from "../check/values.js";
-import type { Address } from "../engine/kernels.js";
-import type { Workspace } from "../engine/workspace.js";
+import * as records from "../engine/boundary.js";
+import type { Call } from "../engine/call.js";
+import type { Address } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural } from "../errors.js";
 
 export interface CloudOptions {
@@ -105,41 +114,42 @@ export class Clouds {
   }
 }
 
-/** A kernel `Cloud` with room for any one of a batch. */
+/** @internal A kernel `Cloud` with room for any one of a batch. */
 export class CloudSlot {
-  readonly address: Address;
+  readonly address: Address<"Cloud">;
   readonly #rowsPerChunk: number;
   readonly #chunk: Address;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly call: Call,
     private readonly clouds: Clouds,
   ) {
+    checkUnchanged([clouds.points], clouds.offsets[clouds.count] * clouds.stride);
     let largest = 0;
     for (let cloud = 0; cloud < clouds.count; cloud++) largest = Math.max(largest, clouds.sizeOf(cloud));
-    this.address = workspace.kernels.createCloud(clouds.isFloat64, largest, clouds.dim);
+    this.address = call.kernels.createCloud(clouds.isFloat64, largest, clouds.dim);
     this.#rowsPerChunk = Math.min(largest, Math.ceil(CHUNK / clouds.stride));
-    this.#chunk = workspace.allocate(this.#rowsPerChunk * clouds.stride * clouds.Type.BYTES_PER_ELEMENT);
+    this.#chunk = call.allocate(clouds.Type, this.#rowsPerChunk * clouds.stride);
   }
 
   /** Returns the number of valid points. */
   load(cloud: number): number {
-    const { workspace } = this;
+    const { call } = this;
     const { points, isFloat64, dim, stride, offsets, skipInvalid } = this.clouds;
-    workspace.kernels.emptyCloud(this.address);
+    call.kernels.emptyCloud(this.address);
     for (let row = offsets[cloud]; row < offsets[cloud + 1]; row += this.#rowsPerChunk) {
       const numRows = Math.min(this.#rowsPerChunk, offsets[cloud + 1] - row);
-      workspace.write(this.#chunk, points.subarray(row * stride, (row + numRows) * stride));
-      const bad = workspace.kernels.appendPoints(isFloat64, this.address, this.#chunk, numRows, stride, skipInvalid);
+      call.copyTo(this.#chunk, points.subarray(row * stride, (row + numRows) * stride));
+      const bad = call.kernels.appendPoints(isFloat64, this.address, this.#chunk, numRows, stride, skipInvalid);
       if (bad >= 0) throw notFinite(points, "points", offsets[cloud] + bad, stride, dim);
     }
-    return workspace.word(this.address);
+    return call.read(records.Cloud, this.address).count;
   }
 
   /** Readies the loaded cloud, which is not empty, for about `numScans` picks or queries. */
   index(cloud: number, numScans: number): void {
     const { isFloat64 } = this.clouds;
-    if (this.workspace.kernels.indexCloud(isFloat64, this.address, numScans)) return;
+    if (this.call.kernels.indexCloud(isFloat64, this.address, numScans)) return;
     const advice = isFloat64 ? "float64; scale it down" : "float32; scale it down or use a Float64Array";
     throw invalid(`${this.clouds.nameOf(cloud)} is so wide that squared distances overflow ${advice}`);
   }

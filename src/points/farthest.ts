@@ -1,6 +1,7 @@
 import { checkLength, type FloatArray, type Ids, newArray } from "../check/arrays.js";
 import { checkChoice, checkInteger, checkList, checkOptions, checkSeed } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
+import { ABSENT } from "../engine/records.js";
 import { badValue, invalid, plural } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, type SamePrecision } from "./clouds.js";
 
@@ -92,13 +93,13 @@ export function farthestPointSample<Points extends FloatArray>(
   const distances = newArray(Type, mostPicks, "the picks");
   const offsets = new Int32Array(clouds.count + 1);
 
-  withScratch((workspace) => {
-    const { kernels } = workspace;
-    const slot = new CloudSlot(workspace, clouds);
+  withScratch((call) => {
+    const { kernels } = call;
+    const slot = new CloudSlot(call, clouds);
     const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);
-    const random = given.start === "random" ? kernels.createRandom(seed) : 0;
-    const pickedRows = workspace.allocate(4 * mostPerCloud);
-    const pickedDistances = workspace.allocate(Type.BYTES_PER_ELEMENT * mostPerCloud);
+    const random = given.start === "random" ? kernels.createRandom(seed) : ABSENT;
+    const pickedRows = call.allocate(Int32Array, mostPerCloud);
+    const pickedDistances = call.allocate(Type, mostPerCloud);
     for (let cloud = 0; cloud < clouds.count; cloud++) {
       const count = countOf(cloud, slot.load(cloud));
       offsets[cloud + 1] = offsets[cloud] + count;
@@ -116,8 +117,8 @@ export function farthestPointSample<Points extends FloatArray>(
         pickedRows,
         pickedDistances,
       );
-      indices.set(workspace.view(Int32Array, pickedRows, count), offsets[cloud]);
-      distances.set(workspace.view(Type, pickedDistances, count), offsets[cloud]);
+      indices.set(call.view(Int32Array, pickedRows, count), offsets[cloud]);
+      distances.set(call.view(Type, pickedDistances, count), offsets[cloud]);
     }
   });
   const total = offsets[clouds.count];

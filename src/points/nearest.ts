@@ -1,5 +1,6 @@
-import { checkLength, type FloatArray, type Ids, newArray } from "../check/arrays.js";
+import { checkLength, checkUnchanged, type FloatArray, type Ids, newArray } from "../check/arrays.js";
 import { checkChoice, checkInteger, checkNumber, checkOptions, INT32_MAX } from "../check/values.js";
+import * as records from "../engine/boundary.js";
 import { withScratch } from "../engine/common.js";
 import { badValue, invalid, plural } from "../errors.js";
 import {
@@ -60,24 +61,25 @@ export function nearestPoints<Points extends FloatArray>(
   const byIndex = checkChoice(given.order, "order", ["distance", "index"]) === "index";
   const padWithFirst = checkChoice(given.pad, "pad", ["none", "first"]) === "first";
 
+  checkUnchanged([queries], numQueries * dim);
   const what = `a result of ${k} points for each of ${plural(numQueries, "query")}`;
   const distances = newArray(Type, numQueries * k, what);
   const indices = newArray(Int32Array, numQueries * k, what);
-  withScratch((workspace) => {
-    const { kernels } = workspace;
-    const slot = new CloudSlot(workspace, clouds);
-    const settings = workspace.record([k, byIndex, padWithFirst, clouds.skipInvalid].map(Number));
+  withScratch((call) => {
+    const { kernels } = call;
+    const slot = new CloudSlot(call, clouds);
+    const settings = call.write(records.NearestOptions, { k, byIndex, padWithFirst, skipInvalid: clouds.skipInvalid });
     const searcher = kernels.createNearestPoints(isFloat64, slot.address, settings, radius);
     const chunkSize = Math.min(numQueries, Math.ceil(CHUNK / Math.max(k, dim)));
-    const [queryChunk, foundRows, foundDistances] = [dim, k, k].map((width) =>
-      workspace.allocate(8 * chunkSize * width),
-    );
+    const queryChunk = call.allocate(Type, chunkSize * dim);
+    const foundRows = call.allocate(Int32Array, chunkSize * k);
+    const foundDistances = call.allocate(Type, chunkSize * k);
     for (let cloud = 0; cloud < clouds.count; cloud++) {
       const end = queryOffsets[cloud + 1];
       if (slot.load(cloud) > 0) slot.index(cloud, end - queryOffsets[cloud]);
       for (let first = queryOffsets[cloud]; first < end; first += chunkSize) {
         const count = Math.min(chunkSize, end - first);
-        workspace.view(Type, queryChunk, count * dim).set(queries.subarray(first * dim, (first + count) * dim));
+        call.view(Type, queryChunk, count * dim).set(queries.subarray(first * dim, (first + count) * dim));
         const bad = kernels.searchNearestPoints(
           isFloat64,
           searcher,
@@ -91,8 +93,8 @@ export function nearestPoints<Points extends FloatArray>(
           const tooFar = `queries row ${first + bad} is so far from ${clouds.nameOf(cloud)} that squared distances overflow`;
           throw notFinite(queries, "queries", first + bad, dim, dim) ?? invalid(tooFar);
         }
-        indices.set(workspace.view(Int32Array, foundRows, count * k), first * k);
-        distances.set(workspace.view(Type, foundDistances, count * k), first * k);
+        indices.set(call.view(Int32Array, foundRows, count * k), first * k);
+        distances.set(call.view(Type, foundDistances, count * k), first * k);
       }
     }
   });

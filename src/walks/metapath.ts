@@ -1,11 +1,12 @@
-// Checks a metapath, and builds the indexes that walking it needs.
+// Checks a metapath, and names the indexes that walking it needs.
 import { checkList, checkString } from "../check/values.js";
-import type { Address } from "../engine/kernels.js";
-import type { Resident } from "../engine/resident.js";
 import { invalid } from "../errors.js";
+import type { Index } from "../graph/graph-call.js";
 import type { EdgeAttribute, Layout, Relation } from "../graph/layout.js";
 import { findRelation } from "../graph/names.js";
-import { weightsOf } from "../graph/weights.js";
+import { edgeFilter, outEdges, sortedOutEdges } from "../graph/out-edges.js";
+import { RootList, type Sampler } from "../graph/sampler.js";
+import { findWeights, weightsIndex } from "../graph/weights.js";
 
 export function checkMetapath(layout: Layout, metapath: unknown): Relation[] {
   if (metapath === undefined) return [findRelation(layout, undefined, "metapath")];
@@ -30,49 +31,59 @@ export function checkRepeatable(path: readonly Relation[]): void {
     throw invalid(`metapath starts at ${start.name} and ends at ${end.name}, so it cannot be repeated`);
 }
 
-function stepWords(
-  resident: Resident,
-  relation: Relation,
-  attribute: EdgeAttribute | undefined,
-  isSecondOrder: boolean,
-): Address[] {
-  const { workspace, kernels, graph } = resident;
-  const { index, count } = relation;
-  const weights = weightsOf(resident, attribute, relation);
-  // A mirror's columns are not sorted, and it may have weights of its own.
-  if (relation.mirror !== null && !weights && !isSecondOrder) {
-    return [resident.index(`mirrored ${index}`, () => kernels.mirroredOutEdges(graph, index)), 0, 0, 0];
-  }
-  const edges = resident.index(
-    `transposed ${index}`,
-    () => kernels.allocateOutEdges(graph, index, count),
-    (allocated) => kernels.transpose(graph, allocated),
-  );
-  const filter = isSecondOrder
-    ? resident.index(
-        `filter ${index}`,
-        () => kernels.allocateEdgeFilter(edges),
-        (empty) => kernels.fillEdgeFilter(graph, edges, empty),
-      )
-    : 0;
-  if (!weights) return [edges, 0, 0, filter];
-  const aliases = resident.index(
-    `aliases ${index} ${attribute?.name}`,
-    () => workspace.allocate(8 * count),
-    (table) => kernels.buildAliasTable(graph, edges, weights, table),
-  );
-  const masses = isSecondOrder
-    ? resident.index(`masses ${index} ${attribute?.name}`, () => kernels.buildSlotMasses(edges, weights))
-    : 0;
-  return [edges, aliases, masses, filter];
+/** What the samplers that walk a metapath have in common: bare roots, of the type that it starts on. */
+export const metapathRoots: Pick<Sampler, "rootType" | "split"> = {
+  rootType: (layout, { metapath }) => checkMetapath(layout, metapath)[0].source,
+  split: (_, roots, options) => RootList.bare(roots).with(options),
+};
+
+function aliasTable(relation: Relation, attribute: EdgeAttribute): Index<"AliasTable"> {
+  return {
+    key: `aliases ${relation.index} ${attribute.name}`,
+    build(call, keep) {
+      const weights = findWeights(call, attribute, relation);
+      const edges = call.find(sortedOutEdges(relation));
+      const table = keep(() => call.kernels.allocateAliasTable(edges));
+      call.kernels.fillAliasTable(call.graph, edges, weights, table);
+      return table;
+    },
+  };
 }
 
-/** The kernels' table of `Step`s. */
-export function writeSteps(
-  resident: Resident,
-  path: readonly Relation[],
+function massSums(relation: Relation, attribute: EdgeAttribute): Index<Float64Array> {
+  return {
+    key: `mass sums ${relation.index} ${attribute.name}`,
+    build(call, keep) {
+      const weights = findWeights(call, attribute, relation);
+      const edges = call.find(sortedOutEdges(relation));
+      const sums = keep(() => call.kernels.allocateMassSums(edges));
+      call.kernels.fillMassSums(edges, weights, sums);
+      return sums;
+    },
+  };
+}
+
+/** The fields of a kernel's `Step`. */
+export type StepIndexes = {
+  aliases: Index<"AliasTable"> | undefined;
+  weights: Index<"Weights"> | undefined;
+  edges: Index<"OutEdges">;
+  massSums: Index<Float64Array> | undefined;
+  filter: Index<"EdgeFilter"> | undefined;
+};
+
+export function stepIndexes(
+  relation: Relation,
   weights: EdgeAttribute | undefined,
-  isSecondOrder = false,
-): Address {
-  return resident.workspace.record(path.flatMap((relation) => stepWords(resident, relation, weights, isSecondOrder)));
+  isSecondOrder: boolean,
+): StepIndexes {
+  const attribute = weights?.relations.has(relation.index) ? weights : undefined;
+  return {
+    aliases: attribute && aliasTable(relation, attribute),
+    weights: weightsIndex(attribute),
+    // A mirror's columns are not sorted, and it may have weights of its own.
+    edges: attribute || isSecondOrder ? sortedOutEdges(relation) : outEdges(relation),
+    massSums: attribute && isSecondOrder ? massSums(relation, attribute) : undefined,
+    filter: isSecondOrder ? edgeFilter(relation) : undefined,
+  };
 }

@@ -9,15 +9,20 @@ import {
   INT32_MAX,
   isRecord,
 } from "../check/values.js";
+import * as records from "../engine/boundary.js";
+import type { Call } from "../engine/call.js";
 import { withScratch } from "../engine/common.js";
-import type { Address } from "../engine/kernels.js";
-import { MEMORY_LIMIT, type Workspace } from "../engine/workspace.js";
+import { MEMORY_LIMIT } from "../engine/pages.js";
+import type { Address } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural, tooLarge } from "../errors.js";
 import { type Graph, storeOf } from "../graph/graph.js";
+import type { Layout } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
+import type { Sampler } from "../graph/sampler.js";
 import type { RelationName, Shape } from "../graph/shape.js";
+import { type Plan, plan } from "../graph/store.js";
 import { checkWeightsName } from "../graph/weights.js";
-import { checkMetapath, checkRepeatable, writeSteps } from "./metapath.js";
+import { checkMetapath, checkRepeatable, metapathRoots, stepIndexes } from "./metapath.js";
 
 export interface PinSageOptions<S extends Shape = Shape> {
   /** It must end on the type it starts on, and may be left out if the graph has one relation. */
@@ -69,11 +74,12 @@ class Rows {
     this.#offsets = newArray(Int32Array, numRoots + 1, what);
   }
 
-  append(workspace: Workspace, neighborhoods: Address): void {
-    const list = (field: number): Int32Array =>
-      workspace.view(Int32Array, ...workspace.list(workspace.word(neighborhoods, field)));
-    for (const [field, column] of this.#columns.entries()) column.set(list(field), this.#offsets[this.#numRoots]);
-    for (const size of list(3)) this.#offsets[this.#numRoots + 1] = this.#offsets[this.#numRoots++] + size;
+  append(call: Call, neighborhoods: Address<"Neighborhoods">): void {
+    const { src, dst, counts, sizes } = call.read(records.Neighborhoods, neighborhoods);
+    for (const [column, list] of [src, dst, counts].entries())
+      this.#columns[column].set(call.copyList(Int32Array, list), this.#offsets[this.#numRoots]);
+    for (const size of call.copyList(Int32Array, sizes))
+      this.#offsets[this.#numRoots + 1] = this.#offsets[this.#numRoots++] + size;
   }
 
   finish(): PinSageNeighbors {
@@ -92,7 +98,10 @@ export function samplePinSage<S extends Shape>(
   options: NoInfer<PinSageOptions<S>>,
 ): PinSageNeighbors {
   const store = storeOf(graph);
-  const { layout } = store;
+  return store.run(planPinSage(store.layout, roots, options));
+}
+
+function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<PinSageNeighbors> {
   const given = checkOptions(options, "options", KEYS);
   const path = checkMetapath(layout, given.metapath);
   checkRepeatable(path);
@@ -114,28 +123,33 @@ export function samplePinSage<S extends Shape>(
 
   const mostPerRoot = Math.min(numNeighbors, mostVisits, path[0].source.count);
   const rows = new Rows(starts.length, mostPerRoot);
-  store.use((resident) => {
-    const { workspace, kernels } = resident;
-    const plan = workspace.record([
-      writeSteps(resident, path, weights),
-      path.length,
+  const indexes = path.map((relation) => stepIndexes(relation, weights, false));
+  return plan(indexes, (call, steps) => {
+    const { kernels } = call;
+    const settings = call.write(records.PinSagePlan, {
+      steps: call.writeTable(records.Step, steps),
+      numSteps: path.length,
       numTraversals,
       numWalks,
-      Number(excludeSelf),
-    ]);
-    const sampler = kernels.createPinSage(resident.graph, plan, stopProb, seed);
+      stopChance: stopProb,
+      excludeSelf,
+    });
+    const sampler = kernels.createPinSage(call.graph, settings, seed);
     const neighborhoods = kernels.createNeighborhoods(numNeighbors);
     const chunkSize = Math.ceil(ROWS_PER_CHUNK / (mostPerRoot + 1));
-    const rootChunk = workspace.allocate(4 * chunkSize);
+    const rootChunk = call.allocate(Int32Array, chunkSize);
     for (let first = 0; first < starts.length; first += chunkSize) {
       const part = starts.subarray(first, first + chunkSize);
-      workspace.write(rootChunk, part);
+      call.copyTo(rootChunk, part);
       kernels.samplePinSage(sampler, rootChunk, part.length, neighborhoods);
-      rows.append(workspace, neighborhoods);
+      rows.append(call, neighborhoods);
     }
+    return rows.finish();
   });
-  return rows.finish();
 }
+
+/** @internal */
+export const pinSageSampler: Sampler<PinSageNeighbors> = { ...metapathRoots, plan: planPinSage };
 
 /** PinSAGE's selection alone, over blocks of `blockSize` visits. -1 is skipped, and a block's root is its first `dst`. */
 export function selectPinSageNeighbors(
@@ -154,16 +168,10 @@ export function selectPinSageNeighbors(
 
   const numBlocks = src.length / blockSize;
   const rows = new Rows(numBlocks, Math.min(numNeighbors, blockSize));
-  withScratch((workspace) => {
-    const neighborhoods = workspace.kernels.createNeighborhoods(numNeighbors);
-    workspace.kernels.selectNeighbors(
-      workspace.copyIn(src),
-      workspace.copyIn(dst),
-      numBlocks,
-      blockSize,
-      neighborhoods,
-    );
-    rows.append(workspace, neighborhoods);
+  withScratch((call) => {
+    const neighborhoods = call.kernels.createNeighborhoods(numNeighbors);
+    call.kernels.selectNeighbors(call.copyIn(src), call.copyIn(dst), numBlocks, blockSize, neighborhoods);
+    rows.append(call, neighborhoods);
   });
   return rows.finish();
 }

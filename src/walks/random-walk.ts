@@ -1,11 +1,16 @@
 import { checkIds, checkLength, type Ids, type Numbers, newArray } from "../check/arrays.js";
 import { checkFlag, checkInteger, checkList, checkOptions, checkProbability, checkSeed } from "../check/values.js";
+import * as records from "../engine/boundary.js";
+import { ABSENT } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural } from "../errors.js";
 import { type Graph, storeOf } from "../graph/graph.js";
+import type { Layout } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
+import type { Sampler } from "../graph/sampler.js";
 import type { RelationName, Shape } from "../graph/shape.js";
+import { type Plan, plan } from "../graph/store.js";
 import { checkWeightsName } from "../graph/weights.js";
-import { checkMetapath, checkRepeatable, writeSteps } from "./metapath.js";
+import { checkMetapath, checkRepeatable, metapathRoots, stepIndexes } from "./metapath.js";
 
 export interface WalkOptions<S extends Shape = Shape> {
   /** The number of steps. With a metapath, that is cycled to this length. */
@@ -63,7 +68,10 @@ export function randomWalk<S extends Shape>(
 export function randomWalk<S extends Shape>(graph: Graph<S>, roots: Ids, options: NoInfer<WalkOptions<S>>): Walks<S>;
 export function randomWalk(graph: unknown, roots: unknown, options: unknown): Walks {
   const store = storeOf(graph);
-  const { layout } = store;
+  return store.run(planWalks(store.layout, roots, options));
+}
+
+function planWalks(layout: Layout, roots: unknown, options: unknown): Plan<Walks> {
   const given = checkOptions(options, "options", KEYS);
   if (given.length === undefined && given.metapath === undefined)
     throw invalid("length and metapath are both missing, but a walk needs one");
@@ -92,32 +100,38 @@ export function randomWalk(graph: unknown, roots: unknown, options: unknown): Wa
   const what = `the result of ${plural(starts.length, "walk")} of ${plural(numSteps, "step")}`;
   const traces = newArray(Int32Array, starts.length * width, what);
   const edgeIds = returnEdgeIds ? newArray(Int32Array, starts.length * numSteps, what) : undefined;
-  store.use((resident) => {
-    const { workspace, kernels } = resident;
-    const steps = writeSteps(resident, path, weights, isSecondOrder);
-    const plan = workspace.record([
-      numSteps,
-      steps,
-      path.length,
-      workspace.copyIn(stopChances),
-      stopChances.length,
-      rootType.index,
-    ]);
-    const walker = kernels.createWalker(resident.graph, plan, restartProb, p, q, seed);
-    const chunkSize = Math.min(starts.length, WALKS_PER_CHUNK, Math.ceil(MOST_CHUNK_ENTRIES / width));
-    const rootChunk = workspace.allocate(4 * chunkSize);
-    const traceChunk = workspace.allocate(4 * chunkSize * width);
-    const idChunk = edgeIds ? workspace.allocate(4 * chunkSize * numSteps) : 0;
-    for (let first = 0; first < starts.length; first += chunkSize) {
-      const part = starts.subarray(first, first + chunkSize);
-      workspace.write(rootChunk, part);
-      kernels.walk(walker, rootChunk, part.length, traceChunk, idChunk);
-      traces.set(workspace.view(Int32Array, traceChunk, part.length * width), first * width);
-      edgeIds?.set(workspace.view(Int32Array, idChunk, part.length * numSteps), first * numSteps);
-    }
-  });
-
   const types = [rootType.name];
   for (let step = 0; step < numSteps; step++) types.push(path[step % path.length].target.name);
-  return edgeIds ? { traces, width, types, edgeIds } : { traces, width, types };
+
+  const indexes = path.map((relation) => stepIndexes(relation, weights, isSecondOrder));
+  return plan(indexes, (call, steps) => {
+    const { kernels } = call;
+    const settings = call.write(records.WalkPlan, {
+      numSteps,
+      steps: call.writeTable(records.Step, steps),
+      stepsLength: path.length,
+      stopChances: call.copyIn(stopChances),
+      stopChancesLength: stopChances.length,
+      rootType: rootType.index,
+      restartChance: restartProb,
+      p,
+      q,
+    });
+    const walker = kernels.createWalker(call.graph, settings, seed);
+    const chunkSize = Math.min(starts.length, WALKS_PER_CHUNK, Math.ceil(MOST_CHUNK_ENTRIES / width));
+    const rootChunk = call.allocate(Int32Array, chunkSize);
+    const traceChunk = call.allocate(Int32Array, chunkSize * width);
+    const idChunk = edgeIds ? call.allocate(Int32Array, chunkSize * numSteps) : ABSENT;
+    for (let first = 0; first < starts.length; first += chunkSize) {
+      const part = starts.subarray(first, first + chunkSize);
+      call.copyTo(rootChunk, part);
+      kernels.walk(walker, rootChunk, part.length, traceChunk, idChunk);
+      traces.set(call.view(Int32Array, traceChunk, part.length * width), first * width);
+      edgeIds?.set(call.view(Int32Array, idChunk, part.length * numSteps), first * numSteps);
+    }
+    return edgeIds ? { traces, width, types, edgeIds } : { traces, width, types };
+  });
 }
+
+/** @internal */
+export const walkSampler: Sampler<Walks> = { ...metapathRoots, plan: planWalks };

@@ -2,14 +2,14 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { register } from "node:module";
 import { join } from "node:path";
-import type { Inputs } from "../../bench/inputs.js";
+import type { Inputs } from "../../src/bench/inputs.js";
 import type { Graph, Shape } from "../../src/index.js";
 
 register("./use-built.ts", import.meta.url);
 const hopkit = await import("../../src/index.js");
-const bench = await import("../../bench/inputs.js");
+const bench = await import("../../src/bench/inputs.js");
 
-export const { cases } = await import("../../bench/cases/index.js");
+export const { cases } = await import("../../src/bench/cases/index.js");
 
 /** Making a large graph takes far longer than any case, so the first process to need one saves it for the rest. */
 export function savedInputs(scale: number, folder: string): Inputs {

@@ -1,7 +1,8 @@
 // A module hook. The benchmark cases import the sources, whose wasm only the bundler can load.
 import type { ResolveHook } from "node:module";
 
-const ENTRY_POINTS: Readonly<Record<string, string>> = { "index.js": "hopkit", "loader/node.js": "hopkit/loader" };
-
-export const resolve: ResolveHook = (specifier, context, next) =>
-  next(ENTRY_POINTS[specifier.split("../src/")[1]] ?? specifier, context);
+export const resolve: ResolveHook = (specifier, context, next) => {
+  const path = specifier.startsWith(".") ? new URL(specifier, context.parentURL).pathname : "";
+  if (path.endsWith("/src/index.js")) return next("hopkit", context);
+  return next(path.endsWith("/src/loader/node.js") ? "hopkit/loader" : specifier, context);
+};

@@ -1,7 +1,7 @@
 // A million mixed calls, one in ten invalid.
 import assert from "node:assert/strict";
 import * as hopkit from "hopkit";
-import { seededRandom } from "../../bench/random.js";
+import { seededRandom } from "../../src/bench/random.js";
 import { check, withCommas } from "../support/check.js";
 import { makeFixture } from "../support/fixture.js";
 import { type Calls, localCalls, wholeGraphCalls } from "../support/graph-calls.js";

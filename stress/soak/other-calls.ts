@@ -10,7 +10,7 @@ import {
   shuffle,
   toEdgeIndex,
 } from "hopkit";
-import { seededRandom } from "../../bench/random.js";
+import { seededRandom } from "../../src/bench/random.js";
 import type { Fixture } from "../support/fixture.js";
 import type { Calls } from "../support/graph-calls.js";
 

@@ -1,6 +1,6 @@
 // A pair of graphs that between them suit every call.
 import { Graph, type Heterogeneous, type Homogeneous } from "hopkit";
-import { seededRandom } from "../../bench/random.js";
+import { seededRandom } from "../../src/bench/random.js";
 
 export interface Fixture {
   /** Of each type. */

@@ -14,7 +14,7 @@ import { node2vecStep, randomWalk, type Step, uniformStep, weightedStep } from "
 import type { GraphData } from "../../bench/peers/inputs/files.js";
 import { academicGraph, randomClouds, ratingsGraph, socialGraph } from "../../bench/peers/inputs/synthetic.js";
 import { buildGraph } from "../../bench/peers/node/hopkit-arguments.js";
-import { seededRandom } from "../../bench/random.js";
+import { seededRandom } from "../../src/bench/random.js";
 
 const academic = academicGraph(0.0005, seededRandom(1));
 const social = socialGraph(0.0005, seededRandom(2));

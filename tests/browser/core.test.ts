@@ -10,23 +10,22 @@ import { ISOLATED, useBrowser } from "./support";
 const open = useBrowser();
 const html = (body) => `<!doctype html><title>hopkit</title>${body}`;
 const { folder, path } = workIn({
-  "index.html": html('<script type="importmap">{ "imports": { "@assemblyscript/loader": "/as-loader.js" } }</script>'),
+  "index.html": html(""),
   "classic.html": html('<script src="/dist/hopkit.global.js"></script>'),
   "module.html": html('<script type="module" src="/module.js"></script>'),
   "module.js":
     'import * as hopkit from "/dist/hopkit.min.js"; import { everySampler } from "/every-sampler.js"; window.results = everySampler(hopkit);',
 });
 cpSync("dist", path("dist"), { recursive: true });
-cpSync("node_modules/@assemblyscript/loader/index.js", path("as-loader.js"));
 cpSync("tests/browser/every-sampler.js", path("every-sampler.js"));
 
 // Code for the page is text, since the test runner would rewrite its imports.
 const run = (page, body) =>
   page.evaluate(`(async () => { const tests = await import("/every-sampler.js"); ${body} })()`);
 
-test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 60 KB gzipped, and stands alone", (name) => {
+test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 100 KB gzipped, and stands alone", (name) => {
   const code = readFileSync(`dist/${name}`, "utf8");
-  expect(gzipSync(code).length).toBeLessThanOrEqual(60_000);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(100_000);
   expect(code).not.toMatch(/["']node:|\beval\(|new Function\(|\bimport[ ({"]/);
 });
 

@@ -6,8 +6,8 @@ import { join, resolve } from "node:path";
 import { faults } from "./faults";
 
 const PROJECT = [
-  ...["assembly", "src", "bench", "tests", "examples/wordnet"],
-  ...["asconfig.json", "esbuild.config.ts", "package.json", "package-lock.json", "tsconfig.json", "vitest.config.ts"],
+  ...["assembly", "src", "tools", "tests", "examples/wordnet"],
+  ...["asconfig.json", "package.json", "package-lock.json", "tsconfig.json", "vitest.config.ts"],
 ];
 
 const words = process.argv.slice(2);

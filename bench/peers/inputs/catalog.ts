@@ -1,7 +1,7 @@
 // Every input by name. Each is written to the cache once, and all runners read it from there.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { normal, seededRandom } from "../../random.js";
+import { normal, seededRandom } from "../../../src/bench/random.js";
 import { cachedFolder } from "../cache.js";
 import { dragonCloud } from "./dragon.js";
 import { type CloudData, type GraphInput, writeInput } from "./files.js";

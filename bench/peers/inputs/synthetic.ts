@@ -1,5 +1,5 @@
 // Graphs with heavy-tailed degrees and no locality, and clouds without structure.
-import { normal } from "../../random.js";
+import { normal } from "../../../src/bench/random.js";
 import { permutation, shuffleInPlace } from "../baseline/shuffle.js";
 import type { CloudData, EdgeList, GraphInput } from "./files.js";
 import { undirectedGraph } from "./undirected.js";

@@ -1,5 +1,5 @@
 import * as hopkit from "hopkit";
-import { countEdges } from "../../case.js";
+import { countEdges } from "../../../src/bench/case.js";
 import { readCloudData, readGraphData, readRootBatches } from "../inputs/files.js";
 import type { Task } from "../job.js";
 import {

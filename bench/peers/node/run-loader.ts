@@ -1,7 +1,7 @@
 // Measures the batches per second that hopkit's workers hand to the main thread: node run-loader.js JOB
 import type { Subgraph, Walks } from "hopkit";
 import { Loader } from "hopkit/loader";
-import { countEdges } from "../../case.js";
+import { countEdges } from "../../../src/bench/case.js";
 import { readGraphData, readRootPool } from "../inputs/files.js";
 import type { Job, Throughput } from "../job.js";
 import { answer, readJob } from "./answer.js";

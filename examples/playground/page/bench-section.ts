@@ -1,4 +1,4 @@
-import type { Measurement } from "../../../bench/run.js";
+import type { Measurement } from "../../../src/bench/run.js";
 import type { BenchReport } from "../protocol.js";
 import { find, html } from "./dom.js";
 import { duration, percent, throughput } from "./format.js";

@@ -1,10 +1,10 @@
 // Runs the benchmark at the scale it is sent. It has a worker of its own, so the page can stop it.
-import { graphCases } from "../../../bench/cases/graph.js";
-import { pointCases } from "../../../bench/cases/points.js";
-import { subgraphCases } from "../../../bench/cases/subgraphs.js";
-import { walkCases } from "../../../bench/cases/walks.js";
-import { Inputs } from "../../../bench/inputs.js";
-import { measure } from "../../../bench/run.js";
+import { graphCases } from "../../../src/bench/cases/graph.js";
+import { pointCases } from "../../../src/bench/cases/points.js";
+import { subgraphCases } from "../../../src/bench/cases/subgraphs.js";
+import { walkCases } from "../../../src/bench/cases/walks.js";
+import { Inputs } from "../../../src/bench/inputs.js";
+import { measure } from "../../../src/bench/run.js";
 import { type BenchReport, messageOf } from "../protocol.js";
 
 const cases = Object.entries({ ...subgraphCases, ...walkCases, ...pointCases, ...graphCases });

@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError } from "commander";
-import type { Case } from "../../../bench/case.js";
-import { cases } from "../../../bench/cases/index.js";
-import { ownGraphCases } from "../../../bench/cases/own-graph.js";
-import { Inputs } from "../../../bench/inputs.js";
-import { type Measurement, measure } from "../../../bench/run.js";
-import { TABLE_HEAD, tableRow } from "../../../bench/table.js";
+import type { Case } from "../../bench/case.js";
+import { cases } from "../../bench/cases/index.js";
+import { ownGraphCases } from "../../bench/cases/own-graph.js";
+import { Inputs } from "../../bench/inputs.js";
+import { type Measurement, measure } from "../../bench/run.js";
+import { TABLE_HEAD, tableRow } from "../../bench/table.js";
 import { usageError } from "../flags.js";
 import { addGraphFlags, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";

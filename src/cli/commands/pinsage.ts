@@ -5,7 +5,7 @@ import { parseNames, parseNumber } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { isTerminal, lines, writeOutput } from "../output.js";
-import { chooseRoots, startOfMetapath } from "../roots.js";
+import { chooseRoots } from "../roots.js";
 import { csvField } from "../text.js";
 
 type PinSageFlags = GraphFlags & BatchFlags & Omit<PinSageOptions, "metapath" | "seed"> & { metapath?: string[] };
@@ -29,13 +29,14 @@ export const pinsageCommand = addGraphInput(addBatchFlags(command, 256))
     const { metapath, numTraversals, stopProb, numWalks, numNeighbors, weights, excludeSelf } = flags;
     const options = { metapath, numTraversals, stopProb, numWalks, numNeighbors, weights, excludeSelf };
     const { graph } = await openGraph(files, flags);
-    const roots = await chooseRoots(graph, flags, startOfMetapath(graph, metapath));
+    const job = { sampler: "pinsage", options } as const;
+    const roots = await chooseRoots(graph, flags, job);
     const fields = (ids: Int32Array): string[] =>
       graph.labelsOf(ids, roots.type).map((label) => csvField(label, isTerminal(flags)));
     async function* chunks(): AsyncGenerator<Uint8Array> {
       // Only in the first shard, so that shards can be concatenated. It waits for the first batch, which may fail.
       const header = flags.shard?.index ? [] : [Buffer.from("item,neighbor,count\n")];
-      for await (const { sample } of runBatches(graph, roots, { sampler: "pinsage", options }, flags)) {
+      for await (const { sample } of runBatches(graph, roots, job, flags)) {
         const [items, neighbors] = [fields(sample.dst), fields(sample.src)];
         yield* header.splice(0);
         yield* lines(items.length, (row) => `${items[row]},${neighbors[row]},${sample.counts[row]}`);

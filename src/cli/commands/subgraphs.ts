@@ -44,7 +44,7 @@ async function writeSubgraphs(
   if (flags.until !== undefined && flags.time === undefined)
     throw usageError("--until needs --time, to name the attribute that holds times");
   const { graph } = await openGraph(files, flags);
-  const batches = runBatches(graph, await chooseRoots(graph, flags), job, flags);
+  const batches = runBatches(graph, await chooseRoots(graph, flags, job), job, flags);
   await writeOutput(flags, (isNpz ? npz : jsonLines)(graph, batches));
 }
 

@@ -5,7 +5,7 @@ import { parseNames, parseNumber, parseNumbers, parsePositiveInteger } from "../
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { writeOutput } from "../output.js";
-import { chooseRoots, startOfMetapath } from "../roots.js";
+import { chooseRoots } from "../roots.js";
 import { WalkText } from "../walk-text.js";
 
 interface WalkFlags
@@ -42,10 +42,11 @@ export const walksCommand = addGraphInput(addBatchFlags(command, 1024))
       q,
     };
     const { graph } = await openGraph(files, flags);
-    const roots = await chooseRoots(graph, flags, startOfMetapath(graph, metapath));
+    const job = { sampler: "walks", options } as const;
+    const roots = await chooseRoots(graph, flags, job);
     const text = new WalkText(graph);
     async function* chunks(): AsyncGenerator<Uint8Array> {
-      for await (const { sample } of runBatches(graph, roots, { sampler: "walks", options }, flags, flags.walksPerRoot))
+      for await (const { sample } of runBatches(graph, roots, job, flags, flags.walksPerRoot))
         yield text.encode(sample);
     }
     await writeOutput(flags, chunks());

@@ -1,7 +1,9 @@
-// Makes the arena keep its shadow up to date, put red zones round each allocation, and poison what it hands out.
+// Makes calls keep their memory's shadow up to date, put red zones round each allocation, and poison what they hand out.
 import type { ArrayType, TypedArray } from "../../../src/check/arrays.js";
-import type { Address } from "../../../src/engine/kernels.js";
-import { MEMORY_LIMIT, Workspace } from "../../../src/engine/workspace.js";
+import { Call } from "../../../src/engine/call.js";
+import { Memory } from "../../../src/engine/memory.js";
+import { MEMORY_LIMIT } from "../../../src/engine/pages.js";
+import type { Address } from "../../../src/engine/records.js";
 import { shadowOf } from "./module.js";
 import { Access, fault, overBudget } from "./shadow.js";
 
@@ -10,33 +12,33 @@ const RED_ZONE_BYTES = 128;
 const POISON = 0x5a;
 const MOST_BYTES = 2 ** 28;
 
-const { allocate, rewind, view } = Workspace.prototype;
-const used = new WeakSet<Workspace>();
+const { allocateBytes, release, view } = Call.prototype;
+const { empty } = Memory.prototype;
+const used = new WeakSet<Memory>();
 
-export function allocateGuarded(workspace: Workspace, bytes: number, options: { hasSpare: boolean }): Address {
+export function allocateGuarded(call: Call, bytes: number, options: { hasSpare: boolean }): Address {
   if (!Number.isInteger(bytes) || bytes < 0) fault(`an allocation of ${bytes} bytes`);
   // What cannot fit at all goes on to be refused.
   if (bytes > MOST_BYTES && bytes < MEMORY_LIMIT) overBudget();
   const size = bytes + 2 * RED_ZONE_BYTES;
-  const start = allocate.call(workspace, size);
+  const start = allocateBytes.call(call, size);
   if (start > 2 * MOST_BYTES) overBudget();
   // A large graph's block is the first thing in a new memory, and counts on that being zero.
-  if (used.has(workspace)) (view.call(workspace, Uint8Array, start, size) as Uint8Array).fill(POISON);
-  used.add(workspace);
-  shadowOf(workspace).allowArray(start + RED_ZONE_BYTES, bytes, options);
-  return start + RED_ZONE_BYTES;
+  if (used.has(call.memory)) new Uint8Array(call.memory.data.buffer, start, size).fill(POISON);
+  used.add(call.memory);
+  shadowOf(call).allowArray(start + RED_ZONE_BYTES, bytes, options);
+  return (start + RED_ZONE_BYTES) as Address;
 }
 
-Workspace.prototype.allocate = function (bytes: number): Address {
+Call.prototype.allocateBytes = function (bytes: number): number {
   return allocateGuarded(this, bytes, { hasSpare: true });
 };
 
-Workspace.prototype.rewind = function (): void {
-  rewind.call(this);
-  shadowOf(this).forbidFrom(this.keptBytes);
+Call.prototype.release = function (address: number): void {
+  release.call(this, address - RED_ZONE_BYTES);
 };
 
-Workspace.prototype.view = function <Instance extends TypedArray>(
+Call.prototype.view = function <Instance extends TypedArray>(
   Type: ArrayType<Instance>,
   address: Address,
   length: number,
@@ -45,7 +47,13 @@ Workspace.prototype.view = function <Instance extends TypedArray>(
   return view.call(this, Type, address, length) as Instance;
 };
 
-// A shadow belongs to one thread, so workers are made to fall back on copies of the graph.
-Workspace.prototype.share = (): never => {
-  throw new Error("the checked build does not share memory");
+Memory.prototype.empty = function (): void {
+  empty.call(this);
+  const { pages } = this.owner;
+  const give = pages.give.bind(pages);
+  for (const region of pages.free) shadowOf(this).forbid(region);
+  pages.give = (region) => {
+    shadowOf(this).forbid(region);
+    give(region);
+  };
 };

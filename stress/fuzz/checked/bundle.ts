@@ -6,6 +6,13 @@ import { instrument } from "./instrument.js";
 
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
+/** Who imports what, and the file here that they get in its place. */
+const STAND_INS = [
+  [/memory\.ts$/, /\/module\.js$/, "module.ts"],
+  [/(store|serve)\.ts$/, /\/graph-call\.js$/, "sections.ts"],
+  [/pool\.ts$/, /\/share\.js$/, "share.ts"],
+] as const;
+
 const checkedEngine: Plugin = {
   name: "checked engine",
   setup(hooks) {
@@ -17,9 +24,8 @@ const checkedEngine: Plugin = {
         loader: "text",
       };
     });
-    hooks.onResolve({ filter: /^\.\/module\.js$/ }, ({ importer }) =>
-      importer.endsWith("workspace.ts") ? { path: pathOf("module.ts") } : undefined,
-    );
+    for (const [importer, filter, standIn] of STAND_INS)
+      hooks.onResolve({ filter }, (args) => (importer.test(args.importer) ? { path: pathOf(standIn) } : undefined));
   },
 };
 

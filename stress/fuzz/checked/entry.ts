@@ -1,5 +1,5 @@
 // What the checked bundle exports: the public API on the checked engine, and a view of the checks.
-import "./sections.js";
+import "./building.js";
 
 export * as core from "../../../src/index.js";
 export * as io from "../../../src/io/index.js";

@@ -1,5 +1,6 @@
-// Stands in for src/engine/module.ts where the workspace imports it, to give each instance its shadow.
-import type { Address, Kernels } from "../../../src/engine/kernels.js";
+// Stands in for src/engine/module.ts where memory.ts imports it, to give each instance its shadow.
+import type { Kernels } from "../../../src/engine/boundary.js";
+import type { Host } from "../../../src/engine/module.js";
 import { Shadow } from "./shadow.js";
 
 export { plainModule } from "../../../src/engine/module.js";
@@ -13,12 +14,12 @@ export function shadowOf({ kernels }: { kernels: Kernels }): Shadow {
 export function instantiate(
   module: WebAssembly.Module,
   memory: WebAssembly.Memory,
-  allocate: (bytes: number) => Address,
+  { allocateBytes: allocate, release }: Host,
 ): Kernels {
   const shadow = new Shadow();
   const report = (address: number, offset: number, size: number, access: number): void =>
     shadow.check((address >>> 0) + (offset >>> 0), size >>> 0, access);
-  const imports = { env: { memory }, host: { allocate }, bounds: { report } };
+  const imports = { env: { memory }, host: { allocate, release }, bounds: { report } };
   const { staticStart, staticEnd, ...exported } = new WebAssembly.Instance(module, imports).exports;
   shadow.allowStatic((staticStart as WebAssembly.Global).value, (staticEnd as WebAssembly.Global).value);
 

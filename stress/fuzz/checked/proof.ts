@@ -1,46 +1,63 @@
 // Calls real kernels with wrong addresses and lengths, to show that the checks are on.
 import assert from "node:assert/strict";
-import type { Resident } from "../../../src/engine/resident.js";
+import { WalkPlan } from "../../../src/engine/boundary.js";
+import { Call } from "../../../src/engine/call.js";
+import { ABSENT, type Address } from "../../../src/engine/records.js";
 import { Graph, storeOf } from "../../../src/graph/graph.js";
+import type { GraphCall } from "../../../src/graph/graph-call.js";
+import { sortedOutEdges } from "../../../src/graph/out-edges.js";
 import { monitor } from "./shadow.js";
 
-type Misuse = [what: string, message: RegExp, run: (resident: Resident) => unknown];
+type Misuse = [what: string, message: RegExp, run: (call: GraphCall) => unknown];
+
+const ids = (call: Call, ...values: number[]): Address<Int32Array> => call.copyIn(Int32Array.from(values));
 
 const MISUSES: Misuse[] = [
   [
     "a read one past the end",
     /read of 4 bytes .* 0 bytes past/,
-    ({ kernels, workspace }) => kernels.offsetsAreValid(workspace.record([0, 1, 2]), 3, 2),
+    (call) => call.kernels.offsetsAreValid(ids(call, 0, 1, 2), 3, 2),
   ],
   [
     "a read one before the start",
     /read of 4 bytes .* 4 bytes before/,
-    ({ kernels, workspace }) => kernels.offsetsAreValid(workspace.record([0, 1, 2]) - 4, 2, 2),
+    (call) => call.kernels.offsetsAreValid((ids(call, 0, 1, 2) - 4) as Address<Int32Array>, 2, 2),
   ],
   [
     "a vector read past the spare bytes",
     /vectorRead of 16 bytes .* 16 bytes past/,
-    ({ kernels, workspace }) => kernels.allInRange(workspace.record([0, 0, 0, 0]), 9, 0, 2 ** 31 - 1),
+    (call) => call.kernels.allInRange(ids(call, 0, 0, 0, 0), 9, 0, 2 ** 31 - 1),
   ],
   [
     "a read from one section into the next",
     /read of 4 bytes .* 0 bytes past/,
-    (resident) => resident.kernels.offsetsAreValid(resident.addressOf(resident.layout.offsets), 4, 4),
+    (call) => call.kernels.offsetsAreValid(call.addressOf(call.layout.offsets), 4, 4),
   ],
   [
     "a fill past the end",
     /bulkWrite of 4 bytes/,
-    ({ kernels, workspace, graph }) => kernels.validateGraph(graph, workspace.record([4]), workspace.allocate(3)),
+    (call) => {
+      const plan = { numSteps: 0, steps: undefined, stepsLength: 0, stopChances: undefined, stopChancesLength: 0 };
+      const settings = call.write(WalkPlan, { ...plan, rootType: 0, restartChance: 0, p: 1, q: 1 });
+      const tooShort = call.allocateBytes(3) as Address<Int32Array>;
+      call.kernels.walk(call.kernels.createWalker(call.graph, settings, 0), ids(call, 0), 1, tooShort, ABSENT);
+    },
   ],
-  ["a write to a finished graph", /write .* read-only/, ({ kernels, graph }) => kernels.groupColumns(graph)],
+  ["a write to a finished graph", /write .* read-only/, ({ kernels, graph }) => kernels.numberEdgesByPosition(graph)],
+  [
+    "a write to a finished index",
+    /write .* read-only/,
+    (call) => call.kernels.transpose(call.graph, call.find(sortedOutEdges(call.layout.relations[0]))),
+  ],
   [
     "a read of scratch after its call",
     /read of 4 bytes/,
-    ({ kernels, workspace }) => {
-      const offsets = workspace.record([0, 1]);
-      workspace.rewind();
-      return kernels.offsetsAreValid(offsets, 1, 1);
-    },
+    ({ kernels, memory }) =>
+      kernels.offsetsAreValid(
+        new Call(memory).run((ended) => ids(ended, 0, 1)),
+        1,
+        1,
+      ),
   ],
 ];
 

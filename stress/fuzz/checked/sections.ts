@@ -1,20 +1,21 @@
 // A block's sections touch each other, so kernels are given a copy of each with red zones of its own. Finished
 // graphs and lazy indexes are read-only, and a call must leave the node table and marks clear.
 import type { TypedArray } from "../../../src/check/arrays.js";
-import type { Address } from "../../../src/engine/kernels.js";
-import { Resident, tableBytes } from "../../../src/engine/resident.js";
-import { Store } from "../../../src/engine/store.js";
+import * as records from "../../../src/engine/boundary.js";
+import type { Call } from "../../../src/engine/call.js";
+import { ABSENT, type Address } from "../../../src/engine/records.js";
+import { GraphCall, type Placement, place as placeWhole, tableBytes } from "../../../src/graph/graph-call.js";
 import type { Layout, Section } from "../../../src/graph/layout.js";
 import { allocateGuarded } from "./arena.js";
 import { shadowOf } from "./module.js";
 import { fault } from "./shadow.js";
 
+export { GraphCall, tableBytes };
+
 type AnySection = Section<TypedArray>;
 
-/** The place of `nodeTable` in the kernels' `Graph`. */
-const NODE_TABLE_FIELD = 10;
-
-const copies = new WeakMap<Resident, Map<AnySection, Address>>();
+/** By layout, and then by memory: a graph has one placement in each at a time. */
+const copies = new WeakMap<Layout, WeakMap<object, Map<AnySection, Address>>>();
 
 const bytesOf = ({ Type, length }: AnySection): number => length * Type.BYTES_PER_ELEMENT;
 
@@ -24,62 +25,67 @@ function sectionsOf({ offsets, sources, edgeIds, relationOf, edgeAttributes, typ
   return [offsets, sources, edgeIds, relationOf, ...ofEdges, ...ofNodes].filter((section) => section !== undefined);
 }
 
-function copyReadOnly({ workspace }: Resident, from: Address, to: Address, bytes: number): void {
-  workspace.write(to, workspace.view(Uint8Array, from, bytes));
-  shadowOf(workspace).forbidWrites(to, to + bytes);
+export function copiesOf({ layout, memory }: Pick<Placement, "layout" | "memory">): Map<AnySection, Address> {
+  return copies.get(layout)?.get(memory) ?? fault("a graph that has not been placed");
 }
 
-/** First called while the resident is being constructed, so the copies live as long as it does. */
-function copiesOf(resident: Resident): Map<AnySection, Address> {
-  let addresses = copies.get(resident);
-  if (addresses) return addresses;
-  const { workspace, layout, block } = resident;
-  addresses = new Map();
+export function copyReadOnly(call: Call, from: number, to: Address, section: AnySection): void {
+  call.copyTo(to, call.view(Uint8Array, from as Address, bytesOf(section)));
+  forbidWrites(call, to, section);
+}
+
+export function forbidWrites(call: Call, address: Address, section: AnySection): void {
+  shadowOf(call).forbidWrites(address, address + bytesOf(section));
+}
+
+export function allowWrites(call: Call, address: Address, section: AnySection): void {
+  shadowOf(call).allowArray(address, bytesOf(section), { hasSpare: false });
+}
+
+/** Stands in for the real `place`, where the store and the workers import it. */
+export function place(call: Call, layout: Layout, block: Address<Uint8Array>): Placement {
+  const addresses = new Map<AnySection, Address>();
   for (const section of sectionsOf(layout)) {
-    const address = allocateGuarded(workspace, bytesOf(section), { hasSpare: false });
-    copyReadOnly(resident, block + section.offset, address, bytesOf(section));
-    addresses.set(section, address);
+    addresses.set(section, allocateGuarded(call, bytesOf(section), { hasSpare: false }));
+    copyReadOnly(call, block + section.offset, addresses.get(section) as Address, section);
   }
-  shadowOf(workspace).forbidWrites(block, block + layout.bytes.length);
-  copies.set(resident, addresses);
-  return addresses;
+  shadowOf(call).forbidWrites(block, block + layout.bytes.length);
+  copies.set(layout, (copies.get(layout) ?? new WeakMap()).set(call.memory, addresses));
+
+  const placement = placeWhole(call, layout, block);
+  const copied = new GraphCall(placement);
+  const begins = copied.addressOf(layout.offsets);
+  const graph = call.write(records.Graph, {
+    ...call.read(records.Graph, placement.graph),
+    begins,
+    ends: (begins + 4) as Address<Int32Array>,
+    sources: copied.addressOf(layout.sources),
+    edgeIds: copied.addressOf(layout.edgeIds),
+    relationOf: copied.addressOf(layout.relationOf),
+  });
+  return { ...placement, graph };
 }
 
-const { addressOf, index } = Resident.prototype;
-const { create } = Store;
-const { use } = Store.prototype;
+const { index, run } = GraphCall.prototype;
 
-Resident.prototype.addressOf = function (section: AnySection | undefined): Address {
-  if (!section || section === this.layout.bytes) return addressOf.call(this, section);
-  return copiesOf(this).get(section) ?? fault("a section that is not in the graph's layout");
+GraphCall.prototype.addressOf = function <Instance extends TypedArray>(section?: Section<Instance>): Address<Instance> {
+  if (!section) return ABSENT;
+  if ((section as AnySection) === this.layout.bytes) return this.block as Address<never>;
+  return (copiesOf(this).get(section) as Address<Instance>) ?? fault("a section that is not in the graph's layout");
 };
 
-Resident.prototype.index = function (...args: Parameters<typeof index>): Address {
-  const start = this.workspace.keptBytes;
-  const address = index.apply(this, args);
-  shadowOf(this.workspace).forbidWrites(start, this.workspace.keptBytes);
-  return address;
+GraphCall.prototype.index = function <Kind>(...[key, build]: Parameters<typeof index<Kind>>): Address<Kind> {
+  const isNew = !this.memory.supply.findIndex(key);
+  const address = index.call(this, key, build);
+  for (const { start, end } of (isNew && this.memory.supply.findIndex(key)?.regions) || [])
+    shadowOf(this).forbidWrites(start, end);
+  return address as Address<Kind>;
 };
 
-Store.create = (byteLength, start, fill): Store =>
-  create(byteLength, start, (resident) => {
-    const shadow = shadowOf(resident.workspace);
-    const sections = [...copiesOf(resident)];
-    for (const [section, address] of sections) shadow.allowArray(address, bytesOf(section), { hasSpare: false });
-    fill(resident);
-    for (const [section, address] of sections) {
-      copyReadOnly(resident, address, resident.block + section.offset, bytesOf(section));
-      shadow.forbidWrites(address, address + bytesOf(section));
-    }
-  });
-
-Store.prototype.use = function <Result>(run: (resident: Resident) => Result): Result {
-  return use.call(this, (resident) => {
-    const result = run(resident);
-    const { workspace, graph, layout } = resident;
-    const numWords = tableBytes(layout.numNodes, layout.numEdges) / 4;
-    const dirty = workspace.view(Int32Array, workspace.word(graph, NODE_TABLE_FIELD), numWords).findIndex(Boolean);
-    if (dirty >= 0) fault(`word ${dirty} of the node table and marks was left set`);
-    return result;
-  }) as Result;
+GraphCall.prototype.run = function <Result>(body: (call: GraphCall) => Result): Result {
+  const result = run.call(this, body);
+  const { nodeTable } = this.read(records.Graph, this.graph);
+  const dirty = this.view(Int32Array, nodeTable, tableBytes(this.layout) / 4).findIndex(Boolean);
+  if (dirty >= 0) fault(`word ${dirty} of the node table and marks was left set`);
+  return result as Result;
 };

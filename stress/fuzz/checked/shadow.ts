@@ -45,7 +45,6 @@ export class Shadow {
   /** The export that is running. */
   kernel = "";
   #permissions = new Uint8Array(2 ** 21);
-  #end = 0;
 
   /** A block's sections have no spare bytes to write to: the next section begins there. */
   allowArray(address: number, bytes: number, { hasSpare }: { hasSpare: boolean }): void {
@@ -68,9 +67,8 @@ export class Shadow {
     for (let at = start; at < end; at++) permissions[at] &= ~WRITES;
   }
 
-  forbidFrom(address: number): void {
-    this.#permissions.fill(0, address, this.#end);
-    this.#end = address;
+  forbid({ start, end }: { start: number; end: number }): void {
+    this.#permissions.fill(0, start, end);
   }
 
   check(address: number, size: number, access: number): void {
@@ -101,6 +99,5 @@ export class Shadow {
       this.#permissions = larger;
     }
     this.#permissions.fill(permissions, start, end);
-    this.#end = Math.max(this.#end, end);
   }
 }

@@ -1,3 +1,3 @@
 // A loader's worker on the checked engine.
-import "./sections.js";
+import "./building.js";
 import "../../../src/loader/node-worker.js";

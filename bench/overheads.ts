@@ -1,0 +1,101 @@
+// Whether calls pay only for what they touch: npm run bench:overheads [-- part of a name ...]
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Graph, type Heterogeneous, type Homogeneous, randomWalk, sampleNeighbors } from "hopkit";
+import { Loader } from "hopkit/loader";
+import { median, random, randomEdges } from "./meters.js";
+
+function milliseconds(call: () => unknown): number {
+  const start = performance.now();
+  call();
+  return performance.now() - start;
+}
+
+const typical = (call: () => unknown, times = 101): number =>
+  median(Array.from({ length: times }, () => milliseconds(call)));
+const ms = (time: number): string => `${Number(time.toPrecision(2))} ms`;
+
+function knowledgeGraph(numNodes: number, numRelations: number, edgesEach: number): Graph<Heterogeneous> {
+  const relations = Array.from({ length: numRelations }, (_, i) => [`n:r${i}:n`, randomEdges(numNodes, edgesEach)]);
+  return Graph.fromRelations(Object.fromEntries(relations), { numNodes: { n: numNodes } });
+}
+
+function weighted(numNodes: number, numEdges: number): Graph<Homogeneous> {
+  const attributes = { weight: new Float32Array(numEdges).map(random) };
+  return Graph.fromEdges({ ...randomEdges(numNodes, numEdges), attributes }, { numNodes });
+}
+
+function emptyResult({ relations }: Graph): unknown {
+  const edges = relations.map((name) => [
+    name,
+    { src: new Int32Array(), dst: new Int32Array(), ids: new Int32Array() },
+  ]);
+  return [Object.fromEntries(edges), Object.fromEntries(relations.map((name) => [name, [0, 0]]))];
+}
+
+async function manyRelations(numRelations: number): Promise<string> {
+  const graph = knowledgeGraph(100_000, numRelations, Math.round(1e6 / numRelations));
+  const options = { fanouts: [0, 0] };
+  const byName = { fanouts: Object.fromEntries(graph.relations.map((name) => [name.split(":")[1], [0, 0]])) };
+  const [call, named] = [options, byName].map((given) => typical(() => sampleNeighbors(graph, { n: [0] }, given)));
+  const loader = new Loader(
+    graph,
+    { n: new Int32Array(41) },
+    { sampler: "neighbors", options, batchSize: 1, workers: 1 },
+  );
+  const arrivals: number[] = [];
+  for await (const _ of loader.epoch(0)) arrivals.push(performance.now());
+  await loader.close();
+  const onWorker = (arrivals[40] - arrivals[10]) / 30;
+  return `${ms(call)}, against ${ms(typical(() => emptyResult(graph)))} to make its empty result; ${ms(named)} with fanouts by bare name; ${ms(onWorker)} on a worker`;
+}
+
+function listingEdges(): string {
+  const [many, one] = [knowledgeGraph(1e6, 1000, 5000), knowledgeGraph(1e6, 1, 5e6)];
+  const listAll = (graph: Graph): number =>
+    milliseconds(() => graph.relations.map((relation) => graph.edges(relation)));
+  const [first, ...later] = Array.from({ length: 6 }, () => listAll(many));
+  const whole = median(Array.from({ length: 5 }, () => listAll(one)));
+  return `${ms(median(later))} as 1,000 relations (${ms(first)} the first time), and ${ms(whole)} as one`;
+}
+
+function graphsInTurn(count: number, mebibytes: number): string {
+  const graphs = Array.from({ length: count }, () => weighted(1000, Math.round((mebibytes * 2 ** 20) / 12)));
+  const round = (): number =>
+    milliseconds(() => graphs.map((graph) => randomWalk(graph, [0], { length: 80, weights: "weight" })));
+  return Array.from({ length: 4 }, () => ms(round() / count)).join(", then ");
+}
+
+function firstLookUp(): string {
+  const labels = Array.from({ length: 5e6 }, (_, id) => `node-${id}`);
+  const graph = Graph.fromEdges({ src: [], dst: [] }, { labels });
+  const before = process.memoryUsage().heapUsed;
+  const time = milliseconds(() => graph.idsOf(["node-7"]));
+  return `${ms(time)}, adding ${Math.max(0, Math.round((process.memoryUsage().heapUsed - before) / 1e6))} MB to the heap`;
+}
+
+async function longestStall(): Promise<string> {
+  const graph = weighted(1e6, 1e7);
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  await sleep(10);
+  const options = { length: 10, weights: "weight", p: 2 };
+  const loader = new Loader(graph, new Int32Array(4096), { sampler: "walks", options, batchSize: 256, workers: 2 });
+  for await (const _ of loader.epoch(0));
+  await loader.close();
+  return ms(delays.max / 1e6);
+}
+
+const measures: Record<string, () => string | Promise<string>> = {
+  "a loader's longest stall, starting weighted node2vec on 10M edges": longestStall,
+  "one root at fanouts 0, 0 among 474 relations": () => manyRelations(474),
+  "one root at fanouts 0, 0 among 10,000 relations": () => manyRelations(10_000),
+  "listing 5M edges among 1M nodes": listingEdges,
+  "a weighted walk on each of 12 graphs of 4.2 MiB in turn": () => graphsInTurn(12, 4.2),
+  "a weighted walk on each of 12 graphs of 3.5 MiB in turn": () => graphsInTurn(12, 3.5),
+  "a weighted walk on each of 200 graphs of 0.5 MiB in turn": () => graphsInTurn(200, 0.5),
+  "the first idsOf among 5M labels": firstLookUp,
+};
+const words = process.argv.slice(2);
+for (const [name, measure] of Object.entries(measures))
+  if (words.length === 0 || words.some((word) => name.includes(word))) console.log(`${name}: ${await measure()}`);

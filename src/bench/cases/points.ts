@@ -1,0 +1,53 @@
+import { farthestPointSample, gatherRows, nearestPoints } from "../../index.js";
+import type { Case } from "../case.js";
+import { normal, seededRandom } from "../random.js";
+
+type MakeCloud = (size: number) => Float32Array;
+
+const cube: MakeCloud = (size) => new Float32Array(3 * size).map(seededRandom(3));
+
+/** Like a LiDAR frame: rings on the ground that thin out with range, and some walls. */
+const scan: MakeCloud = (size) => {
+  const random = seededRandom(4);
+  const points = new Float32Array(3 * size);
+  for (let i = 0; i < size; i++) {
+    const ring = Math.floor((64 * i) / size);
+    const angle = (2 * Math.PI * 64 * i) / size;
+    const slope = 0.02 + 0.006 * ring;
+    const range = Math.min(1.7 / slope, 25 + 20 * Math.sin(7 * angle)) + 0.05 * random();
+    points.set([range * Math.cos(angle), range * Math.sin(angle), -range * slope], 3 * i);
+  }
+  return points;
+};
+
+function fps(make: MakeCloud, size: number, count: number, { numClouds = 1, dim = 3 } = {}): Case {
+  return {
+    unit: "picks",
+    prepare(inputs) {
+      const points = make(numClouds * inputs.sized(size));
+      return () => farthestPointSample(points, { count: inputs.sized(count), numClouds, dim }).indices.length;
+    },
+  };
+}
+
+function gaussian64(size: number): Float32Array {
+  const random = seededRandom(5);
+  return new Float32Array(64 * size).map(() => normal(random));
+}
+
+export const pointCases: Record<string, Case> = {
+  "fps-batch": fps(cube, 1024, 512, { numClouds: 32 }),
+  "fps-50k": fps(cube, 50_000, 4096),
+  "fps-scan": fps(scan, 120_000, 4096),
+  "fps-tenth": fps(cube, 200_000, 20_000),
+  "fps-repeated": fps((size) => new Float32Array(3 * size), 120_000, 4096),
+  "fps-64d": fps(gaussian64, 20_000, 500, { dim: 64 }),
+  nearest: {
+    unit: "queries",
+    prepare(inputs) {
+      const points = scan(inputs.sized(120_000));
+      const queries = gatherRows(points, 3, farthestPointSample(points, { count: inputs.sized(4096) }).indices);
+      return () => nearestPoints(points, queries, { k: 32 }).indices.length / 32;
+    },
+  },
+};

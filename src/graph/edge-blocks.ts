@@ -1,0 +1,31 @@
+import { MEMORY_LIMIT } from "../engine/pages.js";
+import type { Address } from "../engine/records.js";
+import type { GraphCall, Index } from "./graph-call.js";
+import type { Relation } from "./layout.js";
+
+const edgeLists: Index<"EdgeList"> = {
+  key: "edge lists",
+  build({ kernels, graph }, keep) {
+    const lists = keep(() => kernels.allocateEdgeLists(graph));
+    kernels.fillEdgeLists(graph, lists);
+    return lists;
+  },
+};
+
+/** Goes through a relation's edges in order of position. `visit` is told each block's size, and how many came before. */
+export function visitEdges(
+  call: GraphCall,
+  relation: Relation,
+  visit: (cursor: Address<"EdgeCursor">, count: number, first: number) => void,
+): void {
+  const { kernels, graph, layout } = call;
+  if (relation.count === 0) return;
+  // The index only saves time, so a graph that might have no room for it does without.
+  const isListed = kernels.isRare(graph, relation.index) && layout.bytes.length < MEMORY_LIMIT / 3;
+  const cursor = kernels.createEdgeCursor(graph, relation.index, call.find(isListed ? edgeLists : undefined));
+  for (let first = 0; first < relation.count; ) {
+    const count = kernels.advanceEdgeCursor(cursor);
+    visit(cursor, count, first);
+    first += count;
+  }
+}

@@ -1,0 +1,142 @@
+import type { ArrayType, FloatArray, TypedArray } from "../check/arrays.js";
+import * as records from "../engine/boundary.js";
+import { Call } from "../engine/call.js";
+import type { Memory } from "../engine/memory.js";
+import { ABSENT, type Address, NONE } from "../engine/records.js";
+import type { Layout, Section } from "./layout.js";
+
+/** A graph's block in a linear memory, with what one thread's kernels need beside it. */
+export interface Placement {
+  readonly memory: Memory;
+  readonly layout: Layout;
+  readonly block: Address<Uint8Array>;
+  readonly graph: Address<"Graph">;
+}
+
+/**
+ * A lazy index: something that only some calls need, which is built on first use and evicted when room is short. No
+ * result depends on which exist, and none holds the address of another.
+ */
+export interface Index<Kind> {
+  /** Tells it from the graph's other indexes. */
+  readonly key: string;
+  /** Of what this allocates, only the part within `keep` lasts. */
+  build(call: GraphCall, keep: <Result>(allocate: () => Result) => Result): Address<Kind>;
+}
+
+/** Indexes in any nesting of records and arrays. Undefined stands for one that this call does without. */
+export type Indexes = Index<unknown> | undefined | readonly Indexes[] | { readonly [name: string]: Indexes };
+
+/** The same nesting, of addresses. */
+export type Found<Wanted> = Wanted extends undefined
+  ? Address<never>
+  : Wanted extends Index<infer Kind>
+    ? Address<Kind>
+    : { [Name in keyof Wanted]: Found<Wanted[Name]> };
+
+const markWords = ({ numNodes, numEdges }: Layout): number => Math.ceil((Math.max(numNodes, numEdges) + 1) / 32);
+
+/** The bytes of a thread's node table and marks. */
+export function tableBytes(layout: Layout): number {
+  return 4 * layout.numNodes + 4 * markWords(layout);
+}
+
+/** Absent for a section that the graph lacks. */
+function addressIn<Instance extends TypedArray>(
+  block: Address,
+  section: Section<Instance> | undefined,
+): Address<Instance> {
+  return section ? ((block + section.offset) as Address<Instance>) : ABSENT;
+}
+
+/** Allocates what this thread's kernels need to work on a block: a node table, marks, and their view of the graph. */
+export function place(call: Call, layout: Layout, block: Address<Uint8Array>): Placement {
+  const nodeTable = call.allocate(Int32Array, tableBytes(layout) / 4);
+  call.view(Uint8Array, nodeTable, tableBytes(layout)).fill(0);
+  const begins = addressIn(block, layout.offsets);
+  const graph = call.write(records.Graph, {
+    numNodes: layout.numNodes,
+    numEdges: layout.numEdges,
+    numTypes: layout.types.length,
+    numRelations: layout.relations.length,
+    types: call.writeTable(records.NodeType, layout.types),
+    relations: call.writeTable(
+      records.Relation,
+      layout.relations.map(({ source, target, mirror, count, idLimit }) => ({
+        sourceType: source.index,
+        targetType: target.index,
+        mirror: mirror ?? NONE,
+        numEdges: count,
+        idLimit,
+      })),
+    ),
+    begins,
+    ends: (begins + Int32Array.BYTES_PER_ELEMENT) as Address<Int32Array>,
+    sources: addressIn(block, layout.sources),
+    edgeIds: addressIn(block, layout.edgeIds),
+    relationOf: addressIn(block, layout.relationOf),
+    nodeTable,
+    marks: (nodeTable + 4 * layout.numNodes) as Address<"Bitset">,
+  });
+  return { memory: call.memory, layout, block, graph };
+}
+
+/** A call on a graph. */
+export class GraphCall extends Call {
+  readonly layout: Layout;
+  readonly block: Address<Uint8Array>;
+  readonly graph: Address<"Graph">;
+
+  constructor({ memory, layout, block, graph }: Placement) {
+    super(memory);
+    this.layout = layout;
+    this.block = block;
+    this.graph = graph;
+  }
+
+  override run<Result>(body: (call: this) => Result): Result {
+    try {
+      return super.run(body);
+    } catch (error) {
+      // A kernel that stopped half way has not cleared what it touched.
+      this.view(Uint8Array, this.read(records.Graph, this.graph).nodeTable, tableBytes(this.layout)).fill(0);
+      throw error;
+    }
+  }
+
+  /** Builds the index if it is missing. It stays until the call ends. */
+  find<Kind>(index: Index<Kind> | undefined): Address<Kind> {
+    return index ? this.index(`${this.block} ${index.key}`, (keep) => index.build(this, keep)) : ABSENT;
+  }
+
+  /** Gives `Found<typeof wanted>`. */
+  findAll(wanted: Indexes): unknown {
+    if (wanted === undefined || isIndex(wanted)) return this.find(wanted);
+    if (Array.isArray(wanted)) return wanted.map((part) => this.findAll(part));
+    const found: Record<string, unknown> = {};
+    for (const name in wanted) found[name] = this.findAll((wanted as Record<string, Indexes>)[name]);
+    return found;
+  }
+
+  addressOf<Instance extends TypedArray>(section: Section<Instance> | undefined): Address<Instance> {
+    return addressIn(this.block, section);
+  }
+
+  /** Valid until the next allocation. */
+  viewOf<Instance extends TypedArray>(section: Section<Instance>): Instance {
+    return this.view(section.Type, this.addressOf(section), section.length);
+  }
+
+  /** An attribute, as kernels read it. */
+  valuesOf(section: Section<FloatArray> | undefined): records.Values {
+    return { address: this.addressOf(section), isFloat64: isFloat64(section?.Type) };
+  }
+}
+
+export function isFloat64(Type: Pick<ArrayType<FloatArray>, "BYTES_PER_ELEMENT"> | undefined): boolean {
+  return Type?.BYTES_PER_ELEMENT === 8;
+}
+
+function isIndex(wanted: NonNullable<Indexes>): wanted is Index<unknown> {
+  return typeof (wanted as Index<unknown>).build === "function";
+}

@@ -1,0 +1,31 @@
+// Long lists of ids cross into linear memory a chunk at a time, and a kernel checks them there.
+import { checkIdsInPlace, type IdRange } from "../check/arrays.js";
+import { INT32_MAX } from "../check/values.js";
+import type { Call } from "../engine/call.js";
+import type { Address } from "../engine/records.js";
+import { invalid } from "../errors.js";
+
+/** A few arrays of this many ids fit the L2 cache. */
+export const CHUNK = 16384;
+
+/** Ids that have not been checked, with what they are called in messages. */
+export interface BorrowedIds {
+  ids: Int32Array;
+  name: string;
+  range?: IdRange | undefined;
+}
+
+/** Copies and checks the chunk that starts at `first`, and returns its length. */
+export function copyIdChunk(
+  call: Call,
+  { ids, name, range }: BorrowedIds,
+  first: number,
+  to: Address<Int32Array>,
+): number {
+  const part = ids.subarray(first, first + CHUNK);
+  call.copyTo(to, part);
+  if (call.kernels.allInRange(to, part.length, 0, range?.count ?? INT32_MAX)) return part.length;
+  // Only a failed check is repeated in JavaScript, for its message.
+  checkIdsInPlace(ids, name, range);
+  throw invalid(`${name} was changed while hopkit was reading it`);
+}

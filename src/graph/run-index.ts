@@ -1,0 +1,13 @@
+import { MEMORY_LIMIT } from "../engine/pages.js";
+import type { Index } from "./graph-call.js";
+
+/** Where each relation's edges lie within a column. */
+export const runIndex: Index<"TypeRuns"> = {
+  key: "runs",
+  build({ kernels, graph, layout }, keep) {
+    // It only saves time, so a huge graph leaves its room to what cannot be done without.
+    const runs = keep(() => kernels.allocateRunIndex(graph, layout.bytes.length < MEMORY_LIMIT / 2));
+    kernels.fillRunIndex(graph, runs);
+    return runs;
+  },
+};

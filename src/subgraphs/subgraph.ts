@@ -1,0 +1,82 @@
+// What the subgraph samplers have in common: counts per hop going in, and a `Subgraph` coming out.
+import { newArray } from "../check/arrays.js";
+import { checkList } from "../check/values.js";
+import type * as records from "../engine/boundary.js";
+import type { Address } from "../engine/records.js";
+import { invalid, plural } from "../errors.js";
+import type { Edges } from "../graph/export.js";
+import type { GraphCall } from "../graph/graph-call.js";
+import type { Layout } from "../graph/layout.js";
+import { type Axis, byRelation, byType } from "../graph/names.js";
+import type { ByRelation, ByType, Shape } from "../graph/shape.js";
+
+export interface Subgraph<S extends Shape = Shape> {
+  /** Graph ids: the roots in order, then hop by hop. */
+  nodes: ByType<S, Int32Array>;
+  /** `src` and `dst` are positions in `nodes`. */
+  edges: ByRelation<S, Edges>;
+  /** How many nodes are roots, how many came in hop 1, and so on. */
+  nodesPerHop: ByType<S, number[]>;
+}
+
+/** @internal Checks counts per hop, given once or by type or relation, and lays them out as [item * numHops + hop]. */
+export function checkHopCounts<Item extends { index: number; name: string }>(
+  axis: Axis<Item>,
+  layout: Layout,
+  value: unknown,
+  name: string,
+  checkCount: (count: unknown, name: string) => number,
+): { numHops: number; counts: Int32Array } {
+  let first: { name: string; numHops: number } | undefined;
+  const lists = axis.readOrRepeat(layout, value, name, (given, where) => {
+    const list = checkList(given, where, checkCount);
+    first ??= { name: where, numHops: list.length };
+    if (list.length === first.numHops) return list;
+    throw invalid(`${where} has ${plural(list.length, "hop")}, but ${first.name} has ${first.numHops}`);
+  });
+  const numHops = first?.numHops ?? 0;
+  const counts = newArray(Int32Array, lists.length * numHops, name);
+  for (let item = 0; item < lists.length; item++)
+    for (let hop = 0; hop < numHops; hop++) counts[item * numHops + hop] = lists[item]?.[hop] ?? 0;
+  return { numHops, counts };
+}
+
+/** @internal */
+export function startSample(
+  call: GraphCall,
+  runs: Address<"TypeRuns">,
+  roots: readonly (Int32Array | undefined)[],
+): Address<"Sample"> {
+  const sample = call.kernels.createSample(call.graph, runs);
+  for (const [type, ids] of roots.entries()) if (ids) call.kernels.setRoots(sample, type, call.copyIn(ids), ids.length);
+  return sample;
+}
+
+/** @internal Turns a sample's running totals into counts per hop, by type or by relation. */
+export function readPerHop<Item extends { index: number; name: string }>(
+  call: GraphCall,
+  axis: Axis<Item>,
+  list: Address<{ listOf: Int32Array }>,
+): number[] | Record<string, number[]> {
+  const totals = call.copyList(Int32Array, list);
+  const width = axis.itemsOf(call.layout).length;
+  return axis.write(call.layout, ({ index }) => {
+    const counts: number[] = [];
+    for (let at = index; at < totals.length; at += width)
+      counts.push(totals[at] - (at < width ? 0 : totals[at - width]));
+    return counts;
+  });
+}
+
+/** @internal */
+export function readSubgraph(call: GraphCall, { nodes, src, dst, ids, nodeTotals }: records.Sample): Subgraph {
+  return {
+    nodes: byType.write(call.layout, ({ index }) => call.copyList(Int32Array, nodes, index)),
+    edges: byRelation.write(call.layout, ({ index }) => ({
+      src: call.copyList(Int32Array, src, index),
+      dst: call.copyList(Int32Array, dst, index),
+      ids: call.copyList(Int32Array, ids, index),
+    })),
+    nodesPerHop: readPerHop(call, byType, nodeTotals),
+  };
+}
