@@ -50,6 +50,15 @@ export class Table<T> {
   @inline @operator("[]") get(index: i32): T {
     return changetype<T>(changetype<usize>(this) + <usize>index * offsetof<T>());
   }
+
+  @inline from(index: i32): Table<T> {
+    return changetype<Table<T>>(this[index]);
+  }
+
+  /** An optional table is passed as address 0. */
+  @inline get exists(): bool {
+    return changetype<usize>(this) !== 0;
+  }
 }
 
 /** A table of zeroed records. A zeroed `List` is an empty one. */

@@ -2,7 +2,7 @@
 import { addToAll, fillAscending, gather } from "../core/staging";
 import { Table } from "../engine/list";
 import { Ids, record, uninitialized } from "../engine/slice";
-import { EdgeList } from "./edge-lists";
+import { EdgeLists, ListedEdge } from "./edge-lists";
 import { Graph } from "./graph";
 
 /** Edges whose four arrays fit the L2 cache together. */
@@ -19,14 +19,14 @@ export class EdgeCursor {
   private graph: Graph;
   private relation: i32;
   /** Absent unless the relation's edges are listed. */
-  private listed: EdgeList;
+  private listed: Table<ListedEdge>;
   private numRead: i32;
   /** The target being read, and what is left of its run. */
   private node: i32;
   private at: i32;
   private end: i32;
 
-  static create(graph: Graph, relation: i32, lists: Table<EdgeList>): EdgeCursor {
+  static create(graph: Graph, relation: i32, lists: EdgeLists): EdgeCursor {
     const cursor = record<EdgeCursor>();
     const capacity = min(BLOCK, graph.relations[relation].numEdges);
     cursor.positions = uninitialized<i32>(capacity);
@@ -36,7 +36,7 @@ export class EdgeCursor {
     cursor.graph = graph;
     cursor.relation = relation;
     cursor.node = graph.targetsOf(relation).start - 1;
-    if (changetype<usize>(lists)) cursor.listed = lists[relation];
+    if (lists.exists) cursor.listed = lists[relation];
     return cursor;
   }
 
@@ -44,18 +44,22 @@ export class EdgeCursor {
   advance(): i32 {
     const graph = this.graph;
     const count = min(BLOCK, graph.relations[this.relation].numEdges - this.numRead);
-    if (changetype<usize>(this.listed)) {
-      this.positions.copyFrom(this.listed.positions.from(this.numRead), count);
-      this.dst.copyFrom(this.listed.targets.from(this.numRead), count);
-    } else {
-      this.searchColumns(count);
-    }
+    if (this.listed.exists) this.readList(count);
+    else this.searchColumns(count);
     this.numRead += count;
-    gather(graph.sources, this.positions, count, this.src);
-    gather(graph.edgeIds, this.positions, count, this.ids);
     addToAll(this.src, count, -graph.sourcesOf(this.relation).start);
     addToAll(this.dst, count, -graph.targetsOf(this.relation).start);
     return count;
+  }
+
+  private readList(count: i32): void {
+    const edges = this.listed.from(this.numRead);
+    for (let i = 0; i < count; i++) {
+      this.positions[i] = edges[i].position;
+      this.src[i] = edges[i].source;
+      this.dst[i] = edges[i].target;
+      this.ids[i] = edges[i].id;
+    }
   }
 
   private searchColumns(count: i32): void {
@@ -77,11 +81,13 @@ export class EdgeCursor {
     this.node = node;
     this.at = at;
     this.end = end;
+    gather(this.graph.sources, this.positions, count, this.src);
+    gather(this.graph.edgeIds, this.positions, count, this.ids);
   }
 }
 
 /** `lists` is absent unless the relation is rare, and may be even then. */
-export function createEdgeCursor(graph: Graph, relation: i32, lists: Table<EdgeList>): EdgeCursor {
+export function createEdgeCursor(graph: Graph, relation: i32, lists: EdgeLists): EdgeCursor {
   return EdgeCursor.create(graph, relation, lists);
 }
 

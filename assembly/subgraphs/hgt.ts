@@ -29,7 +29,7 @@ class HgtOptions {
   until: f64;
 
   @inline get timed(): bool {
-    return changetype<usize>(this.times) !== 0;
+    return this.times.exists;
   }
 }
 

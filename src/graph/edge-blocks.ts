@@ -3,7 +3,7 @@ import type { Address } from "../engine/records.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { Relation } from "./layout.js";
 
-const edgeLists: Index<"EdgeList"> = {
+const edgeLists: Index<Address<"ListedEdge">[]> = {
   key: "edge lists",
   build({ kernels, graph }, keep) {
     const lists = keep(() => kernels.allocateEdgeLists(graph));

@@ -66,8 +66,6 @@ export function idRange(layout: Layout, type: NodeType): IdRange {
 
 /** One side of a graph's names: its node types or its relations. */
 export class Axis<Item extends { index: number; name: string }> {
-  private readonly blanks = new WeakMap<Layout, object>();
-
   constructor(
     private readonly noun: string,
     readonly itemsOf: (layout: Layout) => readonly Item[],
@@ -108,13 +106,10 @@ export class Axis<Item extends { index: number; name: string }> {
   write<Value>(layout: Layout, valueFor: (item: Item) => Value): Value | Record<string, Value> {
     const items = this.itemsOf(layout);
     if (!layout.schema.heterogeneous) return valueFor(items[0]);
-    // Copying an object with the same keys is far quicker than adding each. As it has its own "__proto__", if that is
-    // a name, assignment treats that as an ordinary key.
-    if (!this.blanks.has(layout))
-      this.blanks.set(layout, Object.fromEntries(items.map(({ name }) => [name, undefined])));
-    const values = { ...this.blanks.get(layout) } as Record<string, Value>;
+    // Until it has a prototype, "__proto__" is an ordinary key, and adding many keys is several times quicker.
+    const values: Record<string, Value> = Object.create(null);
     for (const item of items) values[item.name] = valueFor(item);
-    return values;
+    return Object.setPrototypeOf(values, Object.prototype);
   }
 }
 

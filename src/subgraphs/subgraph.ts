@@ -61,9 +61,9 @@ export function readPerHop<Item extends { index: number; name: string }>(
   const totals = call.copyList(Int32Array, list);
   const width = axis.itemsOf(call.layout).length;
   return axis.write(call.layout, ({ index }) => {
-    const counts: number[] = [];
-    for (let at = index; at < totals.length; at += width)
-      counts.push(totals[at] - (at < width ? 0 : totals[at - width]));
+    const counts = new Array<number>(totals.length / width);
+    for (let hop = 0, at = index; hop < counts.length; hop++, at += width)
+      counts[hop] = totals[at] - (hop > 0 ? totals[at - width] : 0);
     return counts;
   });
 }

@@ -130,3 +130,18 @@ test("bad graphs are named, with the cure", () => {
     "of edge 0 is -1",
   );
 });
+
+test("weights that sum past float64 are refused as that, and those just short of it work", () => {
+  const square = (heavy) =>
+    Graph.fromEdges(
+      { src: [0, 1, 2, 3], dst: [1, 2, 3, 0], attributes: { w: Array(4).fill(heavy) } },
+      { undirected: true },
+    );
+  expectError(
+    () => coarsen(square(1e308), { levels: 2, weights: "w", seed: 1 }),
+    "sum to more than a float64",
+    "TOO_LARGE",
+  );
+  const [half] = coarsen(square(8e307), { levels: 2, weights: "w", seed: 1 });
+  expect([...half.graph.edgeAttribute("weight")]).toEqual([1.6e308, 1.6e308]);
+});

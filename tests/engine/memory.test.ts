@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Graph, inducedSubgraph, init, relabelOneHop, sampleHgt } from "hopkit";
 import { expect, test } from "vitest";
@@ -12,8 +13,8 @@ test("30,000 small graphs are alive at once", () => {
   expect(graphs.every((graph, i) => relabelOneHop(graph, [0]).nodes[1] === 1 + (i % 50))).toBe(true);
 });
 
-test("small graphs give the same results after being pushed out of the common workspace", () => {
-  const graphs = range(30).map((seed) => Graph.fromEdges(randomEdges(1000, 300_000, seed), { numNodes: 1000 }));
+test("small graphs give the same results after being pushed out of the common memory", () => {
+  const graphs = range(80).map((seed) => Graph.fromEdges(randomEdges(1000, 100_000, seed), { numNodes: 1000 }));
   expect(graphs.map(draw)).toEqual(graphs.map(draw));
 });
 
@@ -45,4 +46,23 @@ test("init takes hopkit's module and no other", async () => {
   await init({ module: new WebAssembly.Module(readFileSync("dist/hopkit.wasm")) });
   const empty = new WebAssembly.Module(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
   await expect(init({ module: empty })).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
+
+  const bytes = readFileSync("dist/hopkit.wasm");
+  bytes.write("g", bytes.indexOf("build_") + "build_".length);
+  await expect(init({ module: new WebAssembly.Module(bytes) })).rejects.toThrow("this very build");
+});
+
+test.runIf(process.platform === "linux")("a limit on address space is named, with the flag that gets round it", () => {
+  const script =
+    'import { Graph } from "hopkit"; console.log(Graph.fromEdges({ src: [0, 1], dst: [1, 0] }).numEdges())';
+  const run = (...flags) =>
+    spawnSync(
+      "sh",
+      ["-c", 'ulimit -v 8000000 && exec "$@"', "sh", process.execPath, ...flags, "--input-type=module", "-e", script],
+      { encoding: "utf8" },
+    );
+  const { stdout, stderr } = run();
+  // Later versions of Node do without the reservation by themselves.
+  if (stdout !== "2\n") expect(stderr).toMatch(/HopkitError: .*address space.*--disable-wasm-trap-handler/);
+  expect(run("--disable-wasm-trap-handler").stdout).toBe("2\n");
 });

@@ -1,3 +1,5 @@
+import { spawnSync } from "node:child_process";
+import fc from "fast-check";
 import { Graph } from "hopkit";
 import { describe, expect, test } from "vitest";
 import { range } from "../support/distribution";
@@ -84,6 +86,37 @@ describe("labels", () => {
     expect([graph.numNodes(), ...graph.idsOf(labels)]).toEqual([5000, ...range(5000)]);
   });
 
+  test("of any length and script are numbered as a Map would", () => {
+    const label = fc.oneof(
+      fc.string({ unit: "binary", maxLength: 3 }),
+      fc.string({ unit: fc.constantFrom("a", "\n", "\0"), maxLength: 40 }),
+    );
+    checkProperty([fc.array(fc.tuple(label, label), { minLength: 1, maxLength: 150, size: "max" })], (pairs) => {
+      const distinct = [...new Set(pairs.flat())];
+      const graph = Graph.fromEdges({ src: pairs.map(([src]) => src), dst: pairs.map(([, dst]) => dst) });
+      expect(graph.labelsOf(range(graph.numNodes()))).toEqual(distinct);
+      expect([...graph.idsOf(distinct)]).toEqual(range(distinct.length));
+    });
+  });
+
+  test("that are long, or differ only in a lone surrogate, are told apart", () => {
+    const labels = [...range(40).map((i) => `${"é".repeat(100_000)}${i}`), "\ufffd"];
+    const graph = Graph.fromEdges({ src: [], dst: [] }, { labels });
+    expect([...graph.idsOf(labels)]).toEqual(range(41));
+    expectError(() => graph.idsOf(["\ud800"]), "no node with that label");
+  });
+
+  test("are found without room on the JavaScript heap", () => {
+    const bytes = Graph.fromEdges(
+      { src: [], dst: [] },
+      { labels: range(1_500_000).map((id) => `node-${id}`) },
+    ).toBytes();
+    const script = `import { Graph } from "hopkit"; import { buffer } from "node:stream/consumers";
+      console.log(Graph.fromBytes(await buffer(process.stdin)).idsOf(["node-1234567"])[0]);`;
+    const flags = ["--max-old-space-size=24", "--input-type=module", "-e", script];
+    expect(spawnSync(process.execPath, flags, { input: bytes, encoding: "utf8" }).stdout).toBe("1234567\n");
+  });
+
   test("fix the order when given, and are ids when absent", () => {
     expect(edgeKeys(Graph.fromEdges({ src: ["c"], dst: ["a"] }, { labels: ["a", "b", "c"] }).edges())).toEqual([
       "2>0#0",
@@ -100,6 +133,24 @@ describe("attributes", () => {
     const graph = Graph.fromEdges({ ...one, attributes }, { nodeAttributes: { x: Float32Array.of(0.1, 2) } });
     expect(Object.keys(attributes).map((name) => graph.edgeAttribute(name)[0])).toEqual([2 ** 53, 2 ** 31 - 1, 0.1]);
     expect(graph.nodeAttribute("x")).toEqual(Float32Array.of(0.1, 2));
+  });
+
+  test("keep their ids through several windows, in common and rare relations", () => {
+    const sizes = { a: 300_000, b: 50, c: 200_000, d: 9000 };
+    const values = (name) => new Float64Array(sizes[name]).map((_, id) => sizes[name] + id / 4);
+    const relations = Object.keys(sizes).map((name) => [
+      `n:${name}:n`,
+      { ...randomEdges(20_000, sizes[name]), attributes: { w: values(name) } },
+    ]);
+    const graph = Graph.fromRelations(Object.fromEntries(relations), { addReverse: true });
+    for (const copy of [graph, Graph.fromCSC(graph.toCSC())]) {
+      for (const name of Object.keys(sizes)) {
+        for (const relation of [name, `rev_${name}`])
+          expect(Buffer.from(copy.edgeAttribute("w", relation).buffer).equals(Buffer.from(values(name).buffer))).toBe(
+            true,
+          );
+      }
+    }
   });
 
   test("withAttributes makes a new graph, whose reverse edges follow their originals", () => {

@@ -98,7 +98,7 @@ describe.each([
   });
 });
 
-test("workers and the main thread can all outgrow their arenas at once, and seats can be used again", async () => {
+test("workers and the main thread can all outgrow their scratch at once, and pages can be used again", async () => {
   const graph = makeGraph(400_000);
   const draw = (size) =>
     digest(sampleNeighbors(graph, { item: range(size) }, { fanouts: [60, 20], disjoint: true, seed: 1 }));

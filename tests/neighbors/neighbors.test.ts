@@ -104,6 +104,16 @@ test("LABOR gives targets with the same sources the same picks, and each hop new
   expectDistribution(path, uniformOver(range(16).map((i) => `${i >> 2},${i % 4}`)), 3000);
 });
 
+test("LABOR counts parallel edges within a relation, so another relation does not part two targets' picks", () => {
+  const graph = Graph.fromRelations({
+    "user:views:item": { src: range(4), dst: [1, 1, 1, 1] },
+    "user:buys:item": { src: [...range(4), ...range(4)], dst: range(8).map((i) => i >> 2) },
+  });
+  const users = (seed) =>
+    sampleNeighbors(graph, { item: [0, 1] }, { fanouts: { buys: [1] }, method: "labor", seed }).nodes.user.join();
+  expectDistribution(users, uniformOver(["0", "1", "2", "3"]), 2000);
+});
+
 test("full fanouts equal pyg-lib's", () => {
   for (const { relations, numNodes, roots, hops, expected } of readFixture("pyg_lib")) {
     const sample = sampleNeighbors(Graph.fromRelations(relations, { numNodes }), roots, {
