@@ -2,7 +2,7 @@ import { record, Slice, uninitialized } from "./slice";
 
 const SMALLEST_CAPACITY: f64 = 64;
 
-/** A growable array in the arena. Hot loops call `reserve` once and then write through `data`. */
+/** A growable array in scratch memory. Hot loops call `reserve` once and then write through `data`. */
 @unmanaged
 export class List<T> {
   data: Slice<T>;

@@ -52,7 +52,7 @@ export function zeros<T>(count: i32): Slice<T> {
   return slice;
 }
 
-/** A zeroed instance of an unmanaged class, in the arena. */
+/** A zeroed instance of an unmanaged class. */
 export function record<T>(): T {
   return changetype<T>(zeros<u8>(<i32>offsetof<T>()));
 }

@@ -63,7 +63,7 @@ async function outcomeOn(build: Build, fuzzCase: Case, args: unknown[]): Promise
   }
 }
 
-/** The sizes in a `TOO_LARGE` message depend on what else is in the arena. */
+/** The sizes in a `TOO_LARGE` message depend on what else is in memory. */
 function comparable(outcome: Outcome): unknown {
   if ("result" in outcome) return outcome;
   const { code, message } = outcome.error;

@@ -13,13 +13,13 @@ import { copyingCalls, graphlessCalls } from "./other-calls.js";
 
 const NUM_CALLS = 1_000_000;
 const CALLS_PER_READING = 100_000;
-/** By then the code is compiled, every index is built, and the common workspace has been full. */
+/** By then the code is compiled, every index is built, and the common memory has been full. */
 const FIRST_READING = 200_000;
 /** Over the calls after the first reading, that is 30 bytes a call. */
 const ALLOWANCE_MB = 24;
 const NUM_SEEDS = 8;
 
-// The large graphs have memories of their own, and the small ones share the common workspace.
+// The large graphs have memories of their own, and the small ones share the common memory.
 const [small, large] = [makeFixture(60, 200), makeFixture(20_000, 150_000)];
 /** Dear calls get a small share, so that a million take minutes. */
 const groups: { name: string; share: number; calls: Calls }[] = [

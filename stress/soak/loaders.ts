@@ -8,7 +8,7 @@ import { check } from "../support/check.js";
 import { FirstResults } from "./first-results.js";
 import { expectFlatRounds, NUM_ROUNDS } from "./rounds.js";
 
-// With many nodes, a worker's seat is large enough for a lost one to show.
+// With many nodes, a worker's node table is large enough for a lost one to show.
 const numNodes = 500_000;
 const edges = randomEdges(numNodes, 2_000_000);
 const roots = edges.dst.subarray(0, 8 * 512);

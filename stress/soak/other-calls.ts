@@ -16,7 +16,7 @@ import type { Calls } from "../support/graph-calls.js";
 
 export function copyingCalls({ numNodes, social, shop }: Fixture): Calls {
   const [{ src, dst }, csc, bytes] = [shop.edges("buys"), shop.toCSC(), social.toBytes()];
-  // Sampling a new graph copies it into the common workspace, which so fills up and is emptied again and again.
+  // Sampling a new graph copies it into the common memory, which so fills up and is emptied again and again.
   return {
     fromEdges: () => Graph.fromEdges({ src, dst }, { undirected: true }).outDegrees(),
     fromRelations: () => Graph.fromRelations({ "a:to:b": { src, dst } }, { addReverse: true }).inDegrees("rev_to"),

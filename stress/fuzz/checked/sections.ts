@@ -6,7 +6,7 @@ import type { Call } from "../../../src/engine/call.js";
 import { ABSENT, type Address } from "../../../src/engine/records.js";
 import { GraphCall, type Placement, place as placeWhole, tableBytes } from "../../../src/graph/graph-call.js";
 import type { Layout, Section } from "../../../src/graph/layout.js";
-import { allocateGuarded } from "./arena.js";
+import { allocateGuarded } from "./allocations.js";
 import { shadowOf } from "./module.js";
 import { fault } from "./shadow.js";
 
