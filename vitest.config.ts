@@ -1,7 +1,16 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 // The tests import the built package by name, as users do.
 export default defineConfig({
+  // For the few tests of internals, which import sources.
+  plugins: [
+    {
+      name: "wasm-as-hex",
+      enforce: "pre",
+      load: (path) => (path.endsWith(".wasm") ? `export default "${readFileSync(path, "hex")}";` : undefined),
+    },
+  ],
   test: {
     include: ["tests/**/*.test.ts"],
     exclude: ["tests/browser/**", "tests/package/**"],

@@ -76,6 +76,16 @@ export function checkSeed(value: unknown): number {
   throw badValue("seed", value, "must be a safe integer");
 }
 
+export function checkSignal(signal: unknown): AbortSignal | undefined {
+  if (signal === undefined || signal instanceof AbortSignal) return signal;
+  throw badValue("signal", signal, "must be an AbortSignal");
+}
+
+export function checkFunction<Callback>(value: unknown, name: string): Callback | undefined {
+  if (value === undefined || typeof value === "function") return value as Callback | undefined;
+  throw badValue(name, value, "must be a function");
+}
+
 /** A short list such as counts per hop, with each item checked. */
 export function checkList<Item>(
   value: unknown,

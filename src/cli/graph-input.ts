@@ -1,7 +1,7 @@
 // The arguments and flags that name a graph, which every graph command shares.
 import { type Command, Option } from "commander";
 import type { Graph } from "../index.js";
-import { type ReadRelationsOptions, readGraphWithNotes, readNodeTable } from "../io/graph/read-graph.js";
+import { type ReadGraphOptions, readGraph, readNodeTable } from "../io/graph/read-graph.js";
 import type { Source } from "../io/source.js";
 import { type Keyed, parseColumns, parseKeyed, parseNumber, unkey, usageError } from "./flags.js";
 import { toSource, withReadingBar } from "./sources.js";
@@ -84,7 +84,10 @@ export async function openGraph(
     undirected,
     addReverse,
   };
-  return withReadingBar((onProgress) =>
-    readGraphWithNotes(sources, { ...options, onProgress } as ReadRelationsOptions),
+  const notes: string[] = [];
+  const onNote = ({ text }: { text: string }) => void notes.push(text);
+  const graph = await withReadingBar((onProgress) =>
+    readGraph(sources as Source, { ...options, onProgress, onNote } as ReadGraphOptions),
   );
+  return { graph, notes };
 }

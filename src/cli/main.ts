@@ -3,6 +3,7 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { HopkitError } from "../index.js";
 import { systemFailure } from "../io/errors.js";
+import { printable } from "../io/printable.js";
 import { benchCommand } from "./commands/bench.js";
 import { coarsenCommand } from "./commands/coarsen.js";
 import { fpsCommand } from "./commands/fps.js";
@@ -12,7 +13,6 @@ import { pinsageCommand } from "./commands/pinsage.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
 import { walksCommand } from "./commands/walks.js";
 import { example } from "./help.js";
-import { printable } from "./text.js";
 
 const commands = [
   infoCommand,

@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import { printable } from "./text.js";
+import { printable } from "../io/printable.js";
 
 export interface Progress {
   update(done: number, total: number): void;

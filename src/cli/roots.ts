@@ -1,8 +1,8 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
 import { storeOf } from "../graph/graph.js";
 import { type Graph, HopkitError } from "../index.js";
+import { decoderFor } from "../io/decoding.js";
 import { withInput } from "../io/source.js";
-import { decoderFor } from "../io/table/table.js";
 import { SAMPLERS, type SamplerName } from "../loader/samplers.js";
 import { usageError } from "./flags.js";
 import { toSource } from "./sources.js";

@@ -1,4 +1,5 @@
-import type { OnProgress, Source } from "../io/source.js";
+import type { OnProgress } from "../io/reading.js";
+import type { Source } from "../io/source.js";
 import { progressBar } from "./progress.js";
 
 /** "-" is standard input. */

@@ -3,8 +3,8 @@ import { Zip, ZipPassThrough } from "fflate";
 import type { TypedArray } from "../check/arrays.js";
 import { type Graph, HopkitError, type Subgraph } from "../index.js";
 import { encodeNpy, encodeNpyStrings } from "../io/npy.js";
+import { printable } from "../io/printable.js";
 import type { Batch } from "../loader/node.js";
-import { printable } from "./text.js";
 
 type Batches = AsyncIterable<Batch<Subgraph>>;
 

@@ -1,7 +1,9 @@
+import { checkOptions } from "../check/values.js";
 import { badValue } from "../errors.js";
 import { Graph, HopkitError, type Shape } from "../index.js";
 import { systemFailure } from "./errors.js";
 import { fileSystem } from "./file-system.js";
+import { READ_KEYS, Reading, type ReadOptions } from "./reading.js";
 import { type Input, type Source, withInput } from "./source.js";
 import { writeFileWhole } from "./write-file.js";
 
@@ -23,6 +25,7 @@ function* fileChunks(path: string | URL): Generator<Uint8Array> {
 }
 
 export async function readSavedGraph<S extends Shape>(input: Input): Promise<Graph<S>> {
+  input.note("a saved graph");
   const { name, path, size } = input;
   const bytes = path && size ? { byteLength: size, chunks: fileChunks(path) } : await input.bytes();
   try {
@@ -35,8 +38,8 @@ export async function readSavedGraph<S extends Shape>(input: Input): Promise<Gra
 }
 
 /** Opens what `saveGraph` wrote. Name the shape, as in `loadGraph<Homogeneous>(path)`, if you know it. */
-export function loadGraph<S extends Shape = Shape>(source: Source): Promise<Graph<S>> {
-  return withInput(source, undefined, readSavedGraph<S>);
+export async function loadGraph<S extends Shape = Shape>(source: Source, options?: ReadOptions): Promise<Graph<S>> {
+  return withInput(source, new Reading(checkOptions(options, "options", READ_KEYS)), readSavedGraph<S>);
 }
 
 /** Writes the whole graph. An old file at `path` stays whole until the new one is. */

@@ -4,13 +4,11 @@ import { badValue } from "../errors.js";
 import { HopkitError } from "../index.js";
 import { badFile, systemFailure } from "./errors.js";
 import { fileSystem } from "./file-system.js";
+import { Reading } from "./reading.js";
 
 /** A string is a path, which needs Node. */
 export type Source =
   string | URL | Blob | Uint8Array | ArrayBuffer | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
-
-/** Counts the source's own bytes, before gzip is undone. */
-export type OnProgress = (progress: { bytesRead: number; totalBytes: number | undefined }) => void;
 
 /** Its contents can be read once, by `chunks` or by `bytes`. */
 export interface Input {
@@ -26,6 +24,10 @@ export interface Input {
   readonly head: Uint8Array;
   chunks(): AsyncIterable<Uint8Array>;
   bytes(): Promise<Uint8Array>;
+  readonly reading: Reading;
+  /** As `Reading`'s, under the file's name. */
+  note(text: string): void;
+  warn(text: string): void;
 }
 
 type Chunks = AsyncGenerator<Uint8Array, void>;
@@ -174,12 +176,11 @@ async function readWhole(chunks: Chunks, name: string, size: number | undefined)
 /** Opens a source for `read`, and closes it afterwards. */
 export async function withInput<Result>(
   source: unknown,
-  onProgress: OnProgress | undefined,
+  given: Reading | undefined,
   read: (input: Input) => Promise<Result>,
 ): Promise<Result> {
   if (!isSource(source)) throw badValue("source", source, "must be a path, a URL, a Blob, bytes or a stream");
-  if (onProgress !== undefined && typeof onProgress !== "function")
-    throw badValue("onProgress", onProgress, "must be a function");
+  const reading = given ?? new Reading();
   const name = nameOf(source);
   let bytesRead = 0;
   let totalBytes: number | undefined;
@@ -187,11 +188,11 @@ export async function withInput<Result>(
     try {
       const { chunks, size } = await open(source as Source);
       totalBytes = size;
-      for await (const given of chunks) {
-        const chunk: unknown = typeof given === "string" ? new TextEncoder().encode(given) : given;
+      for await (const piece of chunks) {
+        const chunk: unknown = typeof piece === "string" ? new TextEncoder().encode(piece) : piece;
         if (!ArrayBuffer.isView(chunk)) throw badValue("a chunk of source", chunk, "must be bytes");
         bytesRead += chunk.byteLength;
-        onProgress?.({ bytesRead, totalBytes });
+        reading.onProgress?.({ bytesRead, totalBytes });
         yield* slices(new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength));
       }
     } catch (error) {
@@ -219,6 +220,9 @@ export async function withInput<Result>(
       head,
       chunks: () => chunks,
       bytes: () => readWhole(chunks, name, size),
+      reading,
+      note: (text) => reading.note(`${name}: ${text}`),
+      warn: (text) => reading.warn(`${name}: ${text}`),
     });
   } finally {
     // Not awaited, since a read that is under way on a quiet pipe would hold it up.

@@ -1,6 +1,6 @@
-import { checkInteger, checkOptions } from "../check/values.js";
+import { checkInteger, checkOptions, checkSignal } from "../check/values.js";
 import { pacer } from "../engine/pace.js";
-import { badValue, invalid } from "../errors.js";
+import { invalid } from "../errors.js";
 import { storeOf } from "../graph/graph.js";
 import type { Shape } from "../graph/shape.js";
 import type { Store } from "../graph/store.js";
@@ -38,11 +38,6 @@ const MOST_WORKERS = 256;
 
 /** Ends the workers of a loader that was dropped without `close()`. */
 const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
-
-function checkSignal(signal: unknown): AbortSignal | undefined {
-  if (signal === undefined || signal instanceof AbortSignal) return signal;
-  throw badValue("signal", signal, "must be an AbortSignal");
-}
 
 /** All of a loader but how to start a worker, which each runtime's entry point supplies. */
 export abstract class BaseLoader<Sample> {

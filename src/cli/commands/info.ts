@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { Command } from "commander";
 import { looksLikePoints, POINT_FORMATS } from "../../io/points/formats.js";
+import { printable } from "../../io/printable.js";
 import { type Source, withInput } from "../../io/source.js";
 import { type CloudFlags, openCloud } from "../cloud-input.js";
 import { parseNumber } from "../flags.js";
@@ -9,7 +10,6 @@ import { example } from "../help.js";
 import { lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
 import { toSource } from "../sources.js";
 import { describeCloud, describeGraph } from "../summaries.js";
-import { printable } from "../text.js";
 
 /** CSV and NPY may hold a graph too. */
 const CLOUD_ONLY_FORMATS: string[] = POINT_FORMATS.filter((format) => format !== "csv" && format !== "npy");

@@ -4,6 +4,7 @@ import { suggest } from "../../check/suggest.js";
 import { invalid, show } from "../../errors.js";
 import { splitRelation } from "../../graph/names.js";
 import { Graph } from "../../index.js";
+import type { Reading } from "../reading.js";
 import { EdgeList } from "./edge-list.js";
 import { NodeIds } from "./node-ids.js";
 import { type Given, nodeOptions, type RelationOptions } from "./options.js";
@@ -17,11 +18,13 @@ export function endTypes(relation: string): [source: string, target: string] {
 const LONE = "";
 
 export class Assembly {
-  readonly notes: string[] = [];
   readonly #types = new Map<string, NodeIds>();
   readonly #lists = new Map<string, EdgeList>();
 
-  constructor(private readonly given: Given) {}
+  constructor(
+    private readonly given: Given,
+    readonly reading: Reading,
+  ) {}
 
   /** `relation` is left out for a homogeneous graph. */
   add(options: RelationOptions, relation?: string): EdgeList {
@@ -85,7 +88,7 @@ export class Assembly {
         ...(target === ids ? [dst.values] : []),
       ]);
       if (ids.judge(columns)) renumbered.add(ids);
-      this.notes.push(`${type ? `${type} ids` : "ids"} are ${ids.verdict}`);
+      this.reading.note(`${type ? `${type} ids` : "ids"} are ${ids.verdict}`);
     }
     // Edge by edge, so that nodes get the numbers that `Graph.fromEdges` gives to strings.
     for (const list of lists) {

@@ -1,11 +1,12 @@
 // Matrix Market's coordinate format. An entry is an edge from its row to its column.
 import { INT32_MAX } from "../../check/values.js";
 import { plural, show } from "../../errors.js";
+import { decoderFor } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { Row } from "../table/row.js";
 import { Scanner, SPACES } from "../table/scanner.js";
-import { decoderFor, readText } from "../table/table.js";
+import { readText } from "../table/table.js";
 import type { EdgeList } from "./edge-list.js";
 import { findColumn } from "./pick-columns.js";
 

@@ -11,7 +11,7 @@ import {
   isRecord,
 } from "../../check/values.js";
 import { badValue, invalid, show } from "../../errors.js";
-import type { OnProgress } from "../source.js";
+import { type OnProgress, READ_KEYS, type ReadOptions } from "../reading.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 import type { ColumnKey, FileOptions } from "./edge-list.js";
 import type { IdKind, NodeOptions } from "./node-ids.js";
@@ -31,7 +31,7 @@ interface PerFile extends TableOptions {
   format?: Format | undefined;
 }
 
-export interface ReadGraphOptions extends PerFile {
+export interface ReadGraphOptions extends PerFile, ReadOptions {
   ids?: IdKind | undefined;
   labels?: readonly string[] | undefined;
   numNodes?: number | undefined;
@@ -49,9 +49,11 @@ export type ReadRelationsOptions<NodeType extends string = string, AddReverse ex
   numNodes?: Keyed<NodeType, number>;
   addReverse?: AddReverse | undefined;
   onProgress?: OnProgress | undefined;
-};
+} & ReadOptions;
 
-export type Given = Partial<Record<(typeof PER_FILE | typeof PER_TYPE)[number] | "addReverse" | "onProgress", unknown>>;
+export type Given = Partial<
+  Record<(typeof PER_FILE | typeof PER_TYPE | typeof READ_KEYS)[number] | "addReverse" | "onProgress", unknown>
+>;
 
 export interface RelationOptions extends FileOptions {
   format: Format | undefined;
@@ -59,7 +61,7 @@ export interface RelationOptions extends FileOptions {
 }
 
 export function checkGiven(options: unknown): Given {
-  const given = checkOptions(options, "options", [...PER_FILE, ...PER_TYPE, "addReverse", "onProgress"]);
+  const given = checkOptions(options, "options", [...PER_FILE, ...PER_TYPE, ...READ_KEYS, "addReverse", "onProgress"]);
   checkFlag(given.addReverse, "addReverse");
   return given;
 }

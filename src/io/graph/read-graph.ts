@@ -4,8 +4,9 @@ import type { EndTypes, Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous, Shape } from "../../index.js";
 import { badFile } from "../errors.js";
 import { isNpy } from "../npy.js";
+import { Reading, type ReadOptions } from "../reading.js";
 import { isSavedGraph, readSavedGraph } from "../saved-graph.js";
-import { type Input, isSource, type OnProgress, type Source, withInput } from "../source.js";
+import { type Input, isSource, type Source, withInput } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 import { Assembly, endTypes } from "./assemble.js";
 import { readDelimited, readDelimitedIds } from "./delimited.js";
@@ -51,16 +52,15 @@ async function readEdges(input: Input, assembly: Assembly, options: RelationOpti
   const description = await (format === "mtx"
     ? readMatrixMarket(input, (isSquare) => assembly.add(options, relation ?? (isSquare ? undefined : RECTANGULAR)))
     : read(input, assembly.add(options, relation)));
-  assembly.notes.push(`${input.name}: ${description}`);
+  input.note(description);
 }
 
 async function readLoneFile(source: unknown, given: Given, assembly: Assembly): Promise<Graph> {
   const options = relationOptions(given);
-  const saved = await withInput(source, given.onProgress as OnProgress | undefined, async (input) => {
+  const saved = await withInput(source, assembly.reading, async (input) => {
     if ((options.format ?? detectFormat(input)) !== "hopkit") return readEdges(input, assembly, options);
     const unused = BUILD_OPTIONS.find((option) => given[option] !== undefined && given[option] !== false);
     if (unused) throw invalid(`${unused} is given, but ${input.name} is a saved graph, which is already built`);
-    assembly.notes.push(`${input.name}: a saved graph`);
     return readSavedGraph(input);
   });
   return saved ?? assembly.build();
@@ -77,26 +77,9 @@ async function readRelations(sources: Record<string, unknown>, given: Given, ass
     for (const [i, own] of options.entries()) own.undirected = isWithinType[i];
   }
   for (const [i, relation] of relations.entries()) {
-    const onProgress = given.onProgress as OnProgress | undefined;
-    await withInput(sources[relation], onProgress, (input) => readEdges(input, assembly, options[i], relation));
+    await withInput(sources[relation], assembly.reading, (input) => readEdges(input, assembly, options[i], relation));
   }
   return assembly.build();
-}
-
-/** As `readGraph`, with sentences that say how each file was read. */
-export async function readGraphWithNotes(
-  source: Source | Readonly<Record<string, Source>>,
-  options?: ReadGraphOptions | ReadRelationsOptions,
-): Promise<{ graph: Graph; notes: string[] }> {
-  const given = checkGiven(options);
-  const assembly = new Assembly(given);
-  try {
-    const isRelations = !isSource(source) && isRecord(source);
-    const graph = await (isRelations ? readRelations(source, given, assembly) : readLoneFile(source, given, assembly));
-    return { graph, notes: assembly.notes };
-  } finally {
-    assembly.release();
-  }
 }
 
 /** Reads an edge list or a saved graph. Name the shape, as in `readGraph<Homogeneous>(path)`, if you know it. */
@@ -110,12 +93,19 @@ export async function readGraph(
   source: Source | Readonly<Record<string, Source>>,
   options?: ReadGraphOptions | ReadRelationsOptions,
 ): Promise<unknown> {
-  return (await readGraphWithNotes(source, options)).graph;
+  const given = checkGiven(options);
+  const assembly = new Assembly(given, new Reading(given));
+  try {
+    const isRelations = !isSource(source) && isRecord(source);
+    return await (isRelations ? readRelations(source, given, assembly) : readLoneFile(source, given, assembly));
+  } finally {
+    assembly.release();
+  }
 }
 
 /** The ids of a table of nodes in row order, for the `labels` option. */
-export function readNodeTable(source: Source, options: TableOptions = {}): Promise<string[]> {
-  return withInput(source, undefined, (input) =>
+export function readNodeTable(source: Source, options: TableOptions & ReadOptions = {}): Promise<string[]> {
+  return withInput(source, new Reading(options), (input) =>
     detectFormat(input) === "parquet" ? readParquetIds(input) : readDelimitedIds(input, checkTableOptions(options)),
   );
 }

@@ -115,7 +115,7 @@ function narrowed(input: Input, column: Column): TypedArray {
   return singles;
 }
 
-export function toCloud(input: Input, columns: Column[], dim: number, notes: string[]): PointCloud {
+export function toCloud(input: Input, columns: Column[], dim: number): PointCloud {
   const coordinates = pickCoordinates(input, columns, dim);
   const rows = coordinates[0].values.length;
   const isDouble = coordinates.filter((column) => needsFloat64(input, column)).length > 0;
@@ -123,7 +123,7 @@ export function toCloud(input: Input, columns: Column[], dim: number, notes: str
   coordinates.forEach(({ values }, axis) => {
     for (let row = 0; row < rows; row++) points[row * dim + axis] = Number(values[row]);
   });
-  notes.push(`the coordinates are ${listNames(coordinates)}, as ${isDouble ? "float64" : "float32"}`);
+  input.note(`the coordinates are ${listNames(coordinates)}, as ${isDouble ? "float64" : "float32"}`);
   const taken = new Set(coordinates);
   const unique = uniqueNamer();
   const others = columns.filter((column) => !taken.has(column));

@@ -1,11 +1,11 @@
 // Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
 import { HopkitError } from "../../index.js";
+import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import { isNpy, readNpyHeader } from "../npy.js";
 import { isSavedGraph } from "../saved-graph.js";
 import type { Input } from "../source.js";
 import { findDelimiter, sampleRows } from "../table/layout.js";
-import { decoderFor } from "../table/table.js";
 import { isNumber } from "../table/values.js";
 import { axisOf } from "./columns.js";
 import { namesAxes } from "./text.js";
@@ -23,8 +23,6 @@ const BY_EXTENSION = new Map<string, PointFormat>([
   ["npy", "npy"],
   ["bin", "kitti"],
 ]);
-
-const headText = (input: Input): string => decoderFor(input).decode(input.head);
 
 function declaredFormat(input: Input): PointFormat | undefined {
   if (isNpy(input.head)) return "npy";

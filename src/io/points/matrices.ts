@@ -5,7 +5,7 @@ import type { Input } from "../source.js";
 import { AXES, type Column, splitRows } from "./columns.js";
 import { readRecords, rowBytes } from "./records.js";
 
-export async function readNpyPoints(input: Input, notes: string[], dim: number): Promise<Column[]> {
+export async function readNpyPoints(input: Input, dim: number): Promise<Column[]> {
   const { shape, data } = await readNpy(input);
   const described = `shape (${shape.join(", ")})`;
   const width = shape.length === 1 && dim === 1 ? 1 : shape.length > 1 && shape[shape.length - 1];
@@ -17,11 +17,11 @@ export async function readNpyPoints(input: Input, notes: string[], dim: number):
       `it has the ${described}, which looks like one row per axis; save it transposed, or set dim: ${width} (--dim ${width}) if each row is a point`,
     );
   }
-  notes.push(`NPY of ${described}${shape.length > 2 ? ", with all axes but the last joined into rows" : ""}`);
+  input.note(`NPY of ${described}${shape.length > 2 ? ", with all axes but the last joined into rows" : ""}`);
   return splitRows(input, data, width);
 }
 
-export async function readKitti(input: Input, notes: string[]): Promise<Column[]> {
+export async function readKitti(input: Input): Promise<Column[]> {
   // nuScenes uses the same extension for rows of five.
   const names = [...AXES, "intensity", ...(/\.pcd\.bin(\.gz)?$/i.test(input.name) ? ["ring"] : [])];
   const fields = names.map((name) => ({ name, Type: Float32Array }));
@@ -31,6 +31,6 @@ export async function readKitti(input: Input, notes: string[]): Promise<Column[]
   if (!Number.isInteger(count)) {
     throw badFile(input, `it is cut short or is no KITTI scan: its ${bytes.length} bytes do not make whole ${layout}`);
   }
-  notes.push(`raw ${layout}`);
+  input.note(`raw ${layout}`);
   return readRecords(input.name, bytes, fields, count);
 }

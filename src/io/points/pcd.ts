@@ -147,17 +147,17 @@ function unpackColour({ name, values }: Column): Column[] {
   });
 }
 
-export async function readPcd(input: Input, notes: string[]): Promise<Column[]> {
+export async function readPcd(input: Input): Promise<Column[]> {
   const lines = new Lines(input, await input.bytes());
   const header = readHeader(lines);
   const groups = fieldGroups(input, header);
   const encoding = header.DATA?.[0]?.toLowerCase();
   const columns = readData(lines, encoding, groups, pointCount(input, header));
-  notes.push(`PCD, ${encoding}`);
-  if (Number(header.HEIGHT?.[0]) > 1) notes.push(`organized as ${header.WIDTH?.[0]} by ${header.HEIGHT?.[0]}`);
+  input.note(`PCD, ${encoding}`);
+  if (Number(header.HEIGHT?.[0]) > 1) input.note(`organized as ${header.WIDTH?.[0]} by ${header.HEIGHT?.[0]}`);
   const colour = groups.flat().find(({ name, Type }) => /^rgba?$/.test(name) && Type.BYTES_PER_ELEMENT === 4);
   const packed = columns.find(({ name }) => name === colour?.name);
-  if (packed) notes.push(`${packed.name} is unpacked into one attribute per channel`);
+  if (packed) input.note(`${packed.name} is unpacked into one attribute per channel`);
   return columns
     .filter(({ name }) => name !== PADDING)
     .flatMap((column) => (column === packed ? unpackColour(column) : column));

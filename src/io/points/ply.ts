@@ -153,20 +153,20 @@ function readBinary(lines: Lines, element: Element, isKept: boolean, isBigEndian
   return isKept ? readRecords(lines.input.name, packed, scalars, count, isBigEndian) : [];
 }
 
-export async function readPly(input: Input, notes: string[]): Promise<Column[]> {
+export async function readPly(input: Input): Promise<Column[]> {
   const lines = new Lines(input, await input.bytes());
   const { encoding, elements } = readHeader(lines);
   const vertices = elements.find(({ name }) => name.toLowerCase() === "vertex");
   if (!vertices || scalarsOf(vertices).length === 0)
     throw badFile(input, "its header declares no vertex with coordinates");
   checkColumnCount(input, vertices.properties.length);
-  notes.push(`PLY, ${encoding}`);
+  input.note(`PLY, ${encoding}`);
   for (const { name, lengthBytes } of vertices.properties)
-    if (lengthBytes) notes.push(`the list ${show(name)} is left out`);
+    if (lengthBytes) input.note(`the list ${show(name)} is left out`);
   const columns = elements.flatMap((element) => {
     const isKept = element === vertices;
     if (element.properties.length === 0) return [];
-    if (!isKept && element.count > 0) notes.push(`left out: ${plural(element.count, "row")} of ${show(element.name)}`);
+    if (!isKept && element.count > 0) input.note(`left out: ${plural(element.count, "row")} of ${show(element.name)}`);
     if (encoding === "ascii") return readText(lines, element, isKept);
     return readBinary(lines, element, isKept, encoding === "binary_big_endian");
   });

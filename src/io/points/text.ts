@@ -64,7 +64,6 @@ function usualNames(extras: Float64Array[], isPts: boolean): string[] {
 
 export async function readTextPoints(
   input: Input,
-  notes: string[],
   { dim, isPts, ...options }: TableOptions & { dim: number; isPts: boolean },
 ): Promise<Column[]> {
   const table = await openTable(input, options, { minWidth: isPts ? 3 : Math.min(dim, 3), isHeader: namesAxes }).catch(
@@ -91,13 +90,13 @@ export async function readTextPoints(
     );
   }
 
-  notes.push(table.description);
+  input.note(table.description);
   // pandas and R leave the name of their row numbers empty.
   const nameOf = (column: number): string => names?.[column] || (names && column === 0 ? "index" : unnamed(column));
   const words = all.filter((column) => !positions.includes(column)).map((column) => ({ name: nameOf(column) }));
-  if (words.length > 0) notes.push(`left out as text: ${listNames(words)}`);
+  if (words.length > 0) input.note(`left out as text: ${listNames(words)}`);
   const usual = names || dim !== 3 ? [] : usualNames(arrays.slice(3), isPts || Boolean(claim));
-  if (usual.length > 0) notes.push(`the columns after the coordinates are taken as ${usual.join(", ")}`);
+  if (usual.length > 0) input.note(`the columns after the coordinates are taken as ${usual.join(", ")}`);
   return arrays.map((values, i) => {
     const name = usual[i - 3] ?? nameOf(positions[i]);
     const isLevel = /^(r|g|b|red|green|blue|alpha)$/i.test(name) && values.every(isByte);

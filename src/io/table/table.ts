@@ -1,6 +1,7 @@
 // The one way in to delimited text.
 import { checkChoice, checkFlag } from "../../check/values.js";
 import { badValue, plural, show } from "../../errors.js";
+import { decoderFor } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { findDelimiter, findLayout, type Hints, isTag, sampleRows, valueColumns } from "./layout.js";
@@ -53,11 +54,6 @@ export function checkTableOptions(options: Partial<Record<keyof TableOptions, un
     header: header === undefined ? undefined : checkFlag(header, "header"),
     decimal: decimal === undefined ? undefined : checkChoice<Decimal>(decimal, "decimal", [".", ","]),
   };
-}
-
-export function decoderFor({ head }: Input): InstanceType<typeof TextDecoder> {
-  const mark = (head[0] << 8) | head[1];
-  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8");
 }
 
 export async function* readText(input: Input): AsyncGenerator<string, void> {

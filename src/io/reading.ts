@@ -1,0 +1,51 @@
+// What every reader takes, and how it tells its caller what it did.
+import { normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
+import { checkFunction, checkSignal } from "../check/values.js";
+import { badValue } from "../errors.js";
+import { printable } from "./printable.js";
+
+/** Counts the source's own bytes, before gzip is undone. */
+export type OnProgress = (progress: { bytesRead: number; totalBytes: number | undefined }) => void;
+
+export interface ReadOptions {
+  /** Told how the file was read. Without it, warnings go to `console.warn`. */
+  onNote?: ((note: { text: string; isWarning: boolean }) => void) | undefined;
+  signal?: AbortSignal | undefined;
+  /** A WHATWG label such as "windows-1252", for text with no byte-order mark. UTF-8 by default. */
+  encoding?: string | undefined;
+}
+
+export const READ_KEYS = ["onNote", "signal", "encoding"] as const;
+
+/** The checked options of one call, for all the files that it reads. */
+export class Reading {
+  readonly signal: AbortSignal | undefined;
+  /** By its standard name. */
+  readonly encoding: string;
+  readonly onProgress: OnProgress | undefined;
+  readonly #onNote: ReadOptions["onNote"];
+
+  constructor(given: Partial<Record<(typeof READ_KEYS)[number] | "onProgress", unknown>> = {}) {
+    this.signal = checkSignal(given.signal);
+    this.encoding = checkEncoding(given.encoding ?? "utf-8");
+    this.onProgress = checkFunction(given.onProgress, "onProgress");
+    this.#onNote = checkFunction(given.onNote, "onNote");
+  }
+
+  /** Says how something was read. */
+  note(text: string): void {
+    this.#onNote?.({ text, isWarning: false });
+  }
+
+  /** Says that something was read in one of several possible ways, and how to choose another. */
+  warn(text: string): void {
+    if (this.#onNote) this.#onNote({ text, isWarning: true });
+    else console.warn(`hopkit: ${printable(text)}`);
+  }
+}
+
+function checkEncoding(label: unknown): string {
+  const encoding = typeof label === "string" ? normalizeEncoding(label) : null;
+  if (encoding && encoding !== "replacement") return encoding;
+  throw badValue("encoding", label, 'must be a WHATWG label, such as "windows-1252"');
+}
