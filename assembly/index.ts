@@ -32,6 +32,10 @@ export {
 export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-index";
 export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
+export { isAscii } from "./io/bytes";
+export { parseIndexes, parseNumbers } from "./io/cells";
+export { codeLabels, createNumbering, largestCode, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
+export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "./io/scanner";
 export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
 export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";

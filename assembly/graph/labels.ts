@@ -136,7 +136,11 @@ export class LabelTable {
     return select<i32>(0, slot + 1, slot + 1 === this.numSlots);
   }
 
-  @inline private lengthOf(id: i32): u32 {
+  @inline addressOf(id: i32): usize {
+    return this.text + this.bounds[id << this.boundsShift];
+  }
+
+  @inline lengthOf(id: i32): u32 {
     return this.bounds[(id << this.boundsShift) + 1] - this.bounds[id << this.boundsShift];
   }
 
@@ -145,8 +149,7 @@ export class LabelTable {
     let slot = this.nextCandidate(this.homeOf(hash), hash);
     for (; this.slots[slot] !== 0; slot = this.nextCandidate(this.after(slot), hash)) {
       const id = <i32>this.slots[slot] - 1;
-      if (this.lengthOf(id) === length && areEqual(this.text + this.bounds[id << this.boundsShift], label, length))
-        break;
+      if (this.lengthOf(id) === length && areEqual(this.addressOf(id), label, length)) break;
     }
     return slot;
   }

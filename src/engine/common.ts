@@ -77,3 +77,21 @@ export function ifGranted<Result>(create: () => Result): Result | undefined {
 export function withScratch<Result>(run: (call: Call) => Result): Result {
   return passing.use((memory) => new Call(memory).run(run));
 }
+
+const LARGEST_SPARE_BYTES = 16 * 2 ** 20;
+let spare: Memory | undefined;
+
+/** For work that awaits between kernels, and so cannot leave other calls a tidy memory. */
+export async function withOwnScratch<Result>(run: (call: Call) => Promise<Result>): Promise<Result> {
+  const memory = spare ?? Memory.create(0);
+  spare = undefined;
+  const call = new Call(memory);
+  memory.call = call;
+  // Work that has failed may not have stopped yet, so only after success is the memory used again.
+  const result = await run(call);
+  if (memory.owner.pages.peak <= LARGEST_SPARE_BYTES) {
+    memory.empty();
+    spare = memory;
+  }
+  return result;
+}

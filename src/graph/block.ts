@@ -13,7 +13,7 @@ export type Attributes = Map<string, FloatArray>;
 export interface NodeTypeBlueprint {
   name: string;
   count: number;
-  labels?: EncodedLabels | undefined;
+  labels?: Pick<EncodedLabels, "offsets" | "text"> | undefined;
   attributes: Attributes;
 }
 

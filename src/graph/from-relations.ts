@@ -9,7 +9,7 @@ import { badValue, invalid, plural, show } from "../errors.js";
 import { type Attributes, checkAttributes, createBlock } from "./block.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { GraphCall } from "./graph-call.js";
-import { CHUNK, copyIdChunk } from "./id-chunks.js";
+import { CHUNK, copyIdChunk, IdStream } from "./id-chunks.js";
 import type { RelationSchema } from "./layout.js";
 import { HOMOGENEOUS_RELATION, HOMOGENEOUS_TYPE, splitRelation } from "./names.js";
 import { holdsLabels, NodeNumbering } from "./node-numbering.js";
@@ -19,7 +19,7 @@ const NODE_OPTIONS = ["numNodes", "labels", "nodeAttributes"] as const;
 
 interface End {
   type: NodeNumbering;
-  ids: Int32Array;
+  ids: Int32Array | IdStream;
   /** The argument's name. */
   name: string;
 }
@@ -128,8 +128,8 @@ function readEdges(
 ): Pick<EdgeList, "src" | "dst" | "attributes"> {
   const isCompressed = edges.indptr !== undefined || edges.indices !== undefined;
   const [srcName, dstName] = (isCompressed ? ["indices", "indptr"] : ["src", "dst"]).map((name) => prefix + name);
-  let src: Int32Array;
-  let dst: Int32Array;
+  let src: End["ids"];
+  let dst: End["ids"];
   if (isCompressed) {
     if (edges.src !== undefined || edges.dst !== undefined) {
       throw invalid(`${prefix.slice(0, -1)} must have either src and dst or indptr and indices, but has some of each`);
@@ -176,7 +176,10 @@ function addReverses(lists: EdgeList[], givenNames: ReadonlySet<string>): void {
 
 function countSelfLoops({ src: { ids: src }, dst: { ids: dst } }: EdgeList): number {
   let count = 0;
-  for (let i = 0; i < src.length; i++) if (src[i] === dst[i]) count++;
+  for (let first = 0; first < src.length; first += CHUNK) {
+    const [sources, targets] = [src, dst].map((ids) => ids.subarray(first, first + CHUNK));
+    for (let i = 0; i < sources.length; i++) if (sources[i] === targets[i]) count++;
+  }
   return count;
 }
 
@@ -186,7 +189,8 @@ function build(heterogeneous: boolean, read: (call: Call) => Input): Store {
     const { types, lists } = read(call);
     return { nodeTypes: types.map((type) => type.finish()), lists };
   });
-  for (const { src, dst, attributes } of lists) checkUnchanged([dst.ids, ...attributes.values()], src.ids.length);
+  for (const { src, dst, attributes } of lists)
+    if (!(dst.ids instanceof IdStream)) checkUnchanged([dst.ids, ...attributes.values()], src.ids.length);
   const relations = lists.map((list, index): RelationSchema => {
     const { bareName, src, dst, mirror } = list;
     const count = mirror === index ? 2 * src.ids.length - countSelfLoops(list) : src.ids.length;
@@ -221,10 +225,13 @@ function sortIntoColumns(call: GraphCall, lists: EdgeList[], ranges: IdRange[]):
     }
   }
   kernels.startPlacing(graph, sort);
-  for (const [relation, { src, dst }] of lists.entries()) {
+  for (const [relation, { src, dst, mirror }] of lists.entries()) {
     for (let first = 0; first < dst.ids.length; first += CHUNK) {
       copyChunk(src, first, srcChunk);
       kernels.placeEdges(graph, sort, relation, srcChunk, dstChunk, copyChunk(dst, first, dstChunk), first);
+      // A generated reverse, which comes later, reads the same ids.
+      if (mirror !== null && mirror > relation) continue;
+      for (const { ids } of [src, dst]) if (ids instanceof IdStream) ids.releaseBefore(first + CHUNK);
     }
   }
   kernels.finishBuild(sort);

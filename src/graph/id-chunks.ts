@@ -8,9 +8,17 @@ import { invalid } from "../errors.js";
 /** A few arrays of this many ids fit the L2 cache. */
 export const CHUNK = 16384;
 
+/** Ids that the readers give to the builders, which free them as the graph grows, so that both are never whole. */
+export abstract class IdStream {
+  abstract readonly length: number;
+  /** Of one chunk. */
+  abstract subarray(first: number, last: number): Int32Array;
+  abstract releaseBefore(end: number): void;
+}
+
 /** Ids that have not been checked, with what they are called in messages. */
-export interface BorrowedIds {
-  ids: Int32Array;
+export interface BorrowedIds<Ids = Int32Array> {
+  ids: Ids;
   name: string;
   range?: IdRange | undefined;
 }
@@ -18,7 +26,7 @@ export interface BorrowedIds {
 /** Copies and checks the chunk that starts at `first`, and returns its length. */
 export function copyIdChunk(
   call: Call,
-  { ids, name, range }: BorrowedIds,
+  { ids, name, range }: BorrowedIds<Int32Array | IdStream>,
   first: number,
   to: Address<Int32Array>,
 ): number {

@@ -13,9 +13,20 @@ export const LABELS_PER_BATCH = 4096;
 const CHARACTERS_PER_BATCH = 2 ** 18;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
-export interface EncodedLabels {
-  offsets: Int32Array;
-  text: Uint8Array;
+/** Distinct labels as a graph stores them. The readers give these to the builders in place of strings. */
+export class EncodedLabels {
+  constructor(
+    readonly offsets: Int32Array,
+    readonly text: Uint8Array,
+  ) {}
+
+  get count(): number {
+    return this.offsets.length - 1;
+  }
+}
+
+export function checkLabelBytes(numBytes: number): void {
+  if (numBytes > INT32_MAX) throw new HopkitError("TOO_LARGE", "one type's labels must fit in 2 GiB");
 }
 
 /** What should be strings, with the name that each goes by in messages. */
@@ -51,15 +62,66 @@ function nextBatch(list: LabelList, first: number): string[] {
   return labels;
 }
 
+/** Some strings as UTF-8 in linear memory. */
+export interface LabelBytes {
+  readonly batch: Address<"LabelBatch">;
+  readonly text: Address<Uint8Array>;
+  readonly count: number;
+}
+
+/** Brings strings into linear memory, a batch at a time. */
+export class LabelLoader {
+  #room = { count: 0, batch: ABSENT as Address<"LabelBatch">, bytes: 0, text: ABSENT as Address<Uint8Array> };
+
+  constructor(private readonly call: Call) {}
+
+  /** `illFormed` is the first of a batch that has a lone surrogate, which becomes U+FFFD, or NONE. */
+  load(list: LabelList, take: (bytes: LabelBytes, first: number, illFormed: number) => void): void {
+    const { call } = this;
+    for (let first = 0; first < list.length; ) {
+      const labels = nextBatch(list, first);
+      const count = labels.length;
+      // The encoder is far quicker on one long string than on many short ones.
+      const joined = labels.join("\n");
+      const encoded = new TextEncoder().encode(joined);
+      const isAscii = encoded.length === joined.length;
+      const isWellFormed = isAscii || !LONE_SURROGATE.test(joined);
+
+      const { batch, text } = this.#roomFor(count, encoded.length);
+      const lengths = call.view(Int32Array, call.read(records.LabelBatch, batch).ends, count);
+      for (let i = 0; i < count; i++) lengths[i] = labels[i].length;
+      call.copyTo(text, encoded);
+      call.kernels.splitJoinedLabels(batch, text, count, isAscii);
+      take(
+        { batch, text, count },
+        first,
+        isWellFormed ? NONE : labels.findIndex((label) => LONE_SURROGATE.test(label)),
+      );
+      first += count;
+    }
+  }
+
+  #roomFor(count: number, bytes: number): Omit<LabelBytes, "count"> {
+    const room = this.#room;
+    // Twice what is needed, so that all that was outgrown takes no more than the last.
+    if (room.count < count)
+      Object.assign(room, { count: 2 * count, batch: this.call.kernels.createLabelBatch(2 * count) });
+    if (room.bytes <= bytes)
+      Object.assign(room, { bytes: 2 * bytes + 1, text: this.call.allocate(Uint8Array, 2 * bytes + 1) });
+    return room;
+  }
+}
+
 /** Distinct labels, numbered in the order they were added. It lasts as long as its call. */
 export class LabelTable {
-  /** For one batch. */
-  #room = { count: 0, batch: ABSENT as Address<"LabelBatch">, bytes: 0, text: ABSENT as Address<Uint8Array> };
+  readonly #loader: LabelLoader;
 
   constructor(
     private readonly call: Call,
     readonly address: Address<"LabelTable">,
-  ) {}
+  ) {
+    this.#loader = new LabelLoader(call);
+  }
 
   static create(call: Call): LabelTable {
     return new LabelTable(call, call.kernels.createLabelTable(HASH_SEED));
@@ -70,68 +132,32 @@ export class LabelTable {
   }
 
   /** Hands `take` the ids of the labels, batch by batch. One that is missing, and not added, has NONE. */
-  find(
-    list: LabelList,
-    { addsMissing }: { addsMissing: boolean },
-    take: (ids: Int32Array, first: number) => void,
-  ): void {
-    for (let first = 0; first < list.length; ) {
-      const labels = nextBatch(list, first);
-      // The encoder is far quicker on one long string than on many short ones.
-      const joined = labels.join("\n");
-      const text = new TextEncoder().encode(joined);
-      const isAscii = text.length === joined.length;
-      const illFormed =
-        !isAscii && LONE_SURROGATE.test(joined) ? labels.findIndex((label) => LONE_SURROGATE.test(label)) : NONE;
-      if (illFormed !== NONE && addsMissing)
-        throw badValue(list.nameOf(first + illFormed), labels[illFormed], "must be well-formed Unicode");
-
-      const ids = this.#findJoined(labels, text, { isAscii, addsMissing });
-      // It was encoded as U+FFFD, which another label may really have.
+  find(list: LabelList, options: { addsMissing: boolean }, take: (ids: Int32Array, first: number) => void): void {
+    this.#loader.load(list, (bytes, first, illFormed) => {
+      if (illFormed !== NONE && options.addsMissing)
+        throw badValue(list.nameOf(first + illFormed), list.at(first + illFormed), "must be well-formed Unicode");
+      const ids = this.findBytes(bytes, options);
+      // Another label may really have U+FFFD there.
       if (illFormed !== NONE) ids[illFormed] = NONE;
       take(ids, first);
-      first += labels.length;
-    }
+    });
   }
 
-  #findJoined(
-    labels: string[],
-    text: Uint8Array,
-    { isAscii, addsMissing }: Record<"isAscii" | "addsMissing", boolean>,
-  ): Int32Array {
+  /** Valid until the next allocation. */
+  findBytes({ batch, text, count }: LabelBytes, { addsMissing }: { addsMissing: boolean }): Int32Array {
     const { call } = this;
-    const count = labels.length;
-    if (this.#room.count < count || this.#room.bytes < text.length) {
-      // Twice what is needed, so that all the rooms outgrown take no more than the last.
-      const [most, bytes] = [
-        2 * Math.max(count, this.#room.count / 2),
-        2 * Math.max(text.length, this.#room.bytes / 2),
-      ];
-      this.#room = {
-        count: most,
-        batch: call.kernels.createLabelBatch(most),
-        bytes,
-        text: call.allocate(Uint8Array, bytes),
-      };
-    }
-    const room = this.#room;
-    const { ends, ids } = call.read(records.LabelBatch, room.batch);
-    const lengths = call.view(Int32Array, ends, count);
-    for (let i = 0; i < count; i++) lengths[i] = labels[i].length;
-    call.copyTo(room.text, text);
-    call.kernels.splitJoinedLabels(room.batch, room.text, count, isAscii);
-    call.kernels.findLabels(this.address, room.batch, room.text, count, addsMissing);
-    return call.view(Int32Array, ids, count);
+    call.kernels.findLabels(this.address, batch, text, count, addsMissing);
+    return call.view(Int32Array, call.read(records.LabelBatch, batch).ids, count);
   }
 
   encode(): EncodedLabels {
     const { call } = this;
     const { count, numBytes, pieces } = call.read(records.LabelTable, this.address);
-    if (numBytes > INT32_MAX) throw new HopkitError("TOO_LARGE", "one type's labels must fit in 2 GiB");
+    checkLabelBytes(numBytes);
     const text = newArray(Uint8Array, numBytes, "the labels");
     const bounds = call.copyList(Uint32Array, pieces);
     for (let i = 0, filled = 0; i < bounds.length; filled += bounds[i + 1], i += 2)
       text.set(call.view(Uint8Array, bounds[i] as Address, bounds[i + 1]), filled);
-    return { offsets: call.copyOut(Int32Array, call.kernels.labelOffsets(this.address), count + 1), text };
+    return new EncodedLabels(call.copyOut(Int32Array, call.kernels.labelOffsets(this.address), count + 1), text);
   }
 }

@@ -4,7 +4,8 @@ import type { Call } from "../engine/call.js";
 import { NONE } from "../engine/records.js";
 import { badValue, invalid, plural } from "../errors.js";
 import { checkAttributes, type NodeTypeBlueprint } from "./block.js";
-import { checkLabelList, type LabelList, LabelTable, labelList } from "./labels.js";
+import { IdStream } from "./id-chunks.js";
+import { checkLabelList, EncodedLabels, type LabelList, LabelTable, labelList } from "./labels.js";
 
 /** What the caller said about one node type, and the name that each part goes by in messages. */
 export interface NodeTypeOptions {
@@ -19,7 +20,7 @@ export interface NodeTypeOptions {
 export class NodeNumbering {
   /** Known from the start if `numNodes` or `labels` was given. */
   readonly #range: IdRange | undefined;
-  #labels: LabelTable | undefined;
+  #labels: LabelTable | EncodedLabels | undefined;
   #seenCount = 0;
   #firstIntegers: string | undefined;
 
@@ -30,13 +31,15 @@ export class NodeNumbering {
     private readonly options: NodeTypeOptions,
   ) {
     const { numNodes, labels, suffix } = options;
-    this.#labels = labels === undefined ? undefined : tableOf(call, labels, `labels${suffix}`);
+    this.#labels =
+      labels === undefined || labels instanceof EncodedLabels ? labels : tableOf(call, labels, `labels${suffix}`);
     const count = numNodes === undefined ? this.#labels?.count : checkInteger(numNodes, `numNodes${suffix}`);
     this.#range = count === undefined ? undefined : { name: suffix ? name : "the graph", count };
   }
 
   /** Ids come back unchecked if they are an `Int32Array` of known range: the builder checks those faster. */
-  read(ends: unknown, name: string): Int32Array {
+  read(ends: unknown, name: string): Int32Array | IdStream {
+    if (ends instanceof IdStream) return ends;
     if (holdsLabels(ends)) {
       const list = labelList(ends, name);
       const ids = newArray(Int32Array, list.length, name);
@@ -88,14 +91,15 @@ export class NodeNumbering {
     }
     const reason = `${range.name} has ${plural(range.count, "node")}${this.#range ? "" : " (give numNodes if more are isolated)"}`;
     const attributes = checkAttributes(nodeAttributes, `nodeAttributes${suffix}`, range.count, reason);
-    return { name: this.name, count: range.count, labels: this.#labels?.encode(), attributes, range };
+    const encoded = this.#labels instanceof LabelTable ? this.#labels.encode() : this.#labels;
+    return { name: this.name, count: range.count, labels: encoded, attributes, range };
   }
 
   /** A new label gets a new id, unless `labels` was given. */
   #number(list: LabelList, take: (ids: Int32Array, first: number) => void): void {
     const { labels, suffix } = this.options;
     this.#labels ??= LabelTable.create(this.call);
-    this.#labels.find(list, { addsMissing: labels === undefined }, (ids, first) => {
+    (this.#labels as LabelTable).find(list, { addsMissing: labels === undefined }, (ids, first) => {
       const missing = ids.indexOf(NONE);
       if (missing >= 0)
         throw badValue(list.nameOf(first + missing), list.at(first + missing), `labels${suffix} lacks it`);

@@ -1,4 +1,5 @@
 import { outOfMemory, tooLarge } from "../../errors.js";
+import { IdStream } from "../../graph/id-chunks.js";
 
 type Values = Int32Array | Float64Array;
 interface ValuesType<Instance> {
@@ -27,12 +28,13 @@ export class Column<Instance extends Values> {
     this.#values = new Type(new ArrayBuffer(0), 0, 0);
   }
 
-  push(value: number): void {
-    if (this.length === this.#capacity) this.#grow();
-    this.#values[this.length++] = value;
+  append(values: ArrayLike<number>): void {
+    if (this.length + values.length > this.#capacity) this.#grow(values.length);
+    this.#values.set(values, this.length);
+    this.length += values.length;
   }
 
-  /** A view, valid until the next `push` or `release`. */
+  /** A view, valid until the next `append` or `release`. */
   get values(): Instance {
     return this.#values.subarray(0, this.length) as Instance;
   }
@@ -41,11 +43,11 @@ export class Column<Instance extends Values> {
     if (this.#reserved > 0) (this.#values.buffer as Resizable).resize?.(0);
   }
 
-  #grow(): void {
+  #grow(extra: number): void {
     const { Type } = this;
     const used = this.length * Type.BYTES_PER_ELEMENT;
     let buffer = this.#values.buffer as Resizable;
-    const bytes = used + (buffer.resize ? Math.min(used + 4096, STEP_BYTES) : used + 4096);
+    const bytes = used + extra * Type.BYTES_PER_ELEMENT + (buffer.resize ? Math.min(used, STEP_BYTES) : used);
     if (bytes > MOST_BYTES) throw tooLarge("a column of the file", bytes);
     try {
       if (buffer.resize && bytes <= this.#reserved) {
@@ -62,5 +64,41 @@ export class Column<Instance extends Values> {
     }
     this.#capacity = bytes / Type.BYTES_PER_ELEMENT;
     this.#values = new Type(buffer, 0, this.#capacity);
+  }
+}
+
+/** A multiple of the builders' chunk. */
+const IDS_PER_BLOCK = 2 ** 20;
+
+/** One end of every edge, in blocks that can be freed one by one. */
+export class IdColumn extends IdStream {
+  length = 0;
+  readonly #blocks: Column<Int32Array>[] = [];
+  #numReleased = 0;
+
+  append(ids: Int32Array): void {
+    for (let first = 0; first < ids.length; ) {
+      const used = this.length % IDS_PER_BLOCK;
+      if (used === 0) this.#blocks.push(new Column(Int32Array));
+      const part = ids.subarray(first, first + IDS_PER_BLOCK - used);
+      this.#blocks[this.#blocks.length - 1].append(part);
+      this.length += part.length;
+      first += part.length;
+    }
+  }
+
+  /** Views, valid until the next `append`. */
+  get blocks(): Int32Array[] {
+    return this.#blocks.map(({ values }) => values);
+  }
+
+  subarray(first: number, last: number): Int32Array {
+    const start = first % IDS_PER_BLOCK;
+    return this.#blocks[Math.floor(first / IDS_PER_BLOCK)].values.subarray(start, start + last - first);
+  }
+
+  releaseBefore(end: number): void {
+    const numWhole = end >= this.length ? this.#blocks.length : Math.floor(end / IDS_PER_BLOCK);
+    while (this.#numReleased < numWhole) this.#blocks[this.#numReleased++].release();
   }
 }

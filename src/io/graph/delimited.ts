@@ -1,99 +1,162 @@
 // Edge lists and node tables in delimited text.
-import { show } from "../../errors.js";
+import { withOwnScratch } from "../../engine/common.js";
+import { NONE } from "../../engine/records.js";
+import { plural, show } from "../../errors.js";
+import { LabelTable, labelList } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { openTable, type Row, type Table, type TableOptions } from "../table/table.js";
+import { GIVE_HEADER } from "../table/layout.js";
+import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { isValue, parseNumber } from "../table/values.js";
-import type { Column } from "./column.js";
-import type { EdgeList } from "./edge-list.js";
-import { checkLabelRoom, type NodeIds } from "./node-ids.js";
-import { isEdgeHeader, pickColumns, pickIdColumn } from "./pick-columns.js";
+import { DictionaryReader, isDictionary } from "./dictionaries.js";
+import { doubtColumns, doubtHeader } from "./doubts.js";
+import { Categories, type EdgeList } from "./edge-list.js";
+import { nameCategories } from "./numbering.js";
+import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
+import { AttributeReader, numericColumns } from "./text-attributes.js";
 
-/** Integers as a float column or a spreadsheet writes them: "7.0", numpy's "7.000...e+00" and "1,007". */
-const DRESSED_INTEGER = /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
+/** Integers as a float column, R or a spreadsheet writes them: "7.0", numpy's "7.000...e+00", "1e+05" and "1,007". */
+const DRESSED_INTEGER =
+  /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|\d(\.\d+)?e\+\d\d|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
+const DIRECTION = /^(un)?directed$/i;
 
-/** Gives a column's ids as text. Only where all the sampled ones are integers does "7.0" become "7". */
-function idTextReader(table: Table, column: number, isVerbatim: boolean): (row: Row) => string {
+/** Only where all the sampled ids of a column are integers does "7.0" become "7". */
+function undresserFor(table: Table, column: number): ((text: string) => string) | undefined {
   const undress = (text: string): string => {
-    if (!DRESSED_INTEGER.test(text)) return text;
-    const value = parseNumber(text, table.decimal ?? ".");
+    const value = DRESSED_INTEGER.test(text) ? parseNumber(text, table.decimal ?? ".") : undefined;
     return Number.isSafeInteger(value) ? String(value) : text;
   };
-  const isIntegral = !isVerbatim && table.sample.every((cells) => /^\d*$/.test(undress(cells[column] ?? "")));
-  return isIntegral ? (row) => undress(row.text(column)) : (row) => row.text(column);
-}
-
-function endReader(table: Table, column: number, ids: NodeIds, codes: Column<Int32Array>): (row: Row) => void {
-  const textOf = idTextReader(table, column, ids.isVerbatim);
-  let current: Row;
-  const blame = (problem: string) => current.badCell(column, problem);
-  return (row) => {
-    current = row;
-    const index = row.index(column);
-    codes.push(index >= 0 ? ids.codeOfIndex(index, blame) : ids.codeOfText(textOf(row), blame));
-  };
+  return table.sample.every(({ cells }) => /^\d*$/.test(undress(cells[column] ?? ""))) ? undress : undefined;
 }
 
 /** A first row with a fault in one cell passes for a header. pandas, though, does write ",0,1" as one. */
 function hasDoubtfulHeader({ names, valueColumns }: Table, edges: EdgeList): boolean {
-  if (!names || isEdgeHeader([...names], edges)) return false;
+  if (!names || isEdgeHeader(names, edges)) return false;
   const isCounting = names.every((name, column) => name === (column === 0 ? "" : String(column - 1)));
   return !isCounting && valueColumns.some((column) => names[column] && isValue(names[column]));
 }
 
 /** Knowledge graphs have the relation, of which there are few, between the two nodes. */
 function looksLikeTriples({ names, width, valueColumns, sample }: Table): boolean {
-  if (names || width !== 3 || valueColumns.includes(1)) return false;
-  const [, second, third] = [0, 1, 2].map((column) => new Set(sample.map((cells) => cells[column])).size);
+  if (names || width !== 3 || valueColumns.includes(1) || isDictionary(sample[0].cells[2])) return false;
+  const [, second, third] = [0, 1, 2].map((column) => new Set(sample.map(({ cells }) => cells[column])).size);
   return second < third && valueColumns.includes(0) === valueColumns.includes(2);
 }
 
-/** Gives a description of how the file was read. */
-export async function readDelimited(input: Input, edges: EdgeList): Promise<string> {
-  const table = await openTable(input, edges.options, { minWidth: 2, isHeader: (cells) => isEdgeHeader(cells, edges) });
-  const { names, width, sample } = table;
-  if (width === 0) throw badFile(input, "it has no rows");
-  if (edges.options.header === undefined && hasDoubtfulHeader(table, edges)) {
-    const doubt = `line ${table.headerLine} is ${show(names?.join(" "))}, which could be a header or a bad row`;
-    throw badFile(input, `${doubt}; mend it, or give header: true or false (--header or --no-header)`);
+function checkSettled(input: Input, table: Table, edges: EdgeList): void {
+  const { header, columns, relationColumn } = edges.options;
+  if (table.width === 0) throw badFile(input, "it has no rows");
+  if (header === undefined && hasDoubtfulHeader(table, edges)) {
+    const doubt = `line ${table.headerLine} is ${show(table.names?.join(" "))}, which could be a header or a bad row`;
+    throw badFile(input, `${doubt}; mend it, or ${GIVE_HEADER}`);
   }
-  if (!edges.options.columns && looksLikeTriples(table)) {
-    throw badFile(
-      input,
-      "its three columns could be a head, a relation and a tail; give columns (--columns 0,2 or 0,1)",
-    );
+  if (!columns && relationColumn === undefined && looksLikeTriples(table)) {
+    const advice = "give relationColumn: 1 (--relation-column 1), or columns (--columns 0,2 or 0,1)";
+    throw badFile(input, `its three columns could be a head, a relation and a tail; ${advice}`);
   }
-  const all = Array.from({ length: width }, (_, column) => column);
-  const empty = all.filter((column) => !names?.[column] && sample.every((cells) => !cells[column]));
-  const picked = pickColumns(input, { names, width, numeric: table.valueColumns, empty }, edges);
-
-  const readSource = endReader(table, picked.src, edges.source, edges.src);
-  const readTarget = endReader(table, picked.dst, edges.target, edges.dst);
-  const attributes = picked.attributes.map(({ column, name }) => ({ column, values: edges.addAttribute(name) }));
-  const advice = edges.options.attributes ? "" : "; to leave the column out, give attributes (--attributes)";
-  await table.forEachRow((row) => {
-    readSource(row);
-    readTarget(row);
-    for (const { column, values } of attributes) values.push(row.number(column, advice));
-  });
-  return `${table.description}; ${picked.description}`;
 }
 
-export async function readDelimitedIds(input: Input, options: TableOptions): Promise<string[]> {
+/** A first line of integers that is no row must count the rows, or else the nodes. */
+function checkCounts(input: Input, { counts, width }: Table, numRows: number, largestId: number): void {
+  if (!counts) return;
+  const numbers = counts.cells.slice(0, counts.filled).map(Number);
+  const expected = numbers.length === 1 ? [numRows, largestId, largestId + 1] : [numRows, numRows / 2];
+  if (numbers.some((count) => expected.includes(count))) return;
+  const found = `line ${counts.line} has ${plural(counts.filled, "column")}, but the table has ${width}`;
+  throw badFile(input, `${found}, and that line does not count the ${plural(numRows, "row")} below it`);
+}
+
+/** What KONECT's and SNAP's first comments say. */
+export function declaredKind(text: string): "undirected" | "two types" | undefined {
+  if (/^% bip\b/.test(text)) return "two types";
+  return /^(% sym\b|# Undirected graph\b)/.test(text) ? "undirected" : undefined;
+}
+
+/** Takes the graph as undirected, unless the caller has said otherwise or the file lists its edges both ways anyway. */
+function believeUndirected(input: Input, edges: EdgeList, { sample }: Table, { src, dst }: Picked): void {
+  if (edges.options.undirected !== undefined || edges.source !== edges.target) return;
+  const pairs = new Set(sample.map(({ cells }) => `${cells[src]}\n${cells[dst]}`));
+  const turned = sample.filter(({ cells }) => cells[src] !== cells[dst] && pairs.has(`${cells[dst]}\n${cells[src]}`));
+  edges.isUndirected = turned.length === 0;
+  if (edges.isUndirected) input.note("it says that it is undirected, so each edge is stored both ways");
+  else if (turned.length < sample.length)
+    input.warn(
+      `it says that it is undirected, but line ${turned[0].line} is listed both ways, so rows are taken as they are; give undirected (--undirected)`,
+    );
+}
+
+export async function readDelimited(input: Input, edges: EdgeList, saysUndirected: boolean): Promise<void> {
+  const { call, source, target, options, relations } = edges;
+  const table = await openTable(call, input, options, {
+    minWidth: 2,
+    isHeader: (cells) => isEdgeHeader(cells, edges),
+    hasOptionalColumns: true,
+    takesAnyLabel: source.isVerbatim && target.isVerbatim,
+  });
+  checkSettled(input, table, edges);
+  const { names, width } = table;
+  const sample = table.sample.map(({ cells }) => cells);
+  const empty = [...Array(width).keys()].filter(
+    (column) => !names?.[column] && sample.every((cells) => !cells[column]),
+  );
+  const picked = pickColumns(input, { names, width, numeric: numericColumns(table), empty }, edges);
+
+  const [undressSource, undressTarget] = [picked.src, picked.dst].map((column, end) =>
+    [source, target][end].isVerbatim ? undefined : undresserFor(table, column),
+  );
+  const attributes = new AttributeReader(input, edges, table, picked);
+  const hasDictionaries = table.groupsBrackets && width > 2 && isDictionary(sample[0]?.[width - 1]);
+  const dictionaries = hasDictionaries ? new DictionaryReader(input, edges, width - 1) : undefined;
+  // Gephi says of each edge whether it is directed.
+  const typeColumn = picked.leftOut.find(
+    (column) => /^type$/i.test(names?.[column] ?? "") && sample.every((cells) => DIRECTION.test(cells[column])),
+  );
+  const directions =
+    typeColumn === undefined || options.undirected !== undefined ? undefined : new Categories(call, "direction");
+
+  const numRows = await table.forEachBatch((rows) => {
+    edges.src.append(source.codesOfCells(rows.cells(picked.src), undressSource));
+    edges.dst.append(target.codesOfCells(rows.cells(picked.dst), undressTarget));
+    relations?.codes.append(relations.names.codesOfCells(rows.cells(picked.relation as number)));
+    directions?.codes.append(directions.names.codesOfCells(rows.cells(typeColumn as number)));
+    attributes.read(rows);
+    dictionaries?.read(rows);
+  });
+  checkCounts(input, table, numRows, Math.max(source.largest, target.largest));
+  input.note(picked.description);
+  attributes.finish();
+  dictionaries?.finish();
+
+  const kinds = directions ? nameCategories(call, directions).map((name) => /^undirected$/i.test(name)) : [];
+  if (saysUndirected || (kinds.length > 0 && kinds.every(Boolean))) believeUndirected(input, edges, table, picked);
+  else if (kinds.includes(true))
+    input.warn("only some of its edges are undirected, and all are taken as directed; give undirected (--undirected)");
+  doubtColumns(input, edges, picked, sample);
+  doubtHeader(input, edges, table, picked);
+}
+
+export function readDelimitedIds(input: Input, options: TableOptions): Promise<string[]> {
   const isHeader = ([first, ...rest]: string[]): boolean =>
     ID_HEADER.test(first) || /^[a-z]+I[dD]$/.test(first) || rest.some((cell) => /^id$/i.test(cell));
-  const table = await openTable(input, options, { minWidth: 1, isHeader });
-  if (table.width === 0) throw badFile(input, "it has no rows");
-  const column = pickIdColumn(table.names);
-  const textOf = idTextReader(table, column, false);
-  const seen = new Set<string>();
-  await table.forEachRow((row) => {
-    const label = textOf(row);
-    if (label === "") throw row.badCell(column, "is empty, but must name a node");
-    if (seen.has(label)) throw row.badCell(column, "an earlier row has too");
-    checkLabelRoom(seen.size, input.name);
-    seen.add(label);
+  return withOwnScratch(async (call) => {
+    const table = await openTable(call, input, options, { minWidth: 1, isHeader });
+    if (table.width === 0) throw badFile(input, "it has no rows");
+    const column = pickIdColumn(table.names);
+    const undress = undresserFor(table, column);
+    const seen = LabelTable.create(call);
+    const labels: string[] = [];
+    const numRows = await table.forEachBatch((rows) => {
+      const { textAt, blame, count } = rows.cells(column);
+      const batch = Array.from({ length: count }, (_, row) => undress?.(textAt(row)) ?? textAt(row));
+      if (batch.includes("")) throw blame(batch.indexOf(""), "is empty, but must name a node");
+      seen.find(labelList(batch, "ids"), { addsMissing: true }, (ids, first) => {
+        const repeat = ids.findIndex((id, i) => id !== labels.length + first + i);
+        if (repeat >= 0) throw blame(first + repeat, "an earlier row has too");
+      });
+      labels.push(...batch);
+    });
+    checkCounts(input, table, numRows, NONE);
+    return labels;
   });
-  return [...seen];
 }

@@ -1,12 +1,13 @@
 // An NPY array of shape [2, E], as PyG holds edges, or its transpose.
+import { CHUNK } from "../../graph/id-chunks.js";
 import { badFile } from "../errors.js";
 import { readNpy } from "../npy.js";
 import type { Input } from "../source.js";
+import type { Blame } from "../table/rows.js";
 import type { EdgeList } from "./edge-list.js";
 import { findColumn } from "./pick-columns.js";
 
-/** Gives a description of how the file was read. */
-export async function readEdgeIndex(input: Input, edges: EdgeList): Promise<string> {
+export async function readEdgeIndex(input: Input, edges: EdgeList): Promise<void> {
   const { shape, data } = await readNpy(input);
   if (shape.length !== 2 || !shape.includes(2)) {
     throw badFile(input, `its shape is [${shape.join(", ")}], but edges have the shape [2, E] or [E, 2]`);
@@ -20,13 +21,24 @@ export async function readEdgeIndex(input: Input, edges: EdgeList): Promise<stri
     [edges.target, edges.dst],
   ] as const;
   for (const [end, [ids, codes]] of ends.entries()) {
-    let [edge, id]: [number, number | bigint] = [0, 0];
-    const blame = (problem: string) => badFile(input, `edge ${edge} has the id ${id}, which ${problem}`);
-    for (; edge < count; edge++) {
-      id = data[isByRow ? sides[end] * count + edge : 2 * edge + sides[end]];
-      if (id < 0 || (typeof id === "number" && !Number.isInteger(id))) throw blame("is not an integer of at least 0");
-      codes.push(ids.codeOfInteger(id, blame));
+    const idOf = (edge: number): number | bigint => data[isByRow ? sides[end] * count + edge : 2 * edge + sides[end]];
+    for (let first = 0; first < count; first += CHUNK) {
+      const blame: Blame = (i, problem) =>
+        badFile(input, `edge ${first + i} has the id ${idOf(first + i)}, which ${problem}`);
+      const values: (number | bigint)[] = [];
+      for (let i = 0; i < Math.min(CHUNK, count - first); i++) {
+        const id = idOf(first + i);
+        if (id < 0 || (typeof id === "number" && !Number.isInteger(id)))
+          throw blame(i, "is not an integer of at least 0");
+        values.push(id);
+      }
+      ids.addValues(values, blame, codes);
     }
   }
-  return `NPY of shape [${shape.join(", ")}]; one edge to a ${isByRow ? "column" : "row"}`;
+  // An edge_index points into rows of features, which new numbers would no longer match.
+  const advice = 'to keep them, give numNodes (--num-nodes) or ids: "index" (--ids index), or else ids: "label"';
+  for (const ids of [edges.source, edges.target])
+    ids.onRenumbered = () =>
+      input.warn(`the ids of ${ids.name} leave gaps, so they become labels and are numbered anew; ${advice}`);
+  input.note(`NPY of shape [${shape.join(", ")}]; one edge to a ${isByRow ? "column" : "row"}`);
 }

@@ -1,100 +1,111 @@
 // Matrix Market's coordinate format. An entry is an edge from its row to its column.
 import { INT32_MAX } from "../../check/values.js";
-import { plural, show } from "../../errors.js";
-import { decoderFor } from "../decoding.js";
+import type { Call } from "../../engine/call.js";
+import { type HopkitError, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { Row } from "../table/row.js";
-import { Scanner, SPACES } from "../table/scanner.js";
-import { readText } from "../table/table.js";
+import { sampleLines } from "../table/dialect.js";
+import { type Blame, Rows } from "../table/rows.js";
+import { type Line, Scanner, SPACES } from "../table/scanner.js";
+import { openText } from "../table/text.js";
 import type { EdgeList } from "./edge-list.js";
 import { findColumn } from "./pick-columns.js";
 
-const BANNER = /^%%?MatrixMarket\b/i;
-const READABLE = /^\S+ matrix coordinate (real|double|integer|pattern) (general|symmetric|skew-symmetric)$/;
+const READABLE =
+  /^%%?matrixmarket matrix coordinate (real|double|integer|unsigned-integer|pattern) (general|symmetric|skew-symmetric)$/;
 const COLUMN_NAMES = ["row", "column", "weight"];
+const DIALECT = { delimiter: SPACES };
 
-const firstLine = (input: Input): string =>
-  decoderFor(input)
-    .decode(input.head.subarray(0, 512))
-    .split(/[\r\n]/)[0];
+export const isMatrixMarket = (text: string): boolean => /^%%?MatrixMarket\b/i.test(text);
 
-export const isMatrixMarket = (input: Input): boolean => BANNER.test(firstLine(input));
+function readSize(input: Input, first: Line | undefined): number[] {
+  if (!first) throw badFile(input, "it ends before the line that gives its size");
+  const size = first.cells.map((cell) => (/^\d+$/.test(cell) ? Number(cell) : Number.NaN));
+  if (size.length === 3 && size.every((number) => number < INT32_MAX)) return size;
+  throw badFile(
+    input,
+    `line ${first.line} must give the numbers of rows, columns and entries, each below ${INT32_MAX}; ` +
+      'to read it as a plain list of edges, give format: "text" (--format text)',
+  );
+}
 
-/** `edgesFor` is asked once the matrix's shape is known. Gives a description of how the file was read. */
-export async function readMatrixMarket(input: Input, edgesFor: (isSquare: boolean) => EdgeList): Promise<string> {
-  const banner = firstLine(input).trim().toLowerCase().replace(/\s+/g, " ");
-  const [, field, symmetry] = (BANNER.test(banner) && READABLE.exec(banner)) || [];
+/** `edgesFor` is asked once the matrix's shape is known. */
+export async function readMatrixMarket(
+  call: Call,
+  input: Input,
+  edgesFor: (isSquare: boolean) => EdgeList,
+): Promise<void> {
+  const text = await openText(input);
+  const [banner] = text.text.split(/[\r\n]/, 1);
+  const [, field, symmetry] = READABLE.exec(banner.trim().toLowerCase().replace(/\s+/g, " ")) ?? [];
   if (!field) {
-    throw badFile(
-      input,
-      `line 1 is ${show(firstLine(input))}, but must begin "%%MatrixMarket matrix coordinate" and name real, integer or pattern entries`,
-    );
+    const expected = 'must begin "%%MatrixMarket matrix coordinate" and name real, integer or pattern entries';
+    throw badFile(input, `line 1 is ${show(banner)}, but ${expected}`);
   }
-  const scanner = new Scanner(input, SPACES);
-  const row = new Row(input, scanner, { decimal: ".", isDayFirst: undefined }, COLUMN_NAMES);
-  const badLine = (problem: string) => badFile(input, `line ${row.line} ${problem}`);
+  const badLine = (line: number, problem: string): HopkitError => badFile(input, `line ${line} ${problem}`);
+  const sizeLine = sampleLines(text, DIALECT).lines.find(({ isMarked }) => !isMarked);
+  const size = readSize(input, sizeLine);
+  const [numRows, numColumns, numEntries] = size;
+  const firstLine = (sizeLine?.line ?? 0) + 1;
+  if (symmetry !== "general" && numRows !== numColumns)
+    throw badLine(firstLine - 1, `gives ${numRows} by ${numColumns}, but a ${symmetry} matrix is square`);
+
   const width = field === "pattern" ? 2 : 3;
-  let size: number[] | undefined;
-  let readEntry = (): void => {};
-  let entries = 0;
+  const edges = edgesFor(numRows === numColumns);
+  const { source, target } = edges;
+  source.expectPositions(numRows);
+  target.expectPositions(numColumns);
+  edges.columnNames = COLUMN_NAMES.slice(0, width);
+  const keys = (edges.options.attributes ?? [2]).filter((key) => findColumn(edges.columnNames, key) === 2);
+  for (const key of keys) edges.foundKeys.add(key);
+  const weights = keys.length > 0 ? edges.addAttribute("weight") : undefined;
+  if (symmetry === "symmetric" && source === target) edges.isUndirected = true;
+  // Halves that differ in sign or in node type cannot share an edge.
+  const isMirrored = symmetry !== "general" && !edges.isUndirected;
 
-  function readSize(): number[] {
-    const numbers = scanner.cells().map((cell) => (/^\d+$/.test(cell) ? Number(cell) : Number.NaN));
-    const [rows, columns] = numbers;
-    if (numbers.length !== 3 || !numbers.every((number) => number < INT32_MAX)) {
-      throw badLine(`must give the numbers of rows, columns and entries, each below ${INT32_MAX}`);
+  const scanner = new Scanner(call, input, DIALECT, { firstLine, width });
+  const rows = new Rows(scanner, { decimal: ".", isDayFirst: undefined, names: COLUMN_NAMES });
+  const positions = (column: number): Int32Array =>
+    Int32Array.from(rows.numbers(column), (index, row) => {
+      if (Number.isInteger(index) && index >= 1 && index <= size[column]) return index - 1;
+      throw rows.badCell(row, column, `is not an integer from 1 to ${size[column]}`);
+    });
+  let numRead = 0;
+  await text.scanWith(scanner, () => {
+    scanner.sift(({ line, cells, isMarked }) => {
+      if (isMarked || line < firstLine) return false;
+      if (cells.length === width) return true;
+      throw badLine(line, `has ${plural(cells.length, "column")}, but a ${field} entry has ${width}`);
+    });
+    if (numRead + rows.count > numEntries) {
+      const line = scanner.field(numEntries - numRead, "line");
+      throw badLine(line, `is one more than the ${plural(numEntries, "entry")} that the header gives`);
     }
-    if (symmetry !== "general" && rows !== columns)
-      throw badLine(`gives ${rows} by ${columns}, but a ${symmetry} matrix is square`);
-    const edges = edgesFor(rows === columns);
-    const { source, target } = edges;
-    source.expectPositions(rows);
-    target.expectPositions(columns);
-    edges.columnNames = COLUMN_NAMES.slice(0, width);
-    const keys = (edges.options.attributes ?? [2]).filter((key) => findColumn(edges.columnNames, key) === 2);
-    for (const key of keys) edges.foundKeys.add(key);
-    const weights = keys.length > 0 ? edges.addAttribute("weight") : undefined;
-
-    if (symmetry === "symmetric" && source === target) edges.isUndirected = true;
-    // Halves that differ in sign or in node type cannot share an edge.
-    const isMirrored = symmetry !== "general" && !edges.isUndirected;
-    const blame = (problem: string) => badLine(`has an index that ${problem}`);
-    const add = (from: number, to: number, weight: number): void => {
-      edges.src.push(source.codeOfIndex(from, blame));
-      edges.dst.push(target.codeOfIndex(to, blame));
-      weights?.push(weight);
-    };
-    const position = (column: number): number => {
-      const index = row.number(column);
-      if (Number.isInteger(index) && index >= 1 && index <= numbers[column]) return index - 1;
-      throw row.badCell(column, `is not an integer from 1 to ${numbers[column]}`);
-    };
-    readEntry = () => {
-      const from = position(0);
-      const to = position(1);
-      const weight = weights ? row.number(2) : 0;
-      add(from, to, weight);
-      if (isMirrored && from !== to) add(to, from, symmetry === "symmetric" ? weight : -weight);
-    };
-    return numbers;
-  }
-
-  const visit = (): void => {
-    if (scanner.isMarked) return;
-    if (!size) {
-      size = readSize();
-      return;
+    numRead += rows.count;
+    const [from, to] = [positions(0), positions(1)];
+    const values = weights && rows.numbers(2).slice();
+    // Each edge's row, or the complement of that if it is the row's mirror image.
+    const order: number[] = [];
+    for (let row = 0; row < rows.count; row++) {
+      order.push(row);
+      if (isMirrored && from[row] !== to[row]) order.push(~row);
     }
-    if (scanner.count !== width)
-      throw badLine(`has ${plural(scanner.count, "column")}, but a ${field} entry has ${width}`);
-    if (++entries > size[2]) throw badLine(`is one more than the ${plural(size[2], "entry")} that the header gives`);
-    readEntry();
-  };
-  for await (const text of readText(input)) scanner.scan(text, false, visit);
-  scanner.scan("", true, visit);
-  if (!size) throw badFile(input, "it ends before the line that gives its size");
-  if (entries < size[2])
-    throw badFile(input, `its header gives ${plural(size[2], "entry")}, but it ends after ${entries}`);
-  return `Matrix Market, ${size[0]} by ${size[1]}, ${field}, ${symmetry}; edges from row to column`;
+    const blame: Blame = (i, problem) =>
+      badLine(scanner.field(Math.max(order[i], ~order[i]), "line"), `has an index that ${problem}`);
+    source.addValues(
+      order.map((row) => (row < 0 ? to[~row] : from[row])),
+      blame,
+      edges.src,
+    );
+    target.addValues(
+      order.map((row) => (row < 0 ? from[~row] : to[row])),
+      blame,
+      edges.dst,
+    );
+    const sign = symmetry === "symmetric" ? 1 : -1;
+    if (values) weights.append(order.map((row) => (row < 0 ? sign * values[~row] : values[row])));
+  });
+  if (numRead < numEntries)
+    throw badFile(input, `its header gives ${plural(numEntries, "entry")}, but it ends after ${numRead}`);
+  input.note(`Matrix Market, ${numRows} by ${numColumns}, ${field}, ${symmetry}; edges from row to column`);
 }

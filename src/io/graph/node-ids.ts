@@ -1,64 +1,62 @@
 // Judges one node type's ids over every column and file that has them.
 import { newArray } from "../../check/arrays.js";
 import { INT32_MAX } from "../../check/values.js";
-import { HopkitError } from "../../index.js";
+import * as records from "../../engine/boundary.js";
+import type { Call } from "../../engine/call.js";
+import { type Address, NONE } from "../../engine/records.js";
+import type { HopkitError } from "../../errors.js";
+import { LABELS_PER_BATCH, LabelLoader, LabelTable, labelList } from "../../graph/labels.js";
+import type { Blame, Cells } from "../table/rows.js";
+import type { IdColumn } from "./column.js";
 
 export type IdKind = "index" | "label";
 
-/** Makes the error for the cell being read, from the end of a sentence such as "is empty". */
-export type Blame = (problem: string) => HopkitError;
-
 export interface NodeOptions {
-  ids: IdKind | undefined;
-  labels: readonly string[] | undefined;
-  numNodes: number | undefined;
+  ids?: IdKind | undefined;
+  labels?: readonly string[] | undefined;
+  numNodes?: number | undefined;
 }
 
-/** The most entries that V8 allows a `Map`. */
-const MOST_LABELS = 2 ** 24;
-/** Integers below this are renumbered through an array, which is several times faster than a `Map`. */
-const MOST_DIRECT = 2 ** 25;
-const INDEX = /^(0|[1-9]\d{0,9})$/;
-const INTEGER = /^-?\d+$/;
-
-export function checkLabelRoom(used: number, name: string): void {
-  if (used < MOST_LABELS) return;
-  throw new HopkitError("TOO_LARGE", `${name} has more than ${MOST_LABELS} labels, which is the limit in files`);
-}
+/** Gives the plain spelling of an id, such as "7" for "7.0". */
+type Respell = (text: string) => string;
 
 /**
  * While files are read, each cell becomes a code: a small integer is its own, and any other text has a negative one.
- * `judge` then decides whether the codes are node ids already, or must go through `idOf` to become them.
+ * `judge` then decides whether the codes are node ids already, or must be numbered.
  */
 export class NodeIds {
-  labels: readonly string[] | undefined;
+  readonly labels: readonly string[] | undefined;
   numNodes: number | undefined;
-  /** How the ids were taken, in words. */
-  verdict = "";
+  /** The given labels, or else the texts met. */
+  readonly table: LabelTable;
+  /** Of the integers among the codes. */
+  largest = -1;
+  numCells = 0;
+  /** Set by a format whose ids should be kept, to hear if they are not. */
+  onRenumbered: (() => void) | undefined;
   readonly #kind: IdKind | undefined;
-  readonly #given: Map<string, number> | undefined;
-  readonly #codes = new Map<string, number>();
-  readonly #texts: string[] = [];
-  #cells = 0;
-  #largest = -1;
+  readonly #loader: LabelLoader;
+  readonly #codes: Address<Int32Array>;
+  readonly #otherRows: Address<Int32Array>;
+  readonly #tally: Address<"LabelTally">;
   readonly #words = { cells: 0, distinct: 0, first: undefined as HopkitError | undefined };
   #isPositional = false;
-  readonly #found: string[] = [];
-  #direct = new Int32Array(0);
-  readonly #sparse = new Map<number, number>();
 
   constructor(
+    private readonly call: Call,
     readonly name: string,
     { ids, labels, numNodes }: NodeOptions,
+    private readonly noun = "node",
   ) {
     this.#kind = ids;
     this.labels = labels;
     this.numNodes = numNodes ?? labels?.length;
-    if (labels && ids !== "index") {
-      checkLabelRoom(labels.length - 1, this.name);
-      this.#given = new Map();
-      for (const [id, label] of labels.entries()) this.#given.set(label, id);
-    }
+    this.table = LabelTable.create(call);
+    this.#loader = new LabelLoader(call);
+    this.#codes = call.allocate(Int32Array, LABELS_PER_BATCH);
+    this.#otherRows = call.allocate(Int32Array, LABELS_PER_BATCH);
+    this.#tally = call.allocateBytes(records.LabelTally.bytes) as Address<"LabelTally">;
+    if (labels && ids !== "index") this.table.find(labelList(labels, "labels"), { addsMissing: true }, () => {});
   }
 
   /** Whether a label must be taken as it is written, even if it is a number such as "7.0". */
@@ -66,105 +64,143 @@ export class NodeIds {
     return this.#kind === "label";
   }
 
+  get #looksUp(): boolean {
+    return this.labels !== undefined && this.#kind !== "index" && !this.#isPositional;
+  }
+
   /** For a format whose ids are positions among `count` nodes. */
   expectPositions(count: number): void {
     this.#isPositional = true;
-    if (this.#kind !== "label") this.#largest = Math.max(this.#largest, count - 1);
+    if (this.#kind !== "label") this.largest = Math.max(this.largest, count - 1);
   }
 
-  codeOfIndex(index: number, blame: Blame): number {
-    if (this.#given && !this.#isPositional) return this.#lookUp(String(index), blame);
-    if (this.numNodes !== undefined && index >= this.numNodes && (this.#kind === "index" || this.#isPositional)) {
-      throw blame(`is not among the ${this.numNodes} nodes that were given`);
+  /** Whether this text, which is no small integer, has been met or given. */
+  has(label: string): boolean {
+    let isThere = false;
+    this.table.find(labelList([label], "label"), { addsMissing: false }, ([id]) => {
+      isThere = id !== NONE;
+    });
+    return isThere;
+  }
+
+  /** Valid until the next allocation. */
+  codesOfCells(cells: Cells, respell?: Respell): Int32Array {
+    const plain: Respell | undefined =
+      this.#kind === "index" ? (text) => (respell?.(text) ?? text).replace(/^0+(?=\d)/, "") : respell;
+    return this.#admit(this.#encode(cells, plain), cells.blame);
+  }
+
+  /** For formats that are not text. Numbers must be integers. */
+  addValues(values: ArrayLike<string | number | bigint>, blame: Blame, to: IdColumn): void {
+    const indexes = newArray(Int32Array, this.#looksUp ? 0 : values.length, "the ids");
+    let count = 0;
+    for (; count < indexes.length; count++) {
+      const value = values[count];
+      if (typeof value === "string" || value < 0 || value >= INT32_MAX) break;
+      indexes[count] = Number(value);
     }
-    this.#cells++;
-    if (index > this.#largest) this.#largest = index;
-    return index;
+    to.append(this.#admit(indexes.subarray(0, count), blame));
+    const texts = Array.from({ length: values.length - count }, (_, i) => String(values[count + i]));
+    this.#load(
+      texts,
+      (i, problem) => blame(count + i, problem),
+      (cells) => to.append(this.codesOfCells(cells)),
+    );
   }
 
-  codeOfInteger(id: number | bigint, blame: Blame): number {
-    const index = Number(id);
-    return index >= 0 && index < INT32_MAX ? this.codeOfIndex(index, blame) : this.codeOfText(String(id), blame);
-  }
-
-  codeOfText(text: string, blame: Blame): number {
-    if (text === "") throw blame("is empty, but must name a node");
-    const isInteger = INTEGER.test(text);
-    const isIndex = isInteger && (this.#kind === "index" ? text[0] !== "-" : INDEX.test(text));
-    if (isIndex && Number(text) < INT32_MAX) return this.codeOfIndex(Number(text), blame);
-    if (this.#kind === "index") throw blame(`is not an integer from 0 to ${INT32_MAX - 1}, as ids: "index" needs`);
-    if (this.#given) return this.#lookUp(text, blame);
-    this.#cells++;
-    if (!isInteger) this.#words.cells++;
-    const known = this.#codes.get(text);
-    if (known !== undefined) return known;
-
-    if (!isInteger) {
-      this.#words.distinct++;
-      this.#words.first ??= blame(
-        'is not an integer like the other ids; mend the row, or give ids: "label" (--ids label) if it is a node',
-      );
-    }
-    checkLabelRoom(this.#texts.length, this.name);
-    // A copy, since a slice would keep its whole chunk of the file alive.
-    const label = ` ${text}`.slice(1);
-    const code = ~(this.#texts.push(label) - 1);
-    this.#codes.set(label, code);
-    return code;
-  }
-
-  /** Gives whether the codes in `columns`, which are all of this type's, must be renumbered. */
-  judge(columns: Int32Array[]): boolean {
-    if (this.labels) {
-      this.verdict = "placed by the given labels";
-      return false;
-    }
+  /** Gives whether the codes in `columns`, which are all of this type's, must be numbered, and that in words. */
+  judge(columns: IdColumn[]): { areLabels: boolean; verdict: string } {
+    if (this.labels) return { areLabels: false, verdict: "placed by the given labels" };
     // A few words among integers are far more often a total, a unit or a gap than nodes.
     const { cells, distinct, first } = this.#words;
-    const isStray = 100 * cells < this.#cells || (distinct <= 3 && 3 * cells < this.#cells);
+    const isStray = 100 * cells < this.numCells || (distinct <= 3 && 3 * cells < this.numCells);
     if (first && isStray && this.#kind === undefined) throw first;
 
-    if (this.#kind === "index" || (this.#kind === undefined && this.#looksLikeIndices(columns))) {
-      this.verdict = this.#isPositional ? "shifted to start at 0" : "kept as node ids";
-      this.numNodes ??= this.#largest + 1;
-      return false;
+    if (this.#kind === "index" || (this.#kind === undefined && this.#looksLikeIndexes(columns))) {
+      this.numNodes ??= this.largest + 1;
+      return { areLabels: false, verdict: this.#isPositional ? "shifted to start at 0" : "kept as node ids" };
     }
-    const isSparse = this.#kind === undefined && this.#texts.length === 0;
-    this.verdict = `taken as labels${isSparse ? ", since they do not start at 0 and fill half of their range" : ""}`;
-    this.#codes.clear();
-    this.#direct = newArray(Int32Array, this.#texts.length + Math.min(this.#largest + 1, MOST_DIRECT), "the ids");
-    this.labels = this.#found;
-    return true;
+    const isSparse = this.#kind === undefined && this.table.count === 0;
+    if (isSparse) this.onRenumbered?.();
+    const reason = isSparse ? ", since they do not start at 0 and fill half of their range" : "";
+    return { areLabels: true, verdict: `taken as labels${reason}` };
   }
 
-  /** Numbers nodes as first seen. */
-  idOf(code: number): number {
-    const slot = code + this.#texts.length;
-    // Both tables hold an id plus one, so that 0 is a code not yet seen.
-    let next = code < MOST_DIRECT ? this.#direct[slot] : this.#sparse.get(code);
-    if (!next) {
-      next = this.#found.push(code < 0 ? this.#texts[~code] : String(code));
-      checkLabelRoom(this.#sparse.size, this.name);
-      if (code < MOST_DIRECT) this.#direct[slot] = next;
-      else this.#sparse.set(code, next);
-    }
-    return next - 1;
+  #load(texts: string[], blame: Blame, take: (cells: Cells, first: number) => void): void {
+    this.#loader.load(labelList(texts, "ids"), (bytes, first) =>
+      take({ ...bytes, textAt: (i) => texts[first + i], blame: (i, problem) => blame(first + i, problem) }, first),
+    );
   }
 
-  #looksLikeIndices(columns: Int32Array[]): boolean {
-    if (this.#texts.length > 0) return false;
-    const range = this.#largest + 1;
+  #encode(cells: Cells, respell: Respell | undefined): Int32Array {
+    const { call } = this;
+    const { batch, text, count } = cells;
+    if (this.#looksUp) {
+      const ids = this.table.findBytes(cells, { addsMissing: false });
+      return ids.includes(NONE) ? this.#encodeOthers(ids.slice(), cells, respell) : ids;
+    }
+    const numOthers = call.kernels.parseIndexes(batch, text, count, this.#codes, this.#otherRows);
+    if (numOthers > 0 && (respell || this.#kind === "index"))
+      return this.#encodeOthers(call.copyOut(Int32Array, this.#codes, count), cells, respell);
+    if (numOthers > 0) {
+      call.kernels.codeLabels(this.table.address, batch, text, numOthers, this.#otherRows, this.#codes, this.#tally);
+      const { numWords, numNewWords, firstWord, firstEmpty } = call.read(records.LabelTally, this.#tally);
+      if (firstEmpty !== NONE) throw this.#refusal(cells, firstEmpty);
+      this.#words.cells += numWords;
+      this.#words.distinct += numNewWords;
+      const advice = 'mend the row, or give ids: "label" (--ids label) if it is a node';
+      if (firstWord !== NONE)
+        this.#words.first ??= cells.blame(firstWord, `is not an integer like the other ids; ${advice}`);
+    }
+    return call.view(Int32Array, this.#codes, count);
+  }
+
+  /** Gives the cells whose code is NONE a second try, in their plain spelling. */
+  #encodeOthers(codes: Int32Array, cells: Cells, respell: Respell | undefined): Int32Array {
+    const rows = [...codes.keys()].filter((row) => codes[row] === NONE);
+    if (!respell) throw this.#refusal(cells, rows[0]);
+    const texts = rows.map((row) => respell(cells.textAt(row)));
+    this.#load(
+      texts,
+      (i, problem) => cells.blame(rows[i], problem),
+      (again, first) => {
+        for (const [i, code] of this.#encode(again, undefined).entries()) codes[rows[first + i]] = code;
+      },
+    );
+    return codes;
+  }
+
+  #refusal({ textAt, blame }: Cells, row: number): HopkitError {
+    if (textAt(row) === "") return blame(row, `is empty, but must name a ${this.noun}`);
+    if (this.#kind === "index")
+      return blame(row, `is not an integer from 0 to ${INT32_MAX - 1}, as ids: "index" needs`);
+    const isIndex = /^(0|[1-9]\d{0,9})$/.test(textAt(row));
+    const advice = isIndex ? '; if it is a position among them, give ids: "index" (--ids index)' : "";
+    return blame(row, `is not among the labels given for ${this.name}${advice}`);
+  }
+
+  #admit(codes: Int32Array, blame: Blame): Int32Array {
+    let { largest } = this;
+    for (let i = 0; i < codes.length; i++) if (codes[i] > largest) largest = codes[i];
+    const { numNodes = INT32_MAX } = this;
+    const beyond =
+      largest >= numNodes && (this.#kind === "index" || this.#isPositional)
+        ? codes.findIndex((code) => code >= numNodes)
+        : NONE;
+    if (beyond !== NONE) throw blame(beyond, `is not among the ${numNodes} nodes that were given`);
+    this.largest = largest;
+    this.numCells += codes.length;
+    return codes;
+  }
+
+  #looksLikeIndexes(columns: IdColumn[]): boolean {
+    if (this.table.count > 0) return false;
+    const range = this.largest + 1;
     if (this.#isPositional || range <= (this.numNodes ?? 0)) return true;
-    if (range > 2 * this.#cells) return false;
+    if (range > 2 * this.numCells) return false;
     const isSeen = newArray(Uint8Array, range, "the ids");
-    for (const column of columns) for (let i = 0; i < column.length; i++) isSeen[column[i]] = 1;
+    for (const codes of columns.flatMap(({ blocks }) => blocks))
+      for (let i = 0; i < codes.length; i++) isSeen[codes[i]] = 1;
     return isSeen[0] === 1 && 2 * isSeen.reduce((sum, seen) => sum + seen, 0) >= range;
-  }
-
-  #lookUp(label: string, blame: Blame): number {
-    const id = this.#given?.get(label);
-    if (id !== undefined) return id;
-    const advice = INDEX.test(label) ? '; if it is a position among them, give ids: "index" (--ids index)' : "";
-    throw blame(`is not among the labels given for ${this.name}${advice}`);
   }
 }

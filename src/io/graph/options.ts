@@ -16,7 +16,7 @@ import { checkTableOptions, type TableOptions } from "../table/table.js";
 import type { ColumnKey, FileOptions } from "./edge-list.js";
 import type { IdKind, NodeOptions } from "./node-ids.js";
 
-const FORMATS = ["text", "csv", "tsv", "parquet", "mtx", "npy", "hopkit"] as const;
+const FORMATS = ["text", "csv", "tsv", "parquet", "mtx", "npy", "hopkit", "adjlist", "json"] as const;
 const PER_FILE = ["columns", "attributes", "undirected", "format", "delimiter", "header", "decimal"] as const;
 const PER_TYPE = ["ids", "labels", "numNodes"] as const;
 
@@ -35,6 +35,10 @@ export interface ReadGraphOptions extends PerFile, ReadOptions {
   ids?: IdKind | undefined;
   labels?: readonly string[] | undefined;
   numNodes?: number | undefined;
+  /** A column, by name or by position from 0, whose values name relations. */
+  relationColumn?: ColumnKey | undefined;
+  /** Goes with `relationColumn`. */
+  addReverse?: boolean | undefined;
   onProgress?: OnProgress | undefined;
 }
 
@@ -52,16 +56,25 @@ export type ReadRelationsOptions<NodeType extends string = string, AddReverse ex
 } & ReadOptions;
 
 export type Given = Partial<
-  Record<(typeof PER_FILE | typeof PER_TYPE | typeof READ_KEYS)[number] | "addReverse" | "onProgress", unknown>
+  Record<
+    (typeof PER_FILE | typeof PER_TYPE | typeof READ_KEYS)[number] | "relationColumn" | "addReverse" | "onProgress",
+    unknown
+  >
 >;
 
 export interface RelationOptions extends FileOptions {
   format: Format | undefined;
-  undirected: boolean;
 }
 
 export function checkGiven(options: unknown): Given {
-  const given = checkOptions(options, "options", [...PER_FILE, ...PER_TYPE, ...READ_KEYS, "addReverse", "onProgress"]);
+  const given = checkOptions(options, "options", [
+    ...PER_FILE,
+    ...PER_TYPE,
+    ...READ_KEYS,
+    "relationColumn",
+    "addReverse",
+    "onProgress",
+  ]);
   checkFlag(given.addReverse, "addReverse");
   return given;
 }
@@ -87,9 +100,11 @@ function pick(value: unknown, keys: string[]): unknown {
   return keys.filter((key) => Object.hasOwn(value, key)).map((key) => value[key])[0];
 }
 
+const checkColumnKey = (key: unknown, name: string): ColumnKey =>
+  typeof key === "string" ? key : checkInteger(key, name);
+
 function checkColumnKeys(value: unknown, name: string): ColumnKey[] | undefined {
-  if (value === undefined) return undefined;
-  return checkList(value, name, (key, where) => (typeof key === "string" ? key : checkInteger(key, where)));
+  return value === undefined ? undefined : checkList(value, name, checkColumnKey);
 }
 
 /** `relation` is left out for a lone file. */
@@ -105,7 +120,9 @@ export function relationOptions(given: Given, relation?: string): RelationOption
     columns,
     attributes: checkColumnKeys(own.attributes, "attributes"),
     format,
-    undirected: checkFlag(own.undirected, "undirected"),
+    undirected: own.undirected === undefined ? undefined : checkFlag(own.undirected, "undirected"),
+    relationColumn:
+      given.relationColumn === undefined ? undefined : checkColumnKey(given.relationColumn, "relationColumn"),
   };
 }
 

@@ -5,7 +5,9 @@ import { HopkitError } from "../../index.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import type { EdgeList } from "./edge-list.js";
-import type { Blame } from "./node-ids.js";
+
+type Blame = (problem: string) => HopkitError;
+
 import { pickColumns, pickIdColumn } from "./pick-columns.js";
 
 interface ParquetFile {
@@ -84,16 +86,13 @@ export async function readParquet(input: Input, edges: EdgeList): Promise<string
     [picked.dst, edges.target, edges.dst],
   ] as const;
   for (const [column, ids, codes] of ends) {
-    await forEachCell(column, (cell, blame) => {
-      const id = toId(cell, blame);
-      codes.push(typeof id === "string" ? ids.codeOfText(id, blame) : ids.codeOfInteger(id, blame));
-    });
+    await forEachCell(column, (cell, blame) => ids.addValues([toId(cell, blame)], (_, p) => blame(p), codes));
   }
   for (const { column, name } of picked.attributes) {
     const values = edges.addAttribute(name);
-    await forEachCell(column, (cell, blame) => values.push(toNumber(cell, blame)));
+    await forEachCell(column, (cell, blame) => values.append([toNumber(cell, blame)]));
   }
-  return `Parquet; ${picked.description}`;
+  return "";
 }
 
 export async function readParquetIds(input: Input): Promise<string[]> {

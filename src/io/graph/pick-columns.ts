@@ -15,7 +15,16 @@ export interface Columns {
 export interface Picked {
   src: number;
   dst: number;
+  relation: number | undefined;
   attributes: { column: number; name: string }[];
+  /** The columns that are not the ends or the relation, and those of them that are no attribute. */
+  others: number[];
+  leftOut: number[];
+  /** Of all columns, made up where the file has none. */
+  names: string[];
+  hasHeader: boolean;
+  /** Whether nothing but their position says which columns are the ends. */
+  isByPosition: boolean;
   description: string;
 }
 
@@ -23,6 +32,9 @@ const SOURCE = /^(source|src|from|head|start|origin|subject|sender)$/;
 const TARGET = /^(target|tgt|dst|dest|destination|to|tail|end|object|recipient|receiver)$/;
 const FILLER = /^(node|vertex|id|idx|index|name|label|key|graph|ar)$/;
 const NODE = /^(|user|item|entity|person)$/;
+/** A node's part in an edge, which says nothing of its type. */
+const ROLE =
+  /friend|follow|parent|child|manag|report|boss|neighbo|peer|partner|contact|call|cit(ing|ed|er)|refer|left|right|first|second|other|prev|next|winn|los|home|away|buyer|seller|pay|trust|ancest|descend|pre|post|row|col|from|source|target|dep|arr/;
 const NOT_NODE = /^(weight|rating|score|time|timestamp|date|relation|predicate)$/;
 
 /** What is left of a name without its case, punctuation and words such as "id": "FromNodeId" gives "from". */
@@ -53,8 +65,21 @@ function namedEnds(names: readonly string[], { source, target }: EdgeList): numb
   );
 }
 
+/** Whether two columns are named after different things, as "userId" and "filmId" are and "user1" and "user2" are not. */
+export function namesTwoTypes(first: string, second: string): boolean {
+  const stems = [first, second].map((name) => stem(name).replace(/\d+|id$/g, ""));
+  const [a, b] = stems;
+  return (
+    stems.every((name) => name.length > 2 && !ROLE.test(name)) &&
+    !a.includes(b.slice(0, 4)) &&
+    !b.includes(a.slice(0, 4))
+  );
+}
+
 export function isEdgeHeader(cells: string[], edges: EdgeList): boolean {
-  const { columns } = edges.options;
+  const { columns, relationColumn } = edges.options;
+  if (typeof relationColumn === "string" && /\D/.test(relationColumn) && findColumn(cells, relationColumn) >= 0)
+    return true;
   if (columns?.every((key) => typeof key === "string" && /\D/.test(key) && findColumn(cells, key) >= 0)) return true;
   if (namedEnds(cells, edges)) return true;
   const [first = "", second = ""] = cells;
@@ -74,30 +99,38 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
   const { width, numeric, empty } = table;
   const all = Array.from({ length: width }, (_, column) => column);
   const names = all.map(
-    (column) => table.names?.[column] || (column === 2 && !table.names ? "weight" : `column${column}`),
+    (column) =>
+      table.names?.[column] || (column === 2 && (table.names?.length ?? 0) <= 2 ? "weight" : `column${column}`),
   );
-  const { columns, attributes } = edges.options;
+  const { columns, attributes, relationColumn } = edges.options;
   edges.columnNames = names;
 
-  // pandas and R write their row numbers first, under no name.
-  const isRowNumber = (column: number): boolean => column === 0 && width > 2 && table.names?.[0] === "";
-  const used = all.filter((column) => !isRowNumber(column) && !empty.includes(column));
-  let ends = columns?.map((key) => {
+  const find = (key: ColumnKey, option: string): number => {
     const column = findColumn(names, key);
     if (column >= 0) return column;
     const known = typeof key === "string" && table.names ? `; ${suggest(key, names)}` : ", counted from 0";
     const has = `${plural(width, "column")}${table.names ? "" : " and no header"}`;
-    throw invalid(`columns names ${show(key)}, but ${input.name} has ${has}${known}`);
-  });
-  ends ??= table.names && namedEnds(table.names, edges);
+    throw invalid(`${option} names ${show(key)}, but ${input.name} has ${has}${known}`);
+  };
+  const relation = relationColumn === undefined ? undefined : find(relationColumn, "relationColumn");
+  // pandas and R write their row numbers first, under no name.
+  const isRowNumber = (column: number): boolean => column === 0 && width > 2 && table.names?.[0] === "";
+  const free = all.filter((column) => column !== relation);
+  const used = free.filter((column) => !isRowNumber(column) && !empty.includes(column));
+  let ends = columns?.map((key) => find(key, "columns")) ?? (table.names && namedEnds(table.names, edges));
+  const isByPosition = !ends;
   if (!ends) {
-    ends = (used.length >= 2 ? used : all).slice(0, 2);
+    ends = (used.length >= 2 ? used : free).slice(0, 2);
     if (ends.length < 2 || (table.names && ends.some((column) => NOT_NODE.test(stem(names[column]))))) {
       const listed = names.slice(0, 12).map(show).join(", ");
       throw badFile(input, `it is unclear which two of the columns ${listed} are nodes; give columns (--columns)`);
     }
   }
   const [src, dst] = ends;
+  if (relation === src || relation === dst)
+    throw invalid(
+      `relationColumn names ${show(relationColumn)}, which is one of the two ends; give columns (--columns)`,
+    );
 
   const others = used.filter((column) => column !== src && column !== dst);
   const kept = new Map<string, number>();
@@ -117,10 +150,23 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
   const leftOut = others.filter((column) => !keptColumns.has(column));
   const description = [
     `edges from ${called(src)} to ${called(dst)}`,
+    ...(relation === undefined ? [] : [`relations from ${called(relation)}`]),
     ...(kept.size > 0 ? [`attributes ${[...kept.keys()].map(show).join(", ")}`] : []),
     ...(leftOut.length > 0 ? [`left out ${leftOut.map(called).join(", ")}`] : []),
   ].join("; ");
-  return { src, dst, attributes: [...kept].map(([name, column]) => ({ name, column })), description };
+  const picked = [...kept].map(([name, column]) => ({ name, column }));
+  return {
+    src,
+    dst,
+    relation,
+    attributes: picked,
+    others,
+    leftOut,
+    names,
+    hasHeader: table.names !== undefined,
+    isByPosition,
+    description,
+  };
 }
 
 /** A node table's id column: one named "id", or else the first. */

@@ -5,7 +5,7 @@ import { badFile } from "../errors.js";
 import { isNpy, readNpyHeader } from "../npy.js";
 import { isSavedGraph } from "../saved-graph.js";
 import type { Input } from "../source.js";
-import { findDelimiter, sampleRows } from "../table/layout.js";
+import { findDialect, sampleLines } from "../table/dialect.js";
 import { isNumber } from "../table/values.js";
 import { axisOf } from "./columns.js";
 import { namesAxes } from "./text.js";
@@ -54,9 +54,8 @@ export function findFormat(input: Input): PointFormat {
 
 /** Text is a cloud if its header names the axes, or if it has fractions where an edge list has its two ids. */
 function textLooksLikePoints(input: Input): boolean {
-  const text = headText(input);
-  const isWhole = input.head.length < 2 ** 16;
-  const rows = sampleRows(input, text, isWhole, findDelimiter(input, text, isWhole, { minWidth: 2 }));
+  const opening = { name: input.name, text: headText(input), isWhole: input.head.length < 2 ** 16 };
+  const rows = sampleLines(opening, findDialect(opening, undefined, 2)).lines;
   const top = rows.slice(0, 30).map(({ cells }) => cells);
   const names = (cells: string[], pattern: RegExp): boolean => cells.some((cell) => pattern.test(cell));
   if (top.some((cells) => names(cells, /^(source|src|from)/i) && names(cells, /^(target|dst|to)/i))) return false;

@@ -1,11 +1,16 @@
 // XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
 import { newArray } from "../../check/arrays.js";
+import type { Call } from "../../engine/call.js";
+import { withOwnScratch } from "../../engine/common.js";
 import { plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
+import { GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { isMissing, isValue } from "../table/values.js";
 import { axisOf, type Column, checkColumnCount, listNames, unnamed } from "./columns.js";
+
+type TextOptions = TableOptions & { dim: number; isPts: boolean };
 
 const RGB = ["red", "green", "blue"];
 
@@ -17,44 +22,51 @@ const isByte = (value: number): boolean => value === (value & 255);
 /** A column that mixes numbers and words counts as numbers unless its name says otherwise, so that a typo is reported. */
 function holdsText({ names, sample, valueColumns }: Table, column: number): boolean {
   if (valueColumns.includes(column) || axisOf(names?.[column] ?? "") >= 0) return false;
-  const cells = sample.map((row) => row[column] ?? "").filter((cell) => !isMissing(cell));
+  const cells = sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
   const isWord = (cell: string): boolean => !isValue(cell);
   return names ? cells.some(isWord) : cells.length > 0 && cells.every(isWord);
 }
 
 /** A first row with a typo can pass for a header, and pandas' header "0,1,2" for a point. */
 function checkFirstRow(input: Input, { names, sample }: Table): void {
-  const first = names ?? sample[0] ?? [];
+  const first = names ?? sample[0]?.cells ?? [];
   const isCounting = first.filter(Boolean).every((cell, column) => cell === String(column));
   const isInDoubt = names
     ? !isCounting && !namesAxes(names) && 2 * names.filter((name) => name && isValue(name)).length > names.length
-    : isCounting && first.length > 2 && sample[1]?.every((cell) => /[.,]/.test(cell));
+    : isCounting && first.length > 2 && sample[1]?.cells.every((cell) => /[.,]/.test(cell));
   if (!isInDoubt) return;
-  const advice = "correct it, or give header: true or false (--header or --no-header)";
-  throw badFile(input, `its first row, ${show(first.join(" "))}, could be a header or a point; ${advice}`);
+  throw badFile(
+    input,
+    `its first row, ${show(first.join(" "))}, could be a header or a point; correct it, or ${GIVE_HEADER}`,
+  );
 }
 
 async function readNumbers(input: Input, table: Table, positions: number[]): Promise<Float64Array[]> {
   let arrays: Float64Array[] = positions.map(() => new Float64Array(0));
   let count = 0;
-  await table.forEachRow((row) => {
-    if (count === arrays[0].length) {
+  await table.forEachBatch((rows) => {
+    if (count + rows.count > arrays[0].length) {
       arrays = arrays.map((values) => {
-        const longer = newArray(Float64Array, Math.ceil(1.5 * count) + 16, input.name);
+        const longer = newArray(Float64Array, Math.ceil(1.5 * count) + rows.count, input.name);
         longer.set(values);
         return longer;
       });
     }
-    for (let i = 0; i < positions.length; i++) arrays[i][count] = row.number(positions[i]);
-    count++;
+    for (let i = 0; i < positions.length; i++) arrays[i].set(rows.numbers(positions[i]), count);
+    count += rows.count;
   });
   return arrays.map((values) => values.slice(0, count));
 }
 
 /** The usual meanings of the columns after x, y and z: PTS's intensity and colour, or XYZ's colour and alpha. */
-function usualNames(extras: Float64Array[], isPts: boolean): string[] {
+function usualNames(extras: Float64Array[], isPts: boolean, hasFractions: boolean): string[] {
+  // The normals of a flat surface are all 0 or 1 too.
+  const isFlat = (three: Float64Array[]): boolean =>
+    hasFractions && three.every((values) => values.every((value) => value <= 1));
   const isColour = (from: number): boolean =>
-    extras.length >= from + 3 && extras.slice(from, from + 3).every((values) => values.every(isByte));
+    extras.length >= from + 3 &&
+    extras.slice(from, from + 3).every((values) => values.every(isByte)) &&
+    !isFlat(extras.slice(from, from + 3));
   const hasAlpha = !isPts && isColour(0) && extras[3]?.every((value) => value === 255);
   if (hasAlpha) return [...RGB, "alpha"];
   if (isColour(1) && (isPts || extras.length === 4)) return ["intensity", ...RGB];
@@ -62,17 +74,19 @@ function usualNames(extras: Float64Array[], isPts: boolean): string[] {
   return isPts && extras.length !== 3 ? ["intensity"] : [];
 }
 
-export async function readTextPoints(
-  input: Input,
-  { dim, isPts, ...options }: TableOptions & { dim: number; isPts: boolean },
-): Promise<Column[]> {
-  const table = await openTable(input, options, { minWidth: isPts ? 3 : Math.min(dim, 3), isHeader: namesAxes }).catch(
-    (error) => {
-      if (/a row needs \d columns/.test(error?.message))
-        error.message += "; if its points have fewer coordinates, set dim (--dim)";
-      throw error;
-    },
-  );
+export function readTextPoints(input: Input, options: TextOptions): Promise<Column[]> {
+  return withOwnScratch((call) => readColumns(call, input, options));
+}
+
+async function readColumns(call: Call, input: Input, { dim, isPts, ...options }: TextOptions): Promise<Column[]> {
+  const table = await openTable(call, input, options, {
+    minWidth: isPts ? 3 : Math.min(dim, 3),
+    isHeader: namesAxes,
+  }).catch((error) => {
+    if (/a row needs \d columns/.test(error?.message))
+      error.message += "; if its points have fewer coordinates, set dim (--dim)";
+    throw error;
+  });
   const { names, width } = table;
   checkColumnCount(input, width);
   if (options.header === undefined) checkFirstRow(input, table);
@@ -81,8 +95,13 @@ export async function readTextPoints(
   if (positions.length === 0) throw badFile(input, "it has no columns of numbers");
   const arrays = await readNumbers(input, table, positions);
 
-  const title = table.titles.at(-1);
+  const title = table.counts ?? table.titles.at(-1);
   const claim = (isPts || !names) && /^\d+$/.exec(title?.cells.join(" ").trim() ?? "")?.[0];
+  if (table.counts && !claim)
+    throw badFile(
+      input,
+      `line ${table.counts.line} has ${plural(table.counts.filled, "column")}, but the table has ${width}`,
+    );
   if (claim && Number(claim) !== arrays[0].length) {
     throw badFile(
       input,
@@ -90,12 +109,12 @@ export async function readTextPoints(
     );
   }
 
-  input.note(table.description);
   // pandas and R leave the name of their row numbers empty.
   const nameOf = (column: number): string => names?.[column] || (names && column === 0 ? "index" : unnamed(column));
   const words = all.filter((column) => !positions.includes(column)).map((column) => ({ name: nameOf(column) }));
   if (words.length > 0) input.note(`left out as text: ${listNames(words)}`);
-  const usual = names || dim !== 3 ? [] : usualNames(arrays.slice(3), isPts || Boolean(claim));
+  const hasFractions = table.sample.every(({ cells }) => /[.,]/.test(cells[width - 1]));
+  const usual = names || dim !== 3 ? [] : usualNames(arrays.slice(3), isPts || Boolean(claim), hasFractions);
   if (usual.length > 0) input.note(`the columns after the coordinates are taken as ${usual.join(", ")}`);
   return arrays.map((values, i) => {
     const name = usual[i - 3] ?? nameOf(positions[i]);

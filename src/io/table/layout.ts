@@ -1,227 +1,193 @@
-// Works out from a file's first rows how it is separated, and where its header and its data begin.
-import { show } from "../../errors.js";
-import { HopkitError } from "../../index.js";
+// Works out how a table is to be read, from its first rows and the caller's options. Reading it then guesses nothing.
+import { HopkitError, show } from "../../errors.js";
 import { badFile } from "../errors.js";
-import { Scanner, SPACES } from "./scanner.js";
-import { isMissing, isNumber, isValue } from "./values.js";
+import { commonWidth, findDialect, isTag, type Opening, sampleLines } from "./dialect.js";
+import { findStart, findValueColumns, type Hints, unmark } from "./header.js";
+import { type Dialect, type Line, SPACES } from "./scanner.js";
+import { type Conventions, type Decimal, findConventions, isNumber, isValue } from "./values.js";
 
-export interface SampleRow {
-  line: number;
-  cells: string[];
-  filled: number;
-  isMarked: boolean;
+/** Each is worked out from the file when it is left out. */
+export interface TableOptions {
+  /** A space stands for any run of spaces and tabs. */
+  delimiter?: string | undefined;
+  header?: boolean | undefined;
+  decimal?: Decimal | undefined;
 }
 
-/** What the caller knows about tables of its kind. */
-export interface Hints {
-  /** The fewest columns that such a table has. */
-  minWidth: number;
-  /** Whether these cells are surely a header, which settles files of nothing but text. */
-  isHeader?: (cells: string[]) => boolean;
-}
-
-export interface Layout {
+export interface Layout extends Dialect, Conventions {
+  /** The header's cells, if there is one. */
   names: string[] | undefined;
-  width: number;
-  /** The first rows of data. */
-  rows: SampleRow[];
-  titles: SampleRow[];
-  /** Rows of data come after this line. */
+  /** Or 0. */
   headerLine: number;
-  /** Whether the first column is text, so that "#word" may begin a row and not a comment. */
-  hasTags: boolean;
+  /** Rows of data start here. */
+  firstLine: number;
+  /** 0 if the file has nothing but comments and blank lines. */
+  width: number;
+  /** The fewest cells that a row may have. */
+  narrowest: number;
+  /** The first rows of data. */
+  sample: Line[];
+  /** Going by the sample, the columns that hold mostly numbers or dates, and those in which a word could stand. */
+  valueColumns: number[];
+  wordColumns: number[];
+  /** Whether a row may begin with a comment's marker, by the marker's first character: surely, or only probably. */
+  tags: Partial<Record<string, "surely" | "probably">>;
+  /** The other lines above the data. `counts` is a first line of integers. */
+  titles: Line[];
+  comments: Line[];
+  counts: Line | undefined;
+  /** What the file leaves open, and how to settle it. */
+  doubts: string[];
 }
 
-const DELIMITERS = ["\t", ";", "|", ",", SPACES];
-const MOST_SAMPLED = 1000;
-const MOST_TITLES = 30;
+export const GIVE_HEADER = "give header: true or false (--header or --no-header)";
 const MOST_COLUMNS = 2 ** 14;
-const MARKER = /^(#+|%+|\/\/)/;
 
-export const isTag = (cell: string): boolean => /^[#%][^\s#%]/.test(cell);
+export const quote = ({ cells }: Line, delimiter = " "): string => show(cells.join(delimiter).trim());
 
-export function sampleRows(input: { name: string }, text: string, isWhole: boolean, delimiter: string): SampleRow[] {
-  const scanner = new Scanner(input, delimiter);
-  const rows: SampleRow[] = [];
-  let unmarked = 0;
-  try {
-    scanner.scan(text, isWhole, () => {
-      const { line, filled, isMarked } = scanner;
-      if (unmarked < MOST_SAMPLED) rows.push({ line, filled, isMarked, cells: scanner.cells() });
-      if (!isMarked) unmarked++;
-    });
-  } catch (error) {
-    // A fault further down is reported when the reading gets there.
-    if (unmarked < 2) throw error;
-  }
-  return rows;
+export function fits({ cells, filled }: Line, { width, narrowest }: Pick<Layout, "width" | "narrowest">): boolean {
+  return cells.length >= narrowest && filled <= width;
 }
 
-function commonWidth(rows: SampleRow[], minWidth: number): number {
-  const counts = new Map<number, number>();
-  let [best, most] = [0, 0];
-  for (const { cells } of rows) {
-    const count = (counts.get(cells.length) ?? 0) + 1;
-    counts.set(cells.length, count);
-    if (cells.length >= minWidth && count > most) [best, most] = [cells.length, count];
-  }
-  return best;
-}
-
-/** The delimiter under which most rows have one width, and better still hold only numbers. */
-export function findDelimiter(input: { name: string }, text: string, isWhole: boolean, { minWidth }: Hints): string {
-  const declared = /^"?sep=([^\r\n])"?[\r\n]/i.exec(text);
-  if (declared) return declared[1];
-  const scores = DELIMITERS.map((delimiter) => {
-    let rows: SampleRow[];
-    try {
-      rows = sampleRows(input, text, isWhole, delimiter).filter((row) => !row.isMarked || isTag(row.cells[0]));
-    } catch {
-      return 0;
-    }
-    rows = rows.slice(-200);
-    const width = commonWidth(rows, Math.max(minWidth, 2));
-    const even = rows.filter(({ cells }) => cells.length === width);
-    const numeric = even.filter(({ cells }) => cells.every(isValue));
-    // A list of names, one to a line, may well have spaces in it.
-    const hasValues = ({ cells }: SampleRow) => isValue(cells[0]) || (width > 2 && cells.slice(1).every(isValue));
-    const isList = delimiter === SPACES ? !even.some(hasValues) : 2 * even.length <= rows.length;
-    if (minWidth === 1 && isList) return 0;
-    return ((delimiter === SPACES ? 0.6 : 1) * even.length + numeric.length / 2) / (rows.length || 1);
-  });
-  return DELIMITERS[scores.indexOf(Math.max(...scores))];
-}
-
-/** The columns in which most of the later rows have a number or a date. */
-export function valueColumns(rows: string[][], width: number): number[] {
-  const later = rows.slice(Math.min(rows.length >> 1, MOST_TITLES));
-  return Array.from({ length: width }, (_, column) => column).filter((column) => {
-    const present = later.map((cells) => cells[column] ?? "").filter((cell) => !isMissing(cell));
-    return present.length > 0 && 2 * present.filter(isValue).length >= present.length;
-  });
-}
-
-function unmark(cells: string[]): string[] {
-  const first = cells[0].replace(MARKER, "").trim();
-  return first === "" && cells[0] !== "" ? cells.slice(1) : [first, ...cells.slice(1)];
-}
-
-/** In a table of nothing but text, a first row is data if its cells come again or are numbered like the next row's. */
-function resemblesData([first, ...rest]: SampleRow[]): boolean {
-  if (!first) return true;
-  const pattern = (cell = ""): string => cell.slice(0, 200).replace(/[\da-f]*\d[\da-f]*/gi, "0");
-  const later = new Set(rest.flatMap((row) => row.cells));
-  return first.cells.some(
-    (cell, column) => cell !== "" && (later.has(cell) || pattern(cell) === pattern(rest[0]?.cells[column])),
+/** Whether a line has the cells of a row, from column `first` on. */
+export function couldBeRow(line: Line, layout: Layout, first = 0): boolean {
+  const { cells } = line;
+  return (
+    fits(line, layout) &&
+    cells.every((cell, column) => column < first || isValue(cell) || layout.wordColumns.includes(column))
   );
 }
 
-/** Gives the header's place among `rows`, or -1, and where the data begins. */
-function findStart(
-  rows: SampleRow[],
-  width: number,
-  header: boolean | undefined,
-  { minWidth, isHeader }: Hints,
-): { headerAt: number; start: number; isInDoubt?: boolean } {
-  const top = rows.slice(0, MOST_TITLES);
-  const values = valueColumns(
-    rows.map((row) => row.cells),
-    width,
-  );
-  const isFull = (row: SampleRow): boolean => row.cells.length === width && row.filled >= minWidth;
-  const hasValue = (cell = ""): boolean => !isMissing(cell) && isValue(cell);
-  const isData = ({ cells }: SampleRow): boolean =>
-    values.some((column) => hasValue(cells[column])) &&
-    (hasValue(cells[0]) || (!values.includes(0) && cells.length === width));
-  const firstData = top.findIndex(isData);
-  const headedAt = (headerAt: number) => ({ headerAt, start: headerAt + 1 });
-
-  if (header !== false) {
-    const above = firstData < 0 ? top : top.slice(0, firstData);
-    const named = above.findIndex((row) => isHeader?.(unmark(row.cells)));
-    // Far down a table of text, words such as "head" and "tail" are data.
-    if (named >= 0 && (firstData >= 0 || above.slice(0, named).filter(isFull).length <= 4)) return headedAt(named);
-    const last = firstData > 0 ? above.findLastIndex(isFull) : -1;
-    // A row with nothing but gaps above the numbers is data.
-    if (last >= 0 && values.some((column) => !isMissing(rows[last].cells[column]))) return headedAt(last);
-    const firstFull = Math.max(0, top.findIndex(isFull));
-    if (header) return headedAt(firstFull);
-    if (firstData < 0 && width > 1 && !resemblesData(rows.filter(isFull)))
-      return { headerAt: -1, start: 0, isInDoubt: true };
-  }
-  // Without a header, only a count or a line that cannot be a row of numbers passes for a title.
-  const isCount = rows.length > 1 && minWidth > 2 && rows[0].filled === 1 && /^\d+$/.test(rows[0].cells[0]);
-  let start = Number(isCount);
-  if (!isCount && values.includes(0)) while (start < firstData && !isFull(rows[start])) start++;
-  return { headerAt: -1, start };
-}
-
-export function findLayout(
-  input: { name: string },
-  sample: SampleRow[],
-  delimiter: string,
-  header: boolean | undefined,
-  hints: Hints,
-): Layout {
-  const { minWidth, isHeader } = hints;
-  const unmarked = sample.filter((row) => !row.isMarked && !(row.line === 1 && /^sep=.?$/i.test(row.cells[0])));
-  const hasTags =
+function findTags(lines: Line[], unmarked: Line[]): Layout["tags"] {
+  const isText =
     3 * unmarked.filter(({ cells }) => cells[0] !== "" && isNumber(cells[0])).length < (unmarked.length || 1);
-  const widest =
-    commonWidth(unmarked, minWidth) ||
-    commonWidth(
-      sample.filter((row) => isTag(row.cells[0])),
-      minWidth,
-    );
-  const isTagged = ({ cells }: SampleRow): boolean => hasTags && isTag(cells[0]) && cells.length === widest;
-  const plain = new Set(unmarked);
-  const rows = sample.filter((row) => plain.has(row) || isTagged(row));
-  if (rows.length === 0) return { names: undefined, width: 0, rows, titles: [], headerLine: 0, hasTags: false };
-  if (widest === 0) {
-    throw badFile(
-      input,
-      `line ${rows[0].line} is ${show(rows[0].cells.join(delimiter))}, but a row needs ${minWidth} columns; ` +
-        "if they are separated in an unusual way, give delimiter (--delimiter)",
-    );
+  const tags: Layout["tags"] = isText ? { "#": "probably", "%": "probably" } : {};
+  const rows = lines.filter(({ isMarked, cells }) => !isMarked || isTag(cells[0]));
+  for (const marker of isText ? "#%/" : "") {
+    const isTagged = (cell: string): boolean => cell[0] === marker && isTag(cell);
+    const numBegun = rows.filter(({ cells }) => isTagged(cells[0])).length;
+    if (rows.some(({ cells }) => cells.slice(1).some(isTagged)) || 2 * numBegun > Math.max(4, rows.length))
+      tags[marker] = "surely";
   }
+  return tags;
+}
 
-  if (widest > MOST_COLUMNS) {
-    throw new HopkitError("TOO_LARGE", `${input.name} has ${widest} columns, but the limit is ${MOST_COLUMNS}`);
-  }
+/** SNAP, numpy and CloudCompare write the header as a comment. */
+function namesInComment(
+  comment: Line | undefined,
+  delimiter: string,
+  width: number,
+  hints: Hints,
+): string[] | undefined {
+  if (!comment) return undefined;
+  const cells = unmark(comment.cells).flatMap((cell) =>
+    delimiter === "\t" && comment.filled === 1 ? cell.split(" ") : cell,
+  );
+  return cells.length === width && !cells.some(isValue) && hints.isHeader(cells) ? cells : undefined;
+}
 
-  const { headerAt, start, isInDoubt } = findStart(rows, widest, header, hints);
-  // Lists that are separated by spaces seldom have a header.
-  if (isInDoubt && delimiter !== SPACES) {
-    const { line, cells } = rows.find((row) => row.cells.length === widest) ?? rows[0];
-    throw badFile(
-      input,
-      `line ${line} is ${show(cells.join(delimiter))}, which could be a header or data; ` +
-        "give header: true or false (--header or --no-header)",
-    );
-  }
-  const data = rows.slice(start);
-  const titles = rows.slice(0, headerAt < 0 ? start : headerAt);
+/** The most and the fewest cells in a row. Rows may differ only if the first ones do, since a cut file's last row is short too. */
+function findWidths(
+  data: Line[],
+  common: number,
+  names: string[] | undefined,
+  hints: Hints,
+): { width: number; narrowest: number } {
+  const { minWidth, hasOptionalColumns } = hints;
   const filled = data.reduce(
-    (most, row) => (row.cells.length === widest ? Math.max(most, row.filled) : most),
+    (most, row) => (row.cells.length === common ? Math.max(most, row.filled) : most),
     minWidth,
   );
+  const width = Math.max(filled, (names?.findLastIndex(Boolean) ?? 0) + 1);
+  if (!hasOptionalColumns) return { width, narrowest: width };
+  const hasOneMore = ({ cells }: Line): boolean => cells.length === width + 1 && isValue(cells[width]);
+  if (!names && width === minWidth && data.some((row) => row.filled > width && hasOneMore(row)))
+    return { width: width + 1, narrowest: width };
+  return { width, narrowest: data.slice(0, -1).some(({ cells }) => cells.length < width) ? minWidth : width };
+}
 
-  let names = headerAt < 0 ? undefined : rows[headerAt].cells.slice(0, Math.max(rows[headerAt].filled, filled));
-  if (names && rows[headerAt].isMarked) names = unmark(names);
-  if (!names && header !== false) {
-    // SNAP, numpy and CloudCompare write the header as a comment.
-    const comment = sample.findLast((row) => row.isMarked && row.line < data[0].line);
-    const cells = comment
-      ? unmark(comment.cells).flatMap((cell) => (delimiter === "\t" && comment.filled === 1 ? cell.split(" ") : cell))
-      : [];
-    if (cells.length === filled && !cells.some(isValue) && (isHeader?.(cells) ?? true)) names = cells;
+export function findLayout(opening: Opening, options: TableOptions, hints: Hints): Layout {
+  const { minWidth } = hints;
+  const { doubt, ...dialect } = findDialect(opening, options.delimiter, minWidth);
+  const { delimiter } = dialect;
+  const { lines, fault } = sampleLines(opening, dialect);
+  const unmarked = lines.filter((row) => !row.isMarked && !(row.line === 1 && /^sep=.?$/i.test(row.cells[0])));
+  // A fault further down is reported when the reading gets there.
+  if (fault && unmarked.length < 2) throw fault;
+
+  const tags = findTags(lines, unmarked);
+  const tagged = lines.filter(({ isMarked, cells }) => isMarked && isTag(cells[0]) && tags[cells[0][0]]);
+  const common = commonWidth(unmarked, minWidth) || commonWidth(tagged, minWidth);
+  const rows = [...unmarked, ...tagged.filter(({ cells }) => cells.length === common)].sort((a, b) => a.line - b.line);
+  if (rows.length > 0 && common === 0) {
+    const advice = "if they are separated in an unusual way, give delimiter (--delimiter)";
+    throw badFile(
+      opening,
+      `line ${rows[0].line} is ${quote(rows[0], delimiter)}, but a row needs ${minWidth} columns; ${advice}`,
+    );
   }
-  return {
-    names,
-    width: names?.length ?? filled,
-    rows: data,
-    titles,
-    headerLine: rows[start - 1]?.line ?? rows[0].line - 1,
-    hasTags,
+  if (common > MOST_COLUMNS)
+    throw new HopkitError("TOO_LARGE", `${opening.name} has ${common} columns, but the limit is ${MOST_COLUMNS}`);
+
+  const found = rows.length > 0 ? findStart(rows, common, options.header, hints) : { start: 0 };
+  // Lists that are separated by spaces seldom have a header.
+  if (found.isUnsettled && delimiter !== SPACES) {
+    const first = rows.find((row) => row.cells.length === common) ?? rows[0];
+    throw badFile(
+      opening,
+      `line ${first.line} is ${quote(first, delimiter)}, which could be a header or data; ${GIVE_HEADER}`,
+    );
+  }
+  const sample = rows.slice(found.start);
+  let header = found.names && rows[found.start - 1];
+  let names = header?.isMarked ? unmark(header.cells) : found.names;
+  const firstLine = found.start > 0 ? rows[found.start - 1].line + 1 : (rows[0]?.line ?? 0);
+  const comments = lines.filter(({ isMarked, line }) => isMarked && line < (sample[0]?.line ?? firstLine));
+  const { width, narrowest } = rows.length > 0 ? findWidths(sample, common, names, hints) : { width: 0, narrowest: 0 };
+  if (!names && options.header !== false) {
+    names = namesInComment(comments.at(-1), delimiter, width, hints);
+    header = names && comments.at(-1);
+  }
+
+  const valueColumns = findValueColumns(sample, width);
+  const values = sample.flatMap(({ cells }) => valueColumns.map((column) => cells[column] ?? ""));
+  const { decimal, isDayFirst } = findConventions(values);
+  // Semicolons suggest a country where 1.234 may be a thousand and more, and a comma in a number is always in doubt.
+  const isMarkInDoubt = delimiter === ";" || values.some((cell) => cell.includes(","));
+  const hasWord = (column: number): boolean => sample.some(({ cells }) => !isValue(cells[column] ?? ""));
+  const layout: Layout = {
+    ...dialect,
+    names: names?.slice(0, width),
+    headerLine: header?.line ?? 0,
+    firstLine,
+    width,
+    narrowest,
+    sample,
+    valueColumns,
+    wordColumns: [...Array(width).keys()].filter(
+      (column) => (hints.takesAnyLabel && column < minWidth) || hasWord(column),
+    ),
+    decimal: options.decimal ?? decimal ?? (isMarkInDoubt ? undefined : "."),
+    isDayFirst,
+    tags,
+    titles: rows.slice(Number(found.hasCounts ?? false), found.start - Number(found.names !== undefined)),
+    comments,
+    counts: found.hasCounts ? rows[0] : undefined,
+    doubts: [doubt, found.doubt].filter((text) => text !== undefined),
   };
+
+  for (const title of layout.titles) {
+    const pieces = title.cells
+      .join(" ")
+      .trim()
+      .split(/[\s,;|]+/);
+    const isNumbers = pieces.length >= minWidth && pieces.every(isNumber);
+    if (isNumbers || couldBeRow(title, layout) || (found.names && !found.isSure && title.filled === width))
+      layout.doubts.push(
+        `line ${title.line} is skipped as a title, but ${quote(title)} could be a row; delete or mend it, or give header: false (--no-header)`,
+      );
+  }
+  if (found.names && !found.isSure && options.header === undefined && couldBeRow(rows[found.start - 1], layout))
+    layout.doubts.push(`line ${layout.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`);
+  return layout;
 }

@@ -1,147 +1,219 @@
-// Splits text into rows and cells. It marks where cells lie instead of making strings of them, and counts lines,
-// which CSV libraries do not.
-import { HopkitError } from "../../index.js";
+// Feeds UTF-8 to the kernels' scanner, and reads the batch of rows that it has found.
+import { INT32_MAX } from "../../check/values.js";
+import * as records from "../../engine/boundary.js";
+import type { Call } from "../../engine/call.js";
+import { ABSENT, type Address } from "../../engine/records.js";
+import { HopkitError } from "../../errors.js";
+import type { LabelBytes } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
 
 /** In characters, for a line or for a row whose quotes span several. */
 export const LONGEST_ROW = 2 ** 20;
 /** The delimiter that stands for any run of spaces and tabs. */
 export const SPACES = " ";
-
-const [TAB, LF, CR, SPACE, QUOTE, HASH, PERCENT, SLASH] = [...'\t\n\r "#%/'].map((sign) => sign.charCodeAt(0));
-const INCOMPLETE = -1;
+export const ROWS_PER_BATCH = 2048;
+/** An unfinished row is scanned again with the next bytes, so few bytes wait for more. */
+const FEWEST_NEW_BYTES = 2 ** 16;
 /** A row that starts with one of these is bad data, not a comment. */
 const SPREADSHEET_ERROR = /^#(N\/A\b|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL)!)/;
 
-/** Holds the row that was scanned last. */
-export class Scanner {
-  text = "";
-  readonly starts: number[] = [];
-  readonly ends: number[] = [];
-  count = 0;
-  /** The cells up to the last that is not empty, so 0 for a blank row. */
-  filled = 0;
-  /** Whether the row begins with "#", "%" or "//". */
-  isMarked = false;
-  line = 0;
-  #nextLine = 1;
-  #rest = "";
-  readonly #delimiter: number;
+/** How text is cut into cells. */
+export interface Dialect {
+  delimiter: string;
+  /** Within quotes, in place of doubling them, as Spark writes. */
+  escapesWithBackslash?: boolean;
+  /** Python's tuples and dictionaries are one cell each, as networkx writes. */
+  groupsBrackets?: boolean;
+}
 
-  constructor(
-    private readonly input: { name: string },
-    delimiter: string,
-  ) {
-    this.#delimiter = delimiter.charCodeAt(0);
-  }
+/** A row that has been looked at in full. */
+export interface Line {
+  line: number;
+  cells: string[];
+  /** The cells up to the last that is not empty. */
+  filled: number;
+  /** It starts as a comment does. */
+  isMarked: boolean;
+  startsQuoted: boolean;
+  hasStrayQuote: boolean;
+}
 
-  /** Calls `onRow` for each row that is not blank. An unfinished row waits for the next text. */
-  scan(more: string, isLast: boolean, onRow: () => void): void {
-    // Joined, since the engine reads a string made with + more slowly.
-    const text = [this.#rest, more, isLast ? "\n\n" : ""].join("");
-    this.text = text;
-    let at = 0;
-    while (at < text.length) {
-      const end = this.#scanPlainRow(text, at) || this.#scanRow(text, at);
-      if ((end === INCOMPLETE ? text.length : end) - at > LONGEST_ROW) {
-        const limit = `is longer than ${LONGEST_ROW} characters, which is the limit (is a quote left open?)`;
-        throw new HopkitError("TOO_LARGE", `${this.input.name}: line ${this.line} ${limit}`);
-      }
-      if (end === INCOMPLETE) break;
-      if (this.filled > 0) onRow();
-      at = end;
-    }
-    this.#rest = text.slice(at);
-    if (isLast && this.#rest) throw badFile(this.input, `line ${this.line} opens a quote that is never closed`);
-  }
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const strictDecoder = new TextDecoder("utf-8", { fatal: true });
 
-  cell(column: number): string {
-    if (column >= this.count) return "";
-    const cell = this.text.slice(this.starts[column], this.ends[column]);
-    return this.text.charCodeAt(this.starts[column] - 1) === QUOTE ? cell.replaceAll('""', '"') : cell.trim();
-  }
-
-  cells(): string[] {
-    return Array.from({ length: this.count }, (_, column) => this.cell(column));
-  }
-
-  /** The quick way through a row with no quote, comment, padding or empty cell. Gives 0 for any other row. */
-  #scanPlainRow(text: string, from: number): number {
-    const { starts, ends } = this;
-    const delimiter = this.#delimiter;
-    const last = text.length - 1;
-    let start = from;
-    let count = 0;
-    for (let at = from; at < last; at++) {
-      const code = text.charCodeAt(at);
-      if (code > PERCENT && code !== delimiter) continue;
-      if (at === start || (code !== delimiter && code !== LF && code !== CR)) return 0;
-      starts[count] = start;
-      ends[count++] = at;
-      start = at + 1;
-      if (code === delimiter) continue;
-      if (text.charCodeAt(from) === SLASH) return 0;
-      this.count = this.filled = count;
-      this.isMarked = false;
-      this.line = this.#nextLine++;
-      return code === CR && text.charCodeAt(start) === LF ? start + 1 : start;
-    }
-    return 0;
-  }
-
-  /** Gives where the next row begins. */
-  #scanRow(text: string, from: number): number {
-    const { starts, ends } = this;
-    const delimiter = this.#delimiter;
-    const other = delimiter === SPACE ? TAB : delimiter;
-    const padding = delimiter === TAB ? SPACE : TAB;
-    const length = text.length;
-    let at = from;
-    let count = 0;
-    let filled = 0;
-    let lines = 1;
-    let code = 0;
-    this.line = this.#nextLine;
-    do {
-      while (at < length && (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === padding)) at++;
-      if (at + 1 >= length && text.charCodeAt(at) !== LF) return INCOMPLETE;
-      code = text.charCodeAt(at);
-      if (count === 0) {
-        this.isMarked = code === HASH || code === PERCENT || (code === SLASH && text.charCodeAt(at + 1) === SLASH);
-        if (code === HASH && SPREADSHEET_ERROR.test(text.slice(at, at + 9))) this.isMarked = false;
-      }
-      const isRemark = code === HASH && delimiter === SPACE && !this.isMarked && text.charCodeAt(at + 1) === SPACE;
-      const close = code === QUOTE && !this.isMarked ? closingQuote(text, at) : 0;
-      if (close === INCOMPLETE) return INCOMPLETE;
-      let start = at;
-      if (close > 0) {
-        for (; at < close; at++) if (text.charCodeAt(at) === LF) lines++;
-      }
-      for (; at < length; at++) {
-        code = text.charCodeAt(at);
-        if (code === LF || code === CR || ((code === delimiter || code === other) && !isRemark)) break;
-      }
-      if (at === length) return INCOMPLETE;
-      let end = isRemark ? start : at;
-      while (end > start && (text.charCodeAt(end - 1) === SPACE || text.charCodeAt(end - 1) === TAB)) end--;
-      if (close > 0 && end === close + 1) [start, end] = [start + 1, close];
-      else if (close > 0 && lines > 1)
-        throw badFile(this.input, `line ${this.line} opens a quote that it does not close`);
-      starts[count] = start;
-      ends[count++] = end;
-      if (end > start) filled = count;
-      at++;
-    } while (code !== LF && code !== CR);
-    if (code === CR && at === length) return INCOMPLETE;
-    this.count = delimiter === SPACE ? filled : count;
-    this.filled = filled;
-    this.#nextLine += lines;
-    return code === CR && text.charCodeAt(at) === LF ? at + 1 : at;
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    strictDecoder.decode(bytes);
+    return true;
+  } catch {
+    return false;
   }
 }
 
-function closingQuote(text: string, open: number): number {
-  let at = text.indexOf('"', open + 1);
-  while (at >= 0 && text.charCodeAt(at + 1) === QUOTE) at = text.indexOf('"', at + 2);
-  return at;
+export class Scanner {
+  /** The rows in the batch. */
+  count = 0;
+  readonly #address: Address<"Scanner">;
+  readonly #cells: Address<"LabelBatch">;
+  readonly #dropped: Address<Int32Array>;
+  #state: records.Scanner;
+  #text: Address<Uint8Array> = ABSENT;
+  #bounds: Address<Int32Array> = ABSENT;
+  #capacity = 0;
+  #length = 0;
+  #scanned = 0;
+  /** The batch as a string, from `begin` on, if it is ASCII. Slicing that is quicker than decoding each cell. */
+  #decoded: { begin: number; ascii: string | undefined } | undefined;
+  #isUtf8: boolean | undefined;
+
+  /** A row is odd if it is before `firstLine`, starts as a comment does, or has another width than any given. */
+  constructor(
+    readonly call: Call,
+    readonly input: { name: string },
+    { delimiter, escapesWithBackslash = false, groupsBrackets = false }: Dialect,
+    { firstLine, width }: { firstLine: number; width?: number },
+  ) {
+    const bytes = new TextEncoder().encode(delimiter);
+    const dialect = call.write(records.Dialect, {
+      delimiter: call.copyIn(bytes),
+      delimiterLength: bytes.length,
+      escapesWithBackslash,
+      groupsBrackets,
+      firstLine,
+      fewestCells: width ?? 0,
+      mostCells: width ?? INT32_MAX,
+      mostBytes: LONGEST_ROW,
+    });
+    this.#address = call.kernels.createScanner(dialect, ROWS_PER_BATCH);
+    this.#cells = call.kernels.createLabelBatch(ROWS_PER_BATCH);
+    this.#dropped = call.allocate(Int32Array, ROWS_PER_BATCH);
+    this.#state = call.read(records.Scanner, this.#address);
+  }
+
+  /** Calls `onBatch` for the whole rows so far. `ending` says whether these bytes are the last of a whole text. */
+  scan(bytes: Uint8Array, ending: "more" | "cut" | "whole", onBatch: () => void): void {
+    const { call } = this;
+    this.#append(bytes);
+    if (ending === "whole") this.#append(Uint8Array.of(10));
+    if (ending === "more" && this.#length - this.#scanned < FEWEST_NEW_BYTES) return;
+    call.kernels.feedScanner(this.#address, this.#text, this.#length, this.#bounds);
+    for (call.kernels.scanRows(this.#address); this.#readState(); call.kernels.scanRows(this.#address)) onBatch();
+
+    const { at, nextLine } = this.#state;
+    this.#checkLength(nextLine, at, this.#length);
+    if (ending === "whole" && at < this.#length)
+      throw badFile(this.input, `line ${nextLine} opens a quote that is never closed`);
+    this.#bytes(0, this.#length).copyWithin(0, at);
+    this.#scanned = this.#length -= at;
+  }
+
+  /** Hands `keeps` each odd row, and takes those that it does not keep out of the batch. */
+  sift(keeps: (line: Line) => boolean): void {
+    const dropped = this.call.copyList(Int32Array, this.#state.oddRows).filter((row) => !keeps(this.lineAt(row)));
+    if (dropped.length === 0) return;
+    this.call.copyTo(this.#dropped, dropped);
+    this.call.kernels.dropRows(this.#address, this.#dropped, dropped.length);
+    this.#readState();
+  }
+
+  lineAt(row: number): Line {
+    const found = this.call.read(records.Row, (this.#state.rows + row * records.Row.bytes) as Address<"Row">);
+    const { line, numCells, numFilled, startsQuoted, hasStrayQuote } = found;
+    this.#checkLength(line, found.begin, found.end);
+    if (found.hasOpenQuote) throw badFile(this.input, `line ${line} opens a quote that it does not close`);
+    const cells = Array.from({ length: numCells }, (_, column) => this.cell(row, column));
+    const isMarked = found.isMarked && !SPREADSHEET_ERROR.test(cells[0]);
+    return { line, cells, filled: numFilled, isMarked, startsQuoted, hasStrayQuote };
+  }
+
+  /** One of the numbers that the kernels keep for a row. */
+  field(row: number, name: "line" | "begin" | "end" | "firstCell" | "numCells" | "numFilled"): number {
+    const at = (this.#state.rows >>> 0) + row * records.Row.bytes + records.Row.fields[name][0];
+    return this.call.memory.data.getInt32(at, true);
+  }
+
+  cell(row: number, column: number): string {
+    const [begin, end] = this.#boundsOf(row, column);
+    const { begin: offset, ascii } = this.#decode();
+    return ascii?.slice(begin - offset, end - offset) ?? decoder.decode(this.#bytes(begin, end));
+  }
+
+  /** A cell of each row. Valid until the next call of this. */
+  column(column: number): LabelBytes {
+    this.call.kernels.takeColumn(this.#address, column, this.#cells);
+    return { batch: this.#cells, text: this.#text, count: this.count };
+  }
+
+  /** The same for any cells, of which there may be as many as a batch has rows. */
+  cellsAt(rows: readonly number[], columns: readonly number[]): LabelBytes {
+    const [begins, ends] = this.#selected(rows.length);
+    for (const [i, row] of rows.entries()) [begins[i], ends[i]] = this.#boundsOf(row, columns[i]);
+    return { batch: this.#cells, text: this.#text, count: rows.length };
+  }
+
+  /** The first of the cells last asked for that is not valid UTF-8, or -1. */
+  findUndecodable(count: number): number {
+    const [begin, end] = this.#span();
+    this.#isUtf8 ??= this.call.kernels.isAscii(this.#text, begin, end) === 1 || isUtf8(this.#bytes(begin, end));
+    if (this.#isUtf8) return -1;
+    const [begins, ends] = this.#selected(count);
+    return begins.findIndex((cellBegin, i) => !isUtf8(this.#bytes(cellBegin, ends[i])));
+  }
+
+  #selected(count: number): Int32Array[] {
+    const { begins, ends } = this.call.read(records.LabelBatch, this.#cells);
+    return [begins, ends].map((bounds) => this.call.view(Int32Array, bounds, count));
+  }
+
+  #readState(): boolean {
+    this.#state = this.call.read(records.Scanner, this.#address);
+    this.#decoded = this.#isUtf8 = undefined;
+    this.count = this.#state.numRows;
+    return this.count > 0;
+  }
+
+  #span(): [begin: number, end: number] {
+    return [this.field(0, "begin"), this.field(this.count - 1, "end")];
+  }
+
+  #decode(): { begin: number; ascii: string | undefined } {
+    if (!this.#decoded) {
+      const [begin, end] = this.#span();
+      const isAscii = this.call.kernels.isAscii(this.#text, begin, end);
+      this.#decoded = { begin, ascii: isAscii ? decoder.decode(this.#bytes(begin, end)) : undefined };
+    }
+    return this.#decoded;
+  }
+
+  #boundsOf(row: number, column: number): [begin: number, end: number] {
+    if (column >= this.field(row, "numCells")) return [0, 0];
+    const { data } = this.call.memory;
+    const offset = Int32Array.BYTES_PER_ELEMENT * (this.field(row, "firstCell") + column);
+    return [data.getInt32(this.#state.begins + offset, true), data.getInt32(this.#state.ends + offset, true)];
+  }
+
+  #bytes(begin: number, end: number): Uint8Array {
+    return this.call.view(Uint8Array, (this.#text + begin) as Address, end - begin);
+  }
+
+  #checkLength(line: number, begin: number, end: number): void {
+    if (end - begin <= LONGEST_ROW || decoder.decode(this.#bytes(begin, end)).length <= LONGEST_ROW) return;
+    const limit = `is longer than ${LONGEST_ROW} characters, which is the limit (is a quote left open?)`;
+    throw new HopkitError("TOO_LARGE", `${this.input.name}: line ${line} ${limit}`);
+  }
+
+  #append(bytes: Uint8Array): void {
+    const { call } = this;
+    const length = this.#length + bytes.length;
+    if (length >= this.#capacity) {
+      this.#capacity = 2 * length + 2;
+      const text = call.allocate(Uint8Array, this.#capacity);
+      if (this.#length > 0) call.copyTo(text, this.#bytes(0, this.#length));
+      for (const old of [this.#text, this.#bounds]) call.release(old);
+      this.#text = text;
+      this.#bounds = call.allocate(Int32Array, 2 * this.#capacity);
+    }
+    call.copyTo((this.#text + this.#length) as Address, bytes);
+    this.#length = length;
+  }
 }

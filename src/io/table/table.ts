@@ -1,54 +1,35 @@
-// The one way in to delimited text.
+// The one way in to delimited text. Every line is data, the header, blank, a comment or a title.
 import { checkChoice, checkFlag } from "../../check/values.js";
+import type { Call } from "../../engine/call.js";
 import { badValue, plural, show } from "../../errors.js";
-import { decoderFor } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { findDelimiter, findLayout, type Hints, isTag, sampleRows, valueColumns } from "./layout.js";
-import { Row } from "./row.js";
-import { LONGEST_ROW, Scanner, SPACES } from "./scanner.js";
-import { type Decimal, findConventions } from "./values.js";
+import { isTag } from "./dialect.js";
+import type { Hints } from "./header.js";
+import { couldBeRow, findLayout, fits, type Layout, quote, type TableOptions } from "./layout.js";
+import { Rows } from "./rows.js";
+import { type Line, Scanner, SPACES } from "./scanner.js";
+import { openText } from "./text.js";
+import type { Decimal } from "./values.js";
 
-export type { Row };
+export type { TableOptions };
 
-/** Each is worked out from the file when it is left out. */
-export interface TableOptions {
-  /** One character. A space stands for any run of spaces and tabs. */
-  delimiter?: string | undefined;
-  header?: boolean | undefined;
-  decimal?: Decimal | undefined;
-}
-
-export interface Table {
-  /** The header's cells, if there is one. */
-  readonly names: readonly string[] | undefined;
-  /** Rows of data come after this line. */
-  readonly headerLine: number;
-  /** 0 if the file has nothing but comments and blank lines. */
-  readonly width: number;
-  /** The first rows of data. */
-  readonly sample: readonly (readonly string[])[];
-  /** The columns that hold numbers or dates, going by the sample. */
-  readonly valueColumns: readonly number[];
-  /** The lines passed over above the data. With a `minWidth` above 2, a count of rows, as PTS has, is one. */
-  readonly titles: readonly { line: number; cells: readonly string[] }[];
-  /** Undefined if the file leaves it in doubt. */
-  readonly decimal: Decimal | undefined;
-  /** How the file is read, in words. */
-  readonly description: string;
-  /** Streams the rows of data, once. A row of another width than the table's is an error. */
-  forEachRow(onRow: (row: Row) => void): Promise<void>;
+export interface Table extends Layout {
+  /** Streams the rows of data, once, and then reports how they were read. Gives their number. */
+  forEachBatch(onRows: (rows: Rows) => void): Promise<number>;
 }
 
 const DELIMITER_NAMES: Record<string, string> = { "\t": "tabs", " ": "spaces", ",": "commas", ";": "semicolons" };
-const SAMPLE_LENGTH = 2 ** 15;
+const LONGEST_DELIMITER = 16;
 
 export function checkTableOptions(options: Partial<Record<keyof TableOptions, unknown>>): TableOptions {
   const { header, decimal } = options;
   const delimiter = options.delimiter === "\\t" ? "\t" : options.delimiter;
-  if (delimiter !== undefined && (typeof delimiter !== "string" || !/^[^"\r\n]$/.test(delimiter))) {
-    throw badValue("delimiter", delimiter, "must be one character, other than a quote or a line end");
-  }
+  if (
+    delimiter !== undefined &&
+    (typeof delimiter !== "string" || !/^[^"\r\n]+$/.test(delimiter) || delimiter.length > LONGEST_DELIMITER)
+  )
+    throw badValue("delimiter", delimiter, `must be 1 to ${LONGEST_DELIMITER} characters, with no quote or line end`);
   return {
     delimiter,
     header: header === undefined ? undefined : checkFlag(header, "header"),
@@ -56,80 +37,101 @@ export function checkTableOptions(options: Partial<Record<keyof TableOptions, un
   };
 }
 
-export async function* readText(input: Input): AsyncGenerator<string, void> {
-  const decoder = decoderFor(input);
-  for await (const chunk of input.chunks()) yield decoder.decode(chunk, { stream: true });
-  yield decoder.decode();
-}
+/** Decides the lines that the scanner finds odd, and keeps the first doubt of each kind. */
+class OddLines {
+  numComments = 0;
+  readonly doubts = new Map<string, string>();
+  readonly #above: Set<number>;
 
-/** Reads until there are enough rows to judge by, however long they or the comments above them are. */
-async function readOpening(
-  texts: AsyncIterator<string, void>,
-): Promise<{ text: string; length: number; isWhole: boolean }> {
-  let text = "";
-  for (let length = SAMPLE_LENGTH; ; length *= 2) {
-    while (text.length <= length) {
-      const { done, value } = await texts.next();
-      if (done) return { text, length, isWhole: true };
-      text += value;
+  constructor(
+    private readonly input: Input,
+    private readonly layout: Layout,
+  ) {
+    this.#above = new Set([layout.headerLine, ...layout.titles.map(({ line }) => line)]);
+  }
+
+  isRow(line: Line): boolean {
+    const { layout } = this;
+    if (this.#above.has(line.line)) return false;
+    if (line.isMarked) return this.#isMarkedRow(line);
+    if (line.line < layout.firstLine) return false;
+    if (line.hasStrayQuote && line.cells.some((cell) => cell.startsWith('"') && cell.includes('\\"')))
+      throw badFile(
+        this.input,
+        `line ${line.line} escapes a quote with a backslash, but the first rows do not; double it`,
+      );
+    const found = `line ${line.line} has ${plural(line.cells.length, "column")} (${quote(line, layout.delimiter)})`;
+    if (!fits(line, layout)) {
+      const advice =
+        layout.delimiter === SPACES ? "; if spaces do not separate them, give delimiter (--delimiter)" : "";
+      throw badFile(this.input, `${found}, but the table has ${layout.width}${advice}`);
     }
-    const rows = text.slice(0, length).match(/^[^#%/\r\n]/gm)?.length ?? 0;
-    if (rows > 50 || length > LONGEST_ROW) return { text, length, isWhole: false };
+    if (line.cells.length < layout.width) {
+      const advice = 'if each line is a node and its neighbours, give format: "adjlist" (--format adjlist)';
+      this.#doubt("short", `${found} where others have ${layout.width}, so its last values are NaN; ${advice}`);
+    }
+    return true;
+  }
+
+  #isMarkedRow(line: Line): boolean {
+    const { layout } = this;
+    const [first] = line.cells;
+    const isBelow = line.line >= layout.firstLine;
+    const tags = isTag(first) && isBelow && fits(line, layout) ? layout.tags[first[0]] : undefined;
+    if (tags === "probably")
+      this.#doubt(
+        "row",
+        `line ${line.line} is read as a row, but ${quote(line)} could be a comment; if it is, delete it, or else quote its first cell`,
+      );
+    if (tags) return true;
+
+    this.numComments++;
+    // Between spaces, a marker that stands alone is the usual way to begin a comment.
+    const isAlone = layout.delimiter === SPACES && /^(#+|%+|\/\/+)$/.test(first) && !layout.wordColumns.includes(0);
+    if (!isAlone && couldBeRow(line, layout, isTag(first) && isBelow ? 2 : 1))
+      this.#doubt(
+        "comment",
+        `line ${line.line} is skipped as a comment, but ${quote(line)} could be a row; if it is, quote its first cell`,
+      );
+    return false;
+  }
+
+  #doubt(kind: string, text: string): void {
+    if (!this.doubts.has(kind)) this.doubts.set(kind, text);
   }
 }
 
-export async function openTable(input: Input, options: TableOptions, hints: Hints): Promise<Table> {
-  const texts = readText(input);
-  const { text, length, isWhole } = await readOpening(texts);
-  const opening = text.slice(0, length);
-  if (opening.includes("\0"))
-    throw badFile(input, "it is not UTF-8 or UTF-16 text, nor in another format that is known");
-  const delimiter = options.delimiter ?? findDelimiter(input, opening, isWhole, hints);
-  const layout = findLayout(input, sampleRows(input, opening, isWhole, delimiter), delimiter, options.header, hints);
-  const { names, width, titles, headerLine, hasTags } = layout;
-  const sample = layout.rows.map((row) => row.cells);
-  const values = valueColumns(sample, width);
-
-  const cells = sample.flatMap((row) => values.map((column) => row[column] ?? ""));
-  const conventions = findConventions(cells);
-  // Semicolons suggest a country where 1.234 may be a thousand and more, and a comma in a number is always in doubt.
-  const isInDoubt = delimiter === ";" || cells.some((cell) => cell.includes(","));
-  conventions.decimal = options.decimal ?? conventions.decimal ?? (isInDoubt ? undefined : ".");
-
-  const description = [
-    `text separated by ${DELIMITER_NAMES[delimiter] ?? show(delimiter)}`,
-    names ? "with a header" : "with no header",
-    ...(conventions.decimal === "," ? ["with decimal commas"] : []),
-    ...titles.map(({ line, cells }) => `skipping the title ${show(cells.join(" ").trim())} on line ${line}`),
+function describe(
+  { delimiter, names, headerLine, decimal, titles, counts }: Layout,
+  numRows: number,
+  numComments: number,
+): string {
+  return [
+    `${plural(numRows, "row")} of text separated by ${DELIMITER_NAMES[delimiter] ?? show(delimiter)}`,
+    names ? `with a header on line ${headerLine}` : "with no header",
+    ...(decimal === "," ? ["with decimal commas"] : []),
+    ...(counts ? [`skipping the count ${quote(counts)} on line ${counts.line}`] : []),
+    ...titles.map((title) => `skipping the title ${quote(title)} on line ${title.line}`),
+    ...(numComments > 0 ? [`skipping ${plural(numComments, "comment")}`] : []),
   ].join(", ");
+}
 
-  async function forEachRow(onRow: (row: Row) => void): Promise<void> {
-    const scanner = new Scanner(input, delimiter);
-    const row = new Row(input, scanner, conventions, names);
-    const visit = (): void => {
-      if (scanner.line <= headerLine) return;
-      const fits = scanner.count >= width && scanner.filled <= width;
-      if (scanner.isMarked && !(hasTags && fits && isTag(scanner.cell(0)))) return;
-      if (!fits) {
-        const found = `${plural(scanner.count, "column")} (${show(scanner.cells().join(delimiter))})`;
-        const advice = delimiter === SPACES ? "; if spaces do not separate them, give delimiter (--delimiter)" : "";
-        throw badFile(input, `line ${scanner.line} has ${found}, but the table has ${width}${advice}`);
-      }
-      onRow(row);
-    };
-    scanner.scan(text, false, visit);
-    for await (const more of texts) scanner.scan(more, false, visit);
-    scanner.scan("", true, visit);
+export async function openTable(call: Call, input: Input, options: TableOptions, hints: Hints): Promise<Table> {
+  const text = await openText(input);
+  const layout = findLayout(text, options, hints);
+  async function forEachBatch(onRows: (rows: Rows) => void): Promise<number> {
+    const scanner = new Scanner(call, input, layout, layout);
+    const rows = new Rows(scanner, layout);
+    const odd = new OddLines(input, layout);
+    let numRows = 0;
+    await text.scanWith(scanner, () => {
+      scanner.sift((line) => odd.isRow(line));
+      numRows += scanner.count;
+      if (scanner.count > 0) onRows(rows);
+    });
+    input.note(describe(layout, numRows, odd.numComments));
+    for (const doubt of [...layout.doubts, ...odd.doubts.values()]) input.warn(doubt);
+    return numRows;
   }
-  return {
-    names,
-    headerLine,
-    width,
-    sample,
-    valueColumns: values,
-    titles,
-    decimal: conventions.decimal,
-    description,
-    forEachRow,
-  };
+  return { ...layout, forEachBatch };
 }

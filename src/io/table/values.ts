@@ -19,10 +19,16 @@ const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "
 const DATE = /^(\d{1,4}|[a-z]{3,9})[-/. ](\d\d?|[a-z]{3,9})(?:[-/. ]|, )(\d{1,4})(?:(?:T|,? )(.{4,40}))?$/i;
 const TIME = /^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
 
+/** Not with dashes or short parts between dots, which are more often the year first, or a version. */
+const SHORT_YEAR = /^(\d\d?\/\d\d?\/|\d\d\.\d\d\.|\d\d?[- ][a-z]{3,9}[- ])\d\d(?![\d.])/i;
+
+export const hasShortYear = (cell: string): boolean => SHORT_YEAR.test(cell);
+
 export const isMissing = (cell: string): boolean => MISSING.test(cell);
 
 /** NaN for a missing value, and undefined for what is no number. */
 export function parseNumber(cell: string, decimal: Decimal): number | undefined {
+  if (decimal === "." && PLAIN.test(cell)) return Number(cell);
   let text = cell.normalize("NFKC").replace("\u2212", "-").trim();
   if (GROUPED[decimal].test(text)) text = text.replace(decimal === "." ? /[, ']/g : /[. ']/g, "");
   if (decimal === ",") text = text.includes(".") ? "?" : text.replace(",", ".");
@@ -42,8 +48,10 @@ export function parseDate(cell: string, isDayFirst: boolean): number | undefined
     ? [first, second, third]
     : [third, ...(startsWithDay ? [second, first] : [first, second])];
   const monthIndex = /^\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.slice(0, 3).toLowerCase());
-  const midnight = new Date(Date.UTC(Number(year), monthIndex, Number(day)));
-  if (midnight.getUTCFullYear() !== Number(year) || midnight.getUTCMonth() !== monthIndex) return undefined;
+  // As POSIX has it, 69 is 1969 and 68 is 2068.
+  const fullYear = hasShortYear(cell) ? 1969 + ((Number(year) + 31) % 100) : Number(year);
+  const midnight = new Date(Date.UTC(fullYear, monthIndex, Number(day)));
+  if (midnight.getUTCFullYear() !== fullYear || midnight.getUTCMonth() !== monthIndex) return undefined;
 
   const [, hours, minutes, seconds = "0", half, sign, offsetHours = 0, offsetMinutes = 0] = time;
   if (Number(hours) > 24 || Number(minutes) > 59) return undefined;
@@ -57,6 +65,30 @@ export const isNumber = (cell: string): boolean => (parseNumber(cell, ".") ?? pa
 /** Whether some convention reads the cell as a number, a date or a missing value. */
 export const isValue = (cell: string): boolean =>
   isNumber(cell) || (parseDate(cell, true) ?? parseDate(cell, false)) !== undefined;
+
+export const hasValue = (cell = ""): boolean => !isMissing(cell) && isValue(cell);
+
+/** Whether the cell is an integer that a float64 would round. */
+export function isInexactInteger(cell: string): boolean {
+  return cell.length > 15 && cell.length < 300 && /^-?\d+$/.test(cell) && BigInt(cell) !== BigInt(Number(cell));
+}
+
+/** A cell's number, its date in seconds, or NaN if it is missing. Otherwise the end of a sentence on what is wrong. */
+export function readValue(cell: string, { decimal, isDayFirst }: Conventions): number | string {
+  const number = parseNumber(cell, decimal ?? ".");
+  const byComma = decimal ? undefined : parseNumber(cell, ",");
+  if (number !== undefined && byComma !== undefined && !Object.is(number, byComma))
+    return `could be ${number} or ${byComma}; give decimal: "." or "," (--decimal)`;
+  const value = number ?? byComma;
+  if (value !== undefined) return value;
+
+  const date = parseDate(cell, isDayFirst ?? true);
+  const byMonth = isDayFirst === undefined ? parseDate(cell, false) : undefined;
+  if (date !== undefined && byMonth !== undefined && date !== byMonth)
+    return "could have the day or the month first; write dates as YYYY-MM-DD";
+  const mark = isNumber(cell) ? ` with the decimal mark ${JSON.stringify(decimal)} (--decimal)` : " or a date";
+  return date ?? byMonth ?? `is not a number${mark}`;
+}
 
 /** The choice that more cells can only be read by. */
 function vote<Choice>(

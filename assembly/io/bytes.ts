@@ -1,0 +1,46 @@
+// The bytes that mean something in delimited text.
+import { Slice } from "../engine/slice";
+
+export const TAB: u8 = 9;
+export const LF: u8 = 10;
+export const CR: u8 = 13;
+export const SPACE: u8 = 32;
+export const QUOTE: u8 = 34;
+export const HASH: u8 = 35;
+export const PERCENT: u8 = 37;
+export const LEFT_PARENTHESIS: u8 = 40;
+export const RIGHT_PARENTHESIS: u8 = 41;
+export const MINUS: u8 = 45;
+export const SLASH: u8 = 47;
+export const ZERO: u8 = 48;
+export const BACKSLASH: u8 = 92;
+export const LEFT_BRACE: u8 = 123;
+
+/** The first byte from `at` on that is a line end or one of the two given. There must be one. */
+export function findByte(text: Slice<u8>, at: i32, one: u8, other: u8): i32 {
+  while (true) {
+    const bytes = v128.load(text.address(at));
+    const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
+    const wanted = v128.or(i8x16.eq(bytes, i8x16.splat(one)), i8x16.eq(bytes, i8x16.splat(other)));
+    const found = i8x16.bitmask(v128.or(lineEnds, wanted));
+    if (found) return at + ctz(found);
+    at += 16;
+  }
+}
+
+/** Whether these bytes are one character that JavaScript's `trim` would remove. */
+export function isWhiteSpace(text: Slice<u8>, at: i32, length: i32): bool {
+  let bytes: u32 = 0;
+  for (let i = 0; i < length; i++) bytes = (bytes << 8) | text[at + i];
+  if (length === 1) return bytes === SPACE || bytes - TAB <= 4;
+  if (length === 2) return bytes === 0xc2a0;
+  if (bytes - 0xe28080 <= 10 || bytes - 0xe280a8 <= 1) return true;
+  return bytes === 0xe19a80 || bytes === 0xe280af || bytes === 0xe2819f || bytes === 0xe38080 || bytes === 0xefbbbf;
+}
+
+export function isAscii(text: Slice<u8>, begin: i32, end: i32): bool {
+  let all = i8x16.splat(0);
+  for (; begin + 16 <= end; begin += 16) all = v128.or(all, v128.load(text.address(begin)));
+  for (; begin < end; begin++) all = v128.or(all, i8x16.splat(text[begin]));
+  return i8x16.bitmask(all) === 0;
+}

@@ -1,0 +1,328 @@
+// Splits UTF-8 text into rows and cells. It only marks where cells lie, and counts lines, which CSV libraries do not.
+// It judges nothing: a row that is not plainly one of the table's is listed as odd, for the host to look at.
+import { List, list, Table, table } from "../engine/list";
+import { Ids, record, Slice } from "../engine/slice";
+import { LabelBatch } from "../graph/labels";
+import {
+  BACKSLASH,
+  CR,
+  findByte,
+  HASH,
+  isWhiteSpace,
+  LEFT_BRACE,
+  LEFT_PARENTHESIS,
+  LF,
+  PERCENT,
+  QUOTE,
+  RIGHT_PARENTHESIS,
+  SLASH,
+  SPACE,
+  TAB,
+} from "./bytes";
+
+/** What `scanCell` gives in place of a position. */
+const CUT_SHORT: i32 = -1;
+/** The bytes from "0" to "z", none of which is a space, a quote, a marker or an opening of brackets that group. */
+const FIRST_PLAIN: u32 = 48;
+const NUM_PLAIN: u32 = 75;
+
+@unmanaged
+export class Dialect {
+  /** One space stands for any run of spaces and tabs. */
+  delimiter: Slice<u8>;
+  delimiterLength: i32;
+  /** Within quotes, in place of doubling them. */
+  escapesWithBackslash: bool;
+  /** A cell that starts with "(" goes on to its ")", and one that starts with "{" to the end of the line. */
+  groupsBrackets: bool;
+  // A row is odd if it starts before this line, has fewer or more cells, or has more bytes.
+  firstLine: i32;
+  fewestCells: i32;
+  mostCells: i32;
+  mostBytes: i32;
+}
+
+@unmanaged
+export class Row {
+  line: i32;
+  begin: i32;
+  end: i32;
+  firstCell: i32;
+  numCells: i32;
+  /** The cells up to the last that is not empty. */
+  numFilled: i32;
+  /** It starts with #, % or //, as a comment does. Such a row is odd. */
+  isMarked: bool;
+  startsQuoted: bool;
+  /** A cell starts with a quote but does not end with its partner, and so is taken as it stands. Such a row is odd. */
+  hasStrayQuote: bool;
+  /** That partner is on a later line. */
+  hasOpenQuote: bool;
+}
+
+@unmanaged
+export class Scanner {
+  /** Of the latest batch, which has no blank rows. */
+  numRows: i32;
+  rows: Table<Row>;
+  oddRows: List<i32>;
+  begins: Ids;
+  ends: Ids;
+  /** Where the first row that has not been scanned begins. */
+  at: i32;
+  nextLine: i32;
+
+  private dialect: Dialect;
+  private mostRows: i32;
+  private text: Slice<u8>;
+  private end: i32;
+  // Of the row being scanned.
+  private escapedCells: List<i32>;
+  private quotedLines: i32;
+
+  static create(dialect: Dialect, mostRows: i32): Scanner {
+    const scanner = record<Scanner>();
+    scanner.dialect = dialect;
+    scanner.mostRows = mostRows;
+    scanner.rows = table<Row>(mostRows);
+    scanner.oddRows = list<i32>();
+    scanner.escapedCells = list<i32>();
+    scanner.nextLine = 1;
+    return scanner;
+  }
+
+  /** `text` and `bounds` have room for `end + 1` bytes, and twice as many words. */
+  feed(text: Slice<u8>, end: i32, bounds: Ids): void {
+    this.text = text;
+    this.end = end;
+    this.at = 0;
+    this.begins = bounds;
+    this.ends = bounds.from(end + 1);
+    // No search can pass this.
+    text[end] = LF;
+  }
+
+  /** Scans the next batch of whole rows. */
+  scan(): void {
+    const dialect = this.dialect;
+    this.numRows = 0;
+    this.oddRows.length = 0;
+    for (let numCells = 0; this.numRows < this.mostRows; ) {
+      const row = this.rows[this.numRows];
+      if (!this.scanRow(row, numCells)) return;
+      if (row.numFilled === 0) continue;
+      const fits = row.numCells >= dialect.fewestCells && row.numFilled <= dialect.mostCells;
+      const isPlain = !row.isMarked && !row.hasStrayQuote && row.end - row.begin <= dialect.mostBytes;
+      if (!fits || !isPlain || row.line < dialect.firstLine) this.oddRows.push(this.numRows);
+      numCells += row.numCells;
+      this.numRows++;
+    }
+  }
+
+  /** Returns false if the text ends before the row does. */
+  @inline private scanRow(row: Row, firstCell: i32): bool {
+    const text = this.text;
+    const dialect = this.dialect;
+    const delimiter = dialect.delimiter[0];
+    const isSingle = dialect.delimiterLength === 1;
+    const isSpaces = isSingle && delimiter === SPACE;
+    const other = isSpaces ? TAB : delimiter;
+    const begins = this.begins.from(firstCell);
+    const ends = this.ends.from(firstCell);
+    row.isMarked = row.startsQuoted = row.hasStrayQuote = row.hasOpenQuote = false;
+    row.firstCell = firstCell;
+    this.escapedCells.length = 0;
+    this.quotedLines = 0;
+
+    let at = this.at;
+    let numCells = 0;
+    let numFilled = 0;
+    while (true) {
+      let stop = inline.always(findByte(text, at, delimiter, other));
+      // Most cells start and end with a byte that needs no thought.
+      if (
+        isSingle &&
+        stop > at &&
+        <u32>text[at] - FIRST_PLAIN < NUM_PLAIN &&
+        <u32>text[stop - 1] - FIRST_PLAIN < NUM_PLAIN
+      ) {
+        begins[numCells] = at;
+        ends[numCells] = stop;
+      } else {
+        stop = this.scanCell(row, firstCell + numCells, at, isSpaces);
+      }
+      if (<u32>stop >= <u32>this.end) return false;
+      if (ends[numCells] > begins[numCells]) numFilled = numCells + 1;
+      numCells++;
+      at = stop + 1;
+      if (text[stop] === LF) break;
+      if (text[stop] === CR) {
+        if (at === this.end) return false;
+        at += i32(text[at] === LF);
+        break;
+      }
+      at = stop + dialect.delimiterLength;
+    }
+
+    for (let i = 0; i < this.escapedCells.length; i++) this.removeEscapes(this.escapedCells.data[i]);
+    row.line = this.nextLine;
+    row.begin = this.at;
+    row.end = at;
+    row.numCells = isSpaces ? numFilled : numCells;
+    row.numFilled = numFilled;
+    this.at = at;
+    this.nextLine += 1 + this.quotedLines;
+    return true;
+  }
+
+  /** Notes a cell's bounds, and returns where the delimiter or line end after it is. */
+  private scanCell(row: Row, cell: i32, at: i32, isSpaces: bool): i32 {
+    const text = this.text;
+    while ((text[at] === SPACE || text[at] === TAB) && (isSpaces || !this.isDelimiterAt(at))) at++;
+    const first = text[at];
+    if (cell === row.firstCell) {
+      row.isMarked = first === HASH || first === PERCENT || (first === SLASH && text[at + 1] === SLASH);
+      row.startsQuoted = first === QUOTE;
+    } else if (isSpaces && !row.isMarked && first === HASH && text[at + 1] === SPACE) {
+      // A remark after a row.
+      this.setBounds(cell, at, at);
+      return findByte(text, at, LF, LF);
+    }
+    if (first === QUOTE) return this.scanQuotedCell(row, cell, at, isSpaces);
+
+    let from = at;
+    if (this.dialect.groupsBrackets && first === LEFT_BRACE) from = findByte(text, at, LF, LF);
+    if (this.dialect.groupsBrackets && first === LEFT_PARENTHESIS) from = this.closingParenthesis(at);
+    const stop = this.findStop(from, isSpaces);
+    this.setTrimmedBounds(cell, at, stop);
+    return stop;
+  }
+
+  private scanQuotedCell(row: Row, cell: i32, open: i32, isSpaces: bool): i32 {
+    const text = this.text;
+    const escaper = this.dialect.escapesWithBackslash ? BACKSLASH : QUOTE;
+    let numLines = 0;
+    let hasEscapes = false;
+    let close = findByte(text, open + 1, QUOTE, escaper);
+    for (; ; close = findByte(text, close + 1, QUOTE, escaper)) {
+      if (close + 1 >= this.end && !(row.isMarked && close < this.end)) return CUT_SHORT;
+      const byte = text[close];
+      if (byte === escaper && (text[close + 1] === QUOTE || text[close + 1] === escaper)) {
+        hasEscapes = true;
+        close++;
+      } else if (byte === QUOTE) {
+        break;
+      } else if (byte !== BACKSLASH) {
+        // A comment's quote need not close.
+        if (row.isMarked) return this.scanStrayCell(cell, open, open, isSpaces);
+        numLines += i32(byte === LF);
+      }
+    }
+
+    const stop = this.findStop(close + 1, isSpaces);
+    this.setTrimmedBounds(cell, close + 1, stop);
+    if (this.ends[cell] > this.begins[cell]) {
+      row.hasStrayQuote = true;
+      if (numLines > 0) row.hasOpenQuote = true;
+      return this.scanStrayCell(cell, open, close, isSpaces);
+    }
+    this.setBounds(cell, open + 1, close);
+    if (hasEscapes) this.escapedCells.push(cell);
+    this.quotedLines += numLines;
+    return stop;
+  }
+
+  private scanStrayCell(cell: i32, begin: i32, from: i32, isSpaces: bool): i32 {
+    const stop = this.findStop(from, isSpaces);
+    this.setTrimmedBounds(cell, begin, stop);
+    return stop;
+  }
+
+  /** Or the end of the line. */
+  private closingParenthesis(at: i32): i32 {
+    for (let depth = 1; depth > 0 && this.text[at] !== LF && this.text[at] !== CR; ) {
+      at = findByte(this.text, at + 1, LEFT_PARENTHESIS, RIGHT_PARENTHESIS);
+      depth += this.text[at] === LEFT_PARENTHESIS ? 1 : -1;
+    }
+    return at;
+  }
+
+  private findStop(at: i32, isSpaces: bool): i32 {
+    const delimiter = this.dialect.delimiter[0];
+    while (true) {
+      at = findByte(this.text, at, delimiter, isSpaces ? TAB : delimiter);
+      if (isSpaces || this.text[at] !== delimiter || this.isDelimiterAt(at)) return at;
+      at++;
+    }
+  }
+
+  private isDelimiterAt(at: i32): bool {
+    let matched = 0;
+    const dialect = this.dialect;
+    while (matched < dialect.delimiterLength && this.text[at + matched] === dialect.delimiter[matched]) matched++;
+    return matched === dialect.delimiterLength;
+  }
+
+  @inline private setBounds(cell: i32, begin: i32, end: i32): void {
+    this.begins[cell] = begin;
+    this.ends[cell] = end;
+  }
+
+  private setTrimmedBounds(cell: i32, begin: i32, end: i32): void {
+    for (let length = 1; length <= min(3, end - begin); length++) {
+      if (isWhiteSpace(this.text, begin, length)) begin += length;
+      else if (isWhiteSpace(this.text, end - length, length)) end -= length;
+      else continue;
+      length = 0;
+    }
+    this.setBounds(cell, begin, end);
+  }
+
+  /** In place, and padded with spaces so that the text stays valid. */
+  private removeEscapes(cell: i32): void {
+    const text = this.text;
+    const escaper = this.dialect.escapesWithBackslash ? BACKSLASH : QUOTE;
+    const end = this.ends[cell];
+    let to = this.begins[cell];
+    for (let from = to; from < end; from++, to++) {
+      if (text[from] === escaper && (text[from + 1] === QUOTE || text[from + 1] === escaper)) from++;
+      text[to] = text[from];
+    }
+    this.ends[cell] = to;
+    memory.fill(text.address(to), SPACE, end - to);
+  }
+}
+
+export function createScanner(dialect: Dialect, mostRows: i32): Scanner {
+  return Scanner.create(dialect, mostRows);
+}
+
+export function feedScanner(scanner: Scanner, text: Slice<u8>, end: i32, bounds: Ids): void {
+  scanner.feed(text, end, bounds);
+}
+
+export function scanRows(scanner: Scanner): void {
+  scanner.scan();
+}
+
+/** Takes the rows of these numbers, which ascend, out of the batch. */
+export function dropRows(scanner: Scanner, dropped: Ids, count: i32): void {
+  let kept = 0;
+  for (let row = 0, next = 0; row < scanner.numRows; row++) {
+    if (next < count && dropped[next] === row) next++;
+    else memory.copy(changetype<usize>(scanner.rows[kept++]), changetype<usize>(scanner.rows[row]), offsetof<Row>());
+  }
+  scanner.numRows = kept;
+}
+
+/** Lists one cell of each row, which is empty in a row that is too short. */
+export function takeColumn(scanner: Scanner, column: i32, cells: LabelBatch): void {
+  const begins = scanner.begins.from(column);
+  const ends = scanner.ends.from(column);
+  for (let i = 0, numRows = scanner.numRows; i < numRows; i++) {
+    const row = scanner.rows[i];
+    const isThere = column < row.numCells;
+    cells.begins[i] = isThere ? begins[row.firstCell] : 0;
+    cells.ends[i] = isThere ? ends[row.firstCell] : 0;
+  }
+}

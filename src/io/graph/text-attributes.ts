@@ -1,0 +1,95 @@
+// The columns of a text table that become edge attributes.
+import { HopkitError, show } from "../../errors.js";
+import type { Input } from "../source.js";
+import type { Rows } from "../table/rows.js";
+import type { Table } from "../table/table.js";
+import { hasShortYear, isMissing } from "../table/values.js";
+import type { EdgeList } from "./edge-list.js";
+import type { Picked } from "./pick-columns.js";
+
+const LEAVE_OUT = "to leave the column out, give attributes (--attributes)";
+/** Sums of money, shares, times of day and the like. */
+const NEARLY_A_NUMBER = /^[-+(]?\p{Sc}? ?\d[\d.,:/ -]*(\p{Sc}|%|\)|[ap]m)?$/iu;
+
+const sampled = ({ sample }: Table, column: number): string[] =>
+  sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+
+const mostly = (cells: string[], holds: (cell: string) => boolean): boolean =>
+  2 * cells.filter(holds).length > cells.length;
+
+/** The columns that hold numbers, and those that are empty at first and so may. */
+export function numericColumns(table: Table): number[] {
+  return [...Array(table.width).keys()].filter(
+    (column) => table.valueColumns.includes(column) || sampled(table, column).length === 0,
+  );
+}
+
+export class AttributeReader {
+  /** Said at the end, by attribute. */
+  readonly #warnings = new Map<string, string>();
+  readonly #columns: { column: number; name: string; isTentative: boolean; mayRound: boolean }[];
+
+  constructor(
+    private readonly input: Input,
+    private readonly edges: EdgeList,
+    table: Table,
+    picked: Picked,
+  ) {
+    const isChosen = edges.options.attributes !== undefined;
+    this.#columns = picked.attributes.map(({ column, name }) => {
+      const cells = sampled(table, column);
+      const isShort = cells.some(hasShortYear);
+      if (isShort) {
+        const order = `the ${table.isDayFirst === false ? "month" : "day"} first`;
+        this.#warnings.set(
+          name,
+          `${show(name)} has years of two digits, read as 1969 to 2068 with ${order}; write dates as YYYY-MM-DD`,
+        );
+      }
+      edges.addAttribute(name);
+      // Where the first rows do not show a column to be readable, a fault in it costs the column and not the file.
+      const isTentative = !isChosen && (cells.length === 0 || isShort);
+      return { column, name, isTentative, mayRound: mostly(cells, (cell) => /^-?\d{16,}$/.test(cell)) };
+    });
+    for (const column of isChosen ? [] : picked.leftOut) {
+      const cells = sampled(table, column);
+      if (!mostly(cells, (cell) => NEARLY_A_NUMBER.test(cell))) continue;
+      const problem = `${show(picked.names[column])} is left out, since ${show(cells[0])} is not a plain number or a date`;
+      this.#warnings.set(picked.names[column], `${problem}; rewrite it, or give attributes (--attributes)`);
+    }
+  }
+
+  read(rows: Rows): void {
+    const { edges } = this;
+    const advice = edges.options.attributes ? "" : `; ${LEAVE_OUT}`;
+    for (const { column, name, isTentative, mayRound } of this.#columns) {
+      const values = edges.attributes.get(name);
+      const onRounded = (): unknown =>
+        this.#warnings.set(
+          name,
+          `${show(name)} has integers beyond 2^53, which are rounded to 16 digits; ${LEAVE_OUT}`,
+        );
+      try {
+        values?.append(rows.numbers(column, { advice, onRounded: mayRound ? onRounded : undefined }));
+      } catch (error) {
+        if (!isTentative || !(error instanceof HopkitError) || error.code !== "INVALID_FILE") throw error;
+        edges.dropAttribute(name);
+        const text = `${show(name)} is left out: ${error.message.slice(this.input.name.length + 2)}`;
+        const hasDigits = Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some((cell) =>
+          NEARLY_A_NUMBER.test(cell),
+        );
+        if (hasDigits || values?.values.some((value) => !Number.isNaN(value))) this.#warnings.set(name, text);
+        else this.input.note(text);
+      }
+    }
+  }
+
+  finish(): void {
+    for (const { name, isTentative } of this.#columns) {
+      if (!isTentative || !this.edges.attributes.get(name)?.values.every(Number.isNaN)) continue;
+      this.edges.dropAttribute(name);
+      this.input.note(`${show(name)} is left out, since it is empty`);
+    }
+    for (const warning of this.#warnings.values()) this.input.warn(warning);
+  }
+}

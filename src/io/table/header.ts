@@ -1,0 +1,115 @@
+// Works out where a table's header and its data begin.
+import type { Line } from "./scanner.js";
+import { hasValue, isMissing, isValue } from "./values.js";
+
+const MOST_TITLES = 30;
+const MARKER = /^(#+|%+|\/\/)/;
+
+/** What the caller knows about tables of its kind. */
+export interface Hints {
+  /** The fewest columns that such a table has. */
+  minWidth: number;
+  /** Whether these cells are surely a header, which settles files of nothing but text. */
+  isHeader(cells: string[]): boolean;
+  /** Whether a row may leave out the columns after `minWidth`. */
+  hasOptionalColumns?: boolean;
+  /** Whether the caller has said that the first columns hold labels, so that a word above integers may be one. */
+  takesAnyLabel?: boolean;
+}
+
+export interface Start {
+  /** The place of the first row of data. */
+  start: number;
+  /** The cells of the line before that, if it is a header. */
+  names?: string[];
+  /** Whether more than its position shows that line to be a header. */
+  isSure?: boolean;
+  /** In a table of nothing but text, the first row could be either. */
+  isUnsettled?: boolean;
+  /** The first line is no row, but counts, which the caller must check. */
+  hasCounts?: boolean;
+  doubt?: string;
+}
+
+export function unmark(cells: string[]): string[] {
+  const first = cells[0].replace(MARKER, "").trim();
+  return first === "" && cells[0] !== "" ? cells.slice(1) : [first, ...cells.slice(1)];
+}
+
+/** The columns in which most of the later rows have a number or a date. */
+export function findValueColumns(rows: Line[], width: number): number[] {
+  const later = rows.slice(Math.min(rows.length >> 1, MOST_TITLES));
+  return Array.from({ length: width }, (_, column) => column).filter((column) => {
+    const present = later.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+    return present.length > 0 && 2 * present.filter(isValue).length >= present.length;
+  });
+}
+
+function recurs(first: Line, rest: Line[]): boolean {
+  const later = new Set(rest.flatMap(({ cells }) => cells));
+  return first.cells.some((cell) => cell !== "" && later.has(cell));
+}
+
+/** In a table of nothing but text, a first row is data if its cells come again or are numbered like the next row's. */
+function resemblesData([first, ...rest]: Line[]): boolean {
+  const pattern = (cell = ""): string => cell.slice(0, 200).replace(/[\da-f]*\d[\da-f]*/gi, "0");
+  if (!first || recurs(first, rest)) return true;
+  return first.cells.some((cell, column) => cell !== "" && pattern(cell) === pattern(rest[0]?.cells[column]));
+}
+
+/** A header with fewer names than the rows have cells. R leaves out the name of its row names. */
+function findShortHeader(rows: Line[], width: number, { minWidth, isHeader }: Hints): Start | undefined {
+  const start = rows.slice(0, MOST_TITLES).findIndex(({ cells }) => cells.length >= width);
+  const names = rows[start - 1]?.cells;
+  const data = rows.slice(start);
+  if (!names || names.length < minWidth || names.some(isValue) || !data[0].cells.some(hasValue)) return undefined;
+  const firsts = data.map(({ cells }) => cells[0]);
+  const areNames = names.length === width - 1 && new Set(firsts).size === firsts.length;
+  if (areNames && rows[start - 1].startsQuoted && data.every(({ startsQuoted }) => startsQuoted))
+    return { start, names: ["", ...names], isSure: true };
+
+  const areCounting = areNames && firsts.every((cell, row) => cell === String(row + 1));
+  const problem = `line ${rows[start - 1].line} has a name too few, so the first column may hold row names`;
+  // Beside integers, a column of 1, 2, 3 is as likely ids.
+  if (areCounting && !data.every(({ cells }) => /^\d+$/.test(cells[1])))
+    return { start, names: ["", ...names], isSure: true, doubt: `${problem}, and is taken so; if not, add the name` };
+  const doubt = areCounting ? `${problem}; if so, give columns (--columns 1,2)` : undefined;
+  if (isHeader(names)) return { start, names, isSure: true, doubt };
+  return doubt === undefined ? undefined : { start, doubt };
+}
+
+export function findStart(rows: Line[], width: number, header: boolean | undefined, hints: Hints): Start {
+  const { minWidth, isHeader } = hints;
+  const top = rows.slice(0, MOST_TITLES);
+  const values = findValueColumns(rows, width);
+  const isFull = (row: Line): boolean => row.cells.length === width && row.filled >= minWidth;
+  const isData = ({ cells }: Line): boolean =>
+    values.some((column) => hasValue(cells[column])) &&
+    (hasValue(cells[0]) || (!values.includes(0) && cells.length === width));
+  const firstData = top.findIndex(isData);
+  const headedAt = (at: number, isSure: boolean): Start => ({ start: at + 1, names: rows[at].cells, isSure });
+
+  if (header !== false) {
+    const short = findShortHeader(rows, width, hints);
+    if (short) return short;
+    const above = firstData < 0 ? top : top.slice(0, firstData);
+    const named = above.findIndex((row) => isHeader(unmark(row.cells)));
+    // Below rows of text, words such as "head" and "tail" are data.
+    const before = firstData < 0 ? above.slice(0, named).filter(isFull) : [];
+    const isFarDown = before.length > 4 || before.some((row) => recurs(row, rows.slice(rows.indexOf(row) + 1)));
+    if (named >= 0 && !isFarDown) return headedAt(named, true);
+    const last = firstData > 0 ? above.findLastIndex(isFull) : -1;
+    // A row with nothing but gaps above the numbers is data.
+    if (last >= 0 && values.some((column) => !isMissing(rows[last].cells[column]))) return headedAt(last, false);
+    if (header) return headedAt(Math.max(0, top.findIndex(isFull)), false);
+    if (firstData < 0 && width > 1 && !resemblesData(rows.filter(isFull))) return { start: 0, isUnsettled: true };
+  }
+  // Without a header, only counts or a line that cannot be a row of numbers pass for a title.
+  const [first, ...rest] = rows;
+  const isAlone = rest.length > 0 && !rest.some(({ filled }) => filled === first.filled) && !isFull(first);
+  if (isAlone && first.cells.slice(0, first.filled).every((cell) => /^\d+$/.test(cell)))
+    return { start: 1, hasCounts: true };
+  let start = 0;
+  if (values.includes(0)) while (start < firstData && !isFull(rows[start])) start++;
+  return { start };
+}

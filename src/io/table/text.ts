@@ -1,0 +1,67 @@
+// A text file as UTF-8, which is what the scanner reads.
+import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
+import { decoderFor, encodingOf } from "../decoding.js";
+import { badFile } from "../errors.js";
+import type { Input } from "../source.js";
+import type { Opening } from "./dialect.js";
+import { LONGEST_ROW, type Scanner } from "./scanner.js";
+
+const SAMPLE_BYTES = 2 ** 15;
+const FEWEST_SAMPLED_LINES = 50;
+
+export interface Text extends Opening {
+  /** Feeds the whole text to a scanner, once. */
+  scanWith(scanner: Scanner, onBatch: () => void): Promise<void>;
+}
+
+async function* transcode(input: Input): AsyncGenerator<Uint8Array, void> {
+  const decoder = decoderFor(input, { fatal: true });
+  const convert = (chunk?: Uint8Array): Uint8Array => {
+    try {
+      return new TextEncoder().encode(decoder.decode(chunk, { stream: chunk !== undefined }));
+    } catch {
+      throw badFile(input, `it is cut short or is not ${encodingOf(input)} text; give encoding (--encoding)`);
+    }
+  };
+  for await (const chunk of input.chunks()) yield convert(chunk);
+  yield convert();
+}
+
+/** Reads until there are enough rows to judge by, however long they or the comments above them are. */
+export async function openText(input: Input): Promise<Text> {
+  const chunks = (encodingOf(input) === "utf-8" ? input.chunks() : transcode(input))[Symbol.asyncIterator]();
+  let bytes = new Uint8Array(0);
+  let length = 0;
+  let isWhole = false;
+  let text: string;
+  for (let wanted = SAMPLE_BYTES; ; wanted *= 2) {
+    while (length <= wanted && !isWhole) {
+      const { done, value } = await chunks.next();
+      isWhole = done === true;
+      if (done) break;
+      if (length + value.length > bytes.length) {
+        const larger = new Uint8Array(2 * length + value.length);
+        larger.set(bytes);
+        bytes = larger;
+      }
+      bytes.set(value, length);
+      length += value.length;
+    }
+    text = new TextDecoder().decode(bytes.subarray(0, Math.min(length, wanted)));
+    if (isWhole || wanted > LONGEST_ROW || (text.match(/^[^#%/\r\n]/gm)?.length ?? 0) > FEWEST_SAMPLED_LINES) break;
+  }
+  if (text.includes("\0")) throw badFile(input, "it is not UTF-8 or UTF-16 text, nor in another format that is known");
+
+  const markBytes = getBOMEncoding(bytes) === "utf-8" ? 3 : 0;
+  return {
+    name: input.name,
+    text,
+    isWhole,
+    async scanWith(scanner, onBatch) {
+      scanner.scan(bytes.subarray(markBytes, length), "more", onBatch);
+      for (let next = await chunks.next(); !next.done; next = await chunks.next())
+        scanner.scan(next.value, "more", onBatch);
+      scanner.scan(new Uint8Array(0), "whole", onBatch);
+    },
+  };
+}
