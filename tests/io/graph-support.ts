@@ -29,3 +29,10 @@ export async function expectRefusal(promise, message, code = "INVALID_FILE") {
 export function allowHopkitError(error) {
   if (!(error instanceof HopkitError)) throw error;
 }
+
+/** The graph, with the notes and the warnings that reading it brought. */
+export async function readNoting(source, options?) {
+  const [notes, warnings] = [[], []];
+  const onNote = ({ text, isWarning }) => (isWarning ? warnings : notes).push(text);
+  return { graph: await readGraph(bytes(source), { ...options, onNote }), notes, warnings };
+}

@@ -3,7 +3,7 @@ import { HopkitError, show } from "../../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
-import { hasShortYear, isMissing } from "../table/values.js";
+import { hasShortYear, isMissing, isValue } from "../table/values.js";
 import type { EdgeList } from "./edge-list.js";
 import type { Picked } from "./pick-columns.js";
 
@@ -17,10 +17,10 @@ const sampled = ({ sample }: Table, column: number): string[] =>
 const mostly = (cells: string[], holds: (cell: string) => boolean): boolean =>
   2 * cells.filter(holds).length > cells.length;
 
-/** The columns that hold numbers, and those that are empty at first and so may. */
+/** The columns that hold numbers, and those that are mostly empty at first and so may. */
 export function numericColumns(table: Table): number[] {
   return [...Array(table.width).keys()].filter(
-    (column) => table.valueColumns.includes(column) || sampled(table, column).length === 0,
+    (column) => table.valueColumns.includes(column) || sampled(table, column).every(isValue),
   );
 }
 
@@ -48,7 +48,7 @@ export class AttributeReader {
       }
       edges.addAttribute(name);
       // Where the first rows do not show a column to be readable, a fault in it costs the column and not the file.
-      const isTentative = !isChosen && (cells.length === 0 || isShort);
+      const isTentative = !isChosen && (!table.valueColumns.includes(column) || isShort);
       return { column, name, isTentative, mayRound: mostly(cells, (cell) => /^-?\d{16,}$/.test(cell)) };
     });
     for (const column of isChosen ? [] : picked.leftOut) {

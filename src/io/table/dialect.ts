@@ -17,7 +17,7 @@ const DELIMITERS = new Map([
   [";", 1],
   ["|", 1],
   [",", 1],
-  ["::", 0.5],
+  ["::", 0.55],
   [SPACES, 0.6],
 ]);
 const MOST_SAMPLED = 1000;
@@ -81,13 +81,16 @@ function score(opening: Opening, dialect: Dialect, minWidth: number): { points: 
   const rows = lines.filter(({ isMarked, cells }) => !isMarked || isTag(cells[0])).slice(-200);
   const width = commonWidth(rows, Math.max(minWidth, 2));
   const even = rows.filter(({ cells }) => cells.length === width);
+  const stray = even.filter(({ hasStrayQuote }) => hasStrayQuote);
   const numeric = even.filter(({ cells }) => cells.every(isValue));
   // A list of names, one to a line, may well have spaces in it.
   const isRow = ({ cells }: Line): boolean => isValue(cells[0]) || (width > 2 && cells.slice(1).every(isValue));
   const isList = delimiter === SPACES ? !even.some(isRow) : 2 * even.length <= rows.length;
   const isOut = (minWidth === 1 && isList) || (fault && rows.length < 2);
   return {
-    points: isOut ? 0 : ((DELIMITERS.get(delimiter) ?? 1) * even.length + numeric.length / 2) / (rows.length || 1),
+    points: isOut
+      ? 0
+      : ((DELIMITERS.get(delimiter) ?? 1) * (even.length - stray.length / 2) + numeric.length / 2) / (rows.length || 1),
     hasValues: even.some(({ cells }) => cells.some(isValue)),
   };
 }
@@ -108,7 +111,9 @@ export function findDialect(
     .sort((a, b) => b.points - a.points);
   // Nobody puts a tab in a label, and a comma before a space is prose.
   const isTied = best.points >= 1 && best.points === next.points && best.dialect.delimiter !== "\t";
-  if (!isTied || best.hasValues || opening.text.includes(`${next.dialect.delimiter} `)) return best.dialect;
+  const isClose = best.dialect.delimiter === SPACES && next.dialect.delimiter === "::" && next.points >= 0.55;
+  if (!isClose && (!isTied || best.hasValues || opening.text.includes(`${next.dialect.delimiter} `)))
+    return best.dialect;
   const [taken, other] = [best, next].map(({ dialect }) => show(dialect.delimiter));
   return {
     ...best.dialect,

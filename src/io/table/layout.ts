@@ -2,7 +2,7 @@
 import { HopkitError, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { commonWidth, findDialect, isTag, type Opening, sampleLines } from "./dialect.js";
-import { findStart, findValueColumns, type Hints, unmark } from "./header.js";
+import { findStart, findValueColumns, type Hints, type Start, unmark } from "./header.js";
 import { type Dialect, type Line, SPACES } from "./scanner.js";
 import { type Conventions, type Decimal, findConventions, isNumber, isValue } from "./values.js";
 
@@ -30,6 +30,8 @@ export interface Layout extends Dialect, Conventions {
   /** Going by the sample, the columns that hold mostly numbers or dates, and those in which a word could stand. */
   valueColumns: number[];
   wordColumns: number[];
+  /** Whether the columns that every row has may hold words, so that a skipped line could well be a row. */
+  hasLabels: boolean;
   /** Whether a row may begin with a comment's marker, by the marker's first character: surely, or only probably. */
   tags: Partial<Record<string, "surely" | "probably">>;
   /** The other lines above the data. `counts` is a first line of integers. */
@@ -49,13 +51,11 @@ export function fits({ cells, filled }: Line, { width, narrowest }: Pick<Layout,
   return cells.length >= narrowest && filled <= width;
 }
 
-/** Whether a line has the cells of a row, from column `first` on. */
-export function couldBeRow(line: Line, layout: Layout, first = 0): boolean {
-  const { cells } = line;
-  return (
-    fits(line, layout) &&
-    cells.every((cell, column) => column < first || isValue(cell) || layout.wordColumns.includes(column))
-  );
+/** Whether a line has the cells of a row. In its first `numFree` columns, any text will do. */
+export function couldBeRow(line: Line, layout: Layout, numFree = 0): boolean {
+  const canHold = (cell: string, column: number): boolean =>
+    column < numFree || isValue(cell) || layout.wordColumns.includes(column);
+  return fits(line, layout) && line.cells.every(canHold);
 }
 
 function findTags(lines: Line[], unmarked: Line[]): Layout["tags"] {
@@ -111,7 +111,9 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
   const { doubt, ...dialect } = findDialect(opening, options.delimiter, minWidth);
   const { delimiter } = dialect;
   const { lines, fault } = sampleLines(opening, dialect);
-  const unmarked = lines.filter((row) => !row.isMarked && !(row.line === 1 && /^sep=.?$/i.test(row.cells[0])));
+  const unmarked = lines.filter(
+    (row) => !row.isMarked && !(row.line === 1 && row.filled === 1 && /^sep=.?$/i.test(row.cells[0])),
+  );
   // A fault further down is reported when the reading gets there.
   if (fault && unmarked.length < 2) throw fault;
 
@@ -167,6 +169,7 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
     wordColumns: [...Array(width).keys()].filter(
       (column) => (hints.takesAnyLabel && column < minWidth) || hasWord(column),
     ),
+    hasLabels: hints.takesAnyLabel || sample.length === 0 || [...Array(minWidth).keys()].some(hasWord),
     decimal: options.decimal ?? decimal ?? (isMarkInDoubt ? undefined : "."),
     isDayFirst,
     tags,
@@ -176,18 +179,30 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
     doubts: [doubt, found.doubt].filter((text) => text !== undefined),
   };
 
-  for (const title of layout.titles) {
+  layout.doubts.push(...doubtTitles(layout, found, minWidth));
+  if (found.names && options.header === undefined && isHeaderInDoubt(rows[found.start - 1], layout, found, minWidth))
+    layout.doubts.push(`line ${layout.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`);
+  return layout;
+}
+
+function doubtTitles(layout: Layout, { names, isSure }: Start, minWidth: number): string[] {
+  const isInDoubt = (title: Line): boolean => {
     const pieces = title.cells
       .join(" ")
       .trim()
       .split(/[\s,;|]+/);
-    const isNumbers = pieces.length >= minWidth && pieces.every(isNumber);
-    if (isNumbers || couldBeRow(title, layout) || (found.names && !found.isSure && title.filled === width))
-      layout.doubts.push(
-        `line ${title.line} is skipped as a title, but ${quote(title)} could be a row; delete or mend it, or give header: false (--no-header)`,
-      );
-  }
-  if (found.names && !found.isSure && options.header === undefined && couldBeRow(rows[found.start - 1], layout))
-    layout.doubts.push(`line ${layout.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`);
-  return layout;
+    if (pieces.length >= minWidth && pieces.every(isNumber)) return true;
+    if (names && !isSure && title.filled === layout.width) return true;
+    return title.filled >= minWidth && couldBeRow(title, layout, layout.hasLabels ? minWidth : 0);
+  };
+  const advice = "delete or mend it, or give header: false (--no-header)";
+  return layout.titles
+    .filter(isInDoubt)
+    .map((title) => `line ${title.line} is skipped as a title, but ${quote(title)} could be a row; ${advice}`);
+}
+
+function isHeaderInDoubt(header: Line, layout: Layout, { isSure }: Start, minWidth: number): boolean {
+  const hasOddName = header.cells.some((cell) => cell !== "" && !/^[^\p{L}\d]{0,2}\p{L}/u.test(cell));
+  if (hasOddName && layout.hasLabels) return couldBeRow(header, layout, minWidth);
+  return !isSure && couldBeRow(header, layout);
 }

@@ -86,14 +86,26 @@ class OddLines {
     if (tags) return true;
 
     this.numComments++;
-    // Between spaces, a marker that stands alone is the usual way to begin a comment.
-    const isAlone = layout.delimiter === SPACES && /^(#+|%+|\/\/+)$/.test(first) && !layout.wordColumns.includes(0);
-    if (!isAlone && couldBeRow(line, layout, isTag(first) && isBelow ? 2 : 1))
+    if (this.#couldBeRow(line))
       this.#doubt(
         "comment",
         `line ${line.line} is skipped as a comment, but ${quote(line)} could be a row; if it is, quote its first cell`,
       );
     return false;
+  }
+
+  #couldBeRow(comment: Line): boolean {
+    const { layout } = this;
+    const [first] = comment.cells;
+    const isAboveHeader = comment.line < layout.headerLine;
+    if (isTag(first)) {
+      // Right above rows of numbers, it is as likely their header.
+      const isAmongRows = isAboveHeader || comment.line >= layout.firstLine;
+      return couldBeRow(comment, layout, layout.hasLabels || isAmongRows ? 2 : 1);
+    }
+    // Between spaces, a marker that stands alone is the usual way to begin a comment.
+    if (isAboveHeader || (layout.delimiter === SPACES && !layout.hasLabels)) return false;
+    return couldBeRow(comment, layout, layout.hasLabels ? 2 : 1);
   }
 
   #doubt(kind: string, text: string): void {
