@@ -18,13 +18,18 @@ import { AttributeReader, numericColumns } from "./text-attributes.js";
 /** Integers as a float column, R or a spreadsheet writes them: "7.0", numpy's "7.000...e+00", "1e+05" and "1,007". */
 const DRESSED_INTEGER =
   /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|\d(\.\d+)?e\+\d\d|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
+const SCIENTIFIC = /^\d\.(\d+)E\+?(\d+)$/i;
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
 const DIRECTION = /^(un)?directed$/i;
 
 /** Only where all the sampled ids of a column are integers does "7.0" become "7". */
 function undresserFor(table: Table, column: number): ((text: string) => string) | undefined {
   const undress = (text: string): string => {
-    const value = DRESSED_INTEGER.test(text) ? parseNumber(text, table.decimal ?? ".") : undefined;
+    const [, decimals, exponent] = SCIENTIFIC.exec(text) ?? [];
+    const value =
+      DRESSED_INTEGER.test(text) || decimals?.length >= Number(exponent)
+        ? parseNumber(text, table.decimal ?? ".")
+        : undefined;
     return Number.isSafeInteger(value) ? String(value) : text;
   };
   return table.sample.every(({ cells }) => /^\d*$/.test(undress(cells[column] ?? ""))) ? undress : undefined;
@@ -105,6 +110,13 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
   const [undressSource, undressTarget] = [picked.src, picked.dst].map((column, end) =>
     [source, target][end].isVerbatim ? undefined : undresserFor(table, column),
   );
+  const rounded = sample
+    .flatMap((cells) => [cells[picked.src], cells[picked.dst]])
+    .find((cell) => /^\d\.\d+E\+\d+$/.test(cell));
+  if (rounded && !(undressSource && undressTarget) && !source.isVerbatim)
+    input.warn(
+      `the id ${show(rounded)} may have lost digits in a spreadsheet; export ids as text, or give ids: "label" (--ids label)`,
+    );
   const attributes = new AttributeReader(input, edges, table, picked);
   const hasDictionaries = table.groupsBrackets && width > 2 && isDictionary(sample[0]?.[width - 1]);
   const dictionaries = hasDictionaries ? new DictionaryReader(input, edges, width - 1) : undefined;
