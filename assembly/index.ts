@@ -34,7 +34,7 @@ export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./g
 export { checkWeights } from "./graph/weights";
 export { isAscii } from "./io/bytes";
 export { parseIndexes, parseNumbers } from "./io/cells";
-export { codeLabels, createNumbering, largestCode, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
+export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
 export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "./io/scanner";
 export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";

@@ -9,7 +9,7 @@ import { NONE } from "./graph";
 
 /** Labels whose slots, bounds and text fit the L1 cache together. */
 const BLOCK: i32 = 128;
-const SLOTS_PER_LABEL: f64 = 1.5;
+const SLOTS_PER_LABEL: f64 = 2;
 const FIRST_CAPACITY: i32 = 64;
 /** A growing table keeps its text in pieces, which never move. Each is as long as all before it, up to this. */
 const LONGEST_PIECE: f64 = 4194304;
@@ -22,6 +22,8 @@ export class LabelBatch {
   /** The result. */
   ids: Ids;
   hashes: Slice<u32>;
+  /** For one block. */
+  places: Ids;
 }
 
 @unmanaged
@@ -47,7 +49,7 @@ export class LabelTable {
     const table = record<LabelTable>();
     table.text = text.address(0);
     table.bounds = changetype<Slice<u32>>(offsets);
-    table.seed = <u64>seed;
+    table.seed = Random.mix(<u64>seed);
     table.makeSlots(capacity);
     return table;
   }
@@ -66,10 +68,11 @@ export class LabelTable {
     for (let first = 0; first < count; first += BLOCK) {
       const last = min(first + BLOCK, count);
       this.fetchSlots(batch, text, first, last);
-      this.fetchLabels(batch, first, last);
+      this.fetchLikelyIds(batch, first, last);
       for (let i = first; i < last; i++) {
         const label = text.address(batch.begins[i]);
         const length = <u32>(batch.ends[i] - batch.begins[i]);
+        if (batch.ids[i] !== NONE && this.spells(batch.ids[i], label, length)) continue;
         const slot = this.slotOf(batch.hashes[i], label, length);
         const id = <i32>this.slots[slot] - 1;
         batch.ids[i] = id === NONE && addsMissing ? this.add(slot, batch.hashes[i], label, length) : id;
@@ -107,12 +110,13 @@ export class LabelTable {
     prefetch(changetype<Slice<i64>>(this.slots), batch.ids.from(first), last - first);
   }
 
-  /** Brings the bounds and the text of each label's likely match into the cache. */
-  private fetchLabels(batch: LabelBatch, first: i32, last: i32): void {
-    const places = batch.ids.from(first);
+  /** Finds the first id that has each label's hash, and brings its bounds and its text into the cache. */
+  private fetchLikelyIds(batch: LabelBatch, first: i32, last: i32): void {
+    const places = batch.places;
     let count = 0;
     for (let i = first; i < last; i++) {
       const id = <i32>this.slots[this.nextCandidate(batch.ids[i], batch.hashes[i])] - 1;
+      batch.ids[i] = id;
       places[count] = id << this.boundsShift;
       count += i32(id !== NONE);
     }
@@ -144,12 +148,15 @@ export class LabelTable {
     return this.bounds[(id << this.boundsShift) + 1] - this.bounds[id << this.boundsShift];
   }
 
+  @inline private spells(id: i32, label: usize, length: u32): bool {
+    return this.lengthOf(id) === length && inline.always(areEqual(this.addressOf(id), label, length));
+  }
+
   /** The label's slot, or the empty one where it would go. */
   @inline private slotOf(hash: u32, label: usize, length: u32): i32 {
     let slot = this.nextCandidate(this.homeOf(hash), hash);
     for (; this.slots[slot] !== 0; slot = this.nextCandidate(this.after(slot), hash)) {
-      const id = <i32>this.slots[slot] - 1;
-      if (this.lengthOf(id) === length && areEqual(this.addressOf(id), label, length)) break;
+      if (this.spells(<i32>this.slots[slot] - 1, label, length)) break;
     }
     return slot;
   }
@@ -212,7 +219,7 @@ function loadUpTo(address: usize, length: u32): v128 {
 }
 
 function hashBytes(bytes: usize, length: u32, seed: u64): u32 {
-  let hash = Random.mix(seed + length);
+  let hash = seed + length;
   for (let at: u32 = 0; at < length; at += 16) {
     const words = inline.always(loadUpTo(bytes + at, length - at));
     hash = Random.mix(Random.mix(hash ^ i64x2.extract_lane(words, 0)) ^ i64x2.extract_lane(words, 1));
@@ -235,6 +242,7 @@ export function createLabelBatch(capacity: i32): LabelBatch {
   batch.ends = uninitialized<i32>(capacity);
   batch.ids = uninitialized<i32>(capacity);
   batch.hashes = uninitialized<u32>(capacity);
+  batch.places = uninitialized<i32>(min(capacity, BLOCK));
   return batch;
 }
 

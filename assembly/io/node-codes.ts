@@ -50,12 +50,6 @@ export function codeLabels(
   }
 }
 
-export function largestCode(codes: Ids, count: i32): i32 {
-  let largest = NONE;
-  for (let i = 0; i < count; i++) largest = max(largest, codes[i]);
-  return largest;
-}
-
 /** Numbers codes as first seen. Both tables hold an id plus one, so that 0 is a code not yet seen. */
 @unmanaged
 export class Numbering {

@@ -24,12 +24,17 @@ export class Column<Instance extends Values> {
   #capacity = 0;
   #reserved = 0;
 
-  constructor(private readonly Type: ValuesType<Instance>) {
+  /** `likelyLength` saves growing to that in steps. */
+  constructor(
+    private readonly Type: ValuesType<Instance>,
+    private readonly likelyLength = 0,
+  ) {
     this.#values = new Type(new ArrayBuffer(0), 0, 0);
   }
 
   append(values: ArrayLike<number>): void {
-    if (this.length + values.length > this.#capacity) this.#grow(values.length);
+    if (this.length + values.length > this.#capacity)
+      this.#grow(Math.max(values.length, this.likelyLength - this.length));
     this.#values.set(values, this.length);
     this.length += values.length;
   }
@@ -79,7 +84,7 @@ export class IdColumn extends IdStream {
   append(ids: Int32Array): void {
     for (let first = 0; first < ids.length; ) {
       const used = this.length % IDS_PER_BLOCK;
-      if (used === 0) this.#blocks.push(new Column(Int32Array));
+      if (used === 0) this.#blocks.push(new Column(Int32Array, this.length > 0 ? IDS_PER_BLOCK : 0));
       const part = ids.subarray(first, first + IDS_PER_BLOCK - used);
       this.#blocks[this.#blocks.length - 1].append(part);
       this.length += part.length;

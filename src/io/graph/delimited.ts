@@ -18,16 +18,16 @@ import { AttributeReader, numericColumns } from "./text-attributes.js";
 /** Integers as a float column, R or a spreadsheet writes them: "7.0", numpy's "7.000...e+00", "1e+05" and "1,007". */
 const DRESSED_INTEGER =
   /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|\d(\.\d+)?e\+\d\d|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
-const SCIENTIFIC = /^\d\.(\d+)E\+?(\d+)$/i;
+const SCIENTIFIC = /^\d(?:\.(\d+))?E\+?(\d+)$/i;
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
 const DIRECTION = /^(un)?directed$/i;
 
 /** Only where all the sampled ids of a column are integers does "7.0" become "7". */
 function undresserFor(table: Table, column: number): ((text: string) => string) | undefined {
   const undress = (text: string): string => {
-    const [, decimals, exponent] = SCIENTIFIC.exec(text) ?? [];
+    const [, decimals = "", exponent] = SCIENTIFIC.exec(text) ?? [];
     const value =
-      DRESSED_INTEGER.test(text) || decimals?.length >= Number(exponent)
+      DRESSED_INTEGER.test(text) || decimals.length >= Number(exponent)
         ? parseNumber(text, table.decimal ?? ".")
         : undefined;
     return Number.isSafeInteger(value) ? String(value) : text;

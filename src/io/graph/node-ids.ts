@@ -198,9 +198,17 @@ export class NodeIds {
     const range = this.largest + 1;
     if (this.#isPositional || range <= (this.numNodes ?? 0)) return true;
     if (range > 2 * this.numCells) return false;
+    const blocks = columns.flatMap(({ blocks }) => blocks);
+    if (!blocks.some((codes) => codes.includes(0))) return false;
     const isSeen = newArray(Uint8Array, range, "the ids");
-    for (const codes of columns.flatMap(({ blocks }) => blocks))
-      for (let i = 0; i < codes.length; i++) isSeen[codes[i]] = 1;
-    return isSeen[0] === 1 && 2 * isSeen.reduce((sum, seen) => sum + seen, 0) >= range;
+    let numSeen = 0;
+    for (const codes of blocks) {
+      for (let i = 0, { length } = codes; i < length; i++) {
+        numSeen += 1 - isSeen[codes[i]];
+        isSeen[codes[i]] = 1;
+      }
+      if (2 * numSeen >= range) return true;
+    }
+    return false;
   }
 }
