@@ -69,14 +69,14 @@ test.each([
 });
 
 test.each([
-  ["shares the graph with", ISOLATED, "ticket"],
+  ["shares the graph with", ISOLATED, "shared"],
   ["copies the graph without", {}, "bytes"],
 ])("the loader %s cross-origin isolation", async (_, headers, sent) => {
   const { page, errors } = await open(folder, { headers });
   const body = `
     const kinds = new Set();
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message, transfer) { kinds.add(Object.keys(message)[0]); post.call(this, message, transfer); };
+    Worker.prototype.postMessage = function (message, transfer) { kinds.add(message.job ? "job" : message.graph.shared ? "shared" : "bytes"); post.call(this, message, transfer); };
     return [await tests.loaderBatches(await import("/dist/index.js"), await import("/dist/loader.web.js"), 2), [...kinds]];`;
   expect(await run(page, body)).toEqual([await loaderBatches(hopkit, loader, 0), [sent, "job"]]);
   expect(errors).toEqual([]);
