@@ -2,17 +2,16 @@
 // small one is an ordinary buffer, which is copied into a common memory when a kernel needs it.
 import type { TypedArray } from "../check/arrays.js";
 import { Call } from "../engine/call.js";
-import { type CommonMemory, ifGranted, lastingMemory, passing, withScratch } from "../engine/common.js";
+import { ifGranted, withScratch } from "../engine/common.js";
 import { Memory } from "../engine/memory.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
 import type { Address } from "../engine/records.js";
+import { commonMemoryFor } from "../engine/tenure.js";
 import { HopkitError, plural, tooLarge } from "../errors.js";
 import { type Found, GraphCall, type Indexes, type Placement, place, tableBytes } from "./graph-call.js";
 import type { Layout, Section } from "./layout.js";
 
 const SMALLEST_OWN_BYTES = 4 * 2 ** 20;
-/** A graph of this size is too dear to copy and index a second time. A smaller one must first show that it is reused. */
-const SMALLEST_LASTING_BYTES = 2 ** 20;
 /** What a graph must leave free for sampling. */
 const SCRATCH_RESERVE = 16 * 2 ** 20;
 
@@ -54,8 +53,6 @@ export class Store {
   /** Undefined for a graph that is an ordinary buffer. */
   readonly own: Placement | undefined;
   readonly #bytes: Uint8Array | undefined;
-  /** Where the buffer was last copied to. */
-  #common: CommonMemory | undefined;
 
   constructor(
     readonly layout: Layout,
@@ -105,10 +102,9 @@ export class Store {
   /** Runs kernels on the graph, wherever it lives. */
   use<Result>(run: (call: GraphCall) => Result): Result {
     if (this.own) return new GraphCall(this.own).run(run);
-    if (!this.#common?.copies.has(this))
-      this.#common = this.#common || this.layout.bytes.length >= SMALLEST_LASTING_BYTES ? lastingMemory() : passing;
-    const { copies } = this.#common;
-    return this.#common.use((memory) => {
+    const common = commonMemoryFor(this, this.layout.bytes.length);
+    const { copies } = common;
+    return common.use((memory) => {
       if (!copies.has(this)) copies.set(this, copyInto(memory, this.layout, this.#bytes as Uint8Array));
       return new GraphCall(copies.get(this) as Placement).run(run);
     });

@@ -18,6 +18,40 @@ test("small graphs give the same results after being pushed out of the common me
   expect(graphs.map(draw)).toEqual(graphs.map(draw));
 });
 
+/** Runs `body` in a fresh process, and gives the number of linear memories that outlive a collection, and `result`. */
+function memoriesAfter(body, result) {
+  const script = `
+    import { Graph, randomWalk } from "hopkit";
+    const memories = [];
+    WebAssembly.Memory = class extends WebAssembly.Memory {
+      constructor(descriptor) { super(descriptor); memories.push(new WeakRef(this)); }
+    };
+    const threeMebibytes = (target) => Graph.fromEdges({ src: [0], dst: [target] }, { numNodes: 800_000 });
+    const step = (graph) => randomWalk(graph, [0], { length: 1 }).traces[1];
+    ${body}
+    await new Promise((resolve) => setTimeout(resolve));
+    gc();
+    console.log(JSON.stringify([memories.filter((memory) => memory.deref()).length, ${result}]));`;
+  return JSON.parse(String(spawnSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script]).stdout));
+}
+
+test("one small graph takes one memory, since each costs address space", () => {
+  expect(memoriesAfter("const graph = threeMebibytes(5); step(graph);", "step(graph)")).toEqual([1, 5]);
+});
+
+test("a few survivors among many small graphs do not pin the copies of the rest", () => {
+  const body = `
+    const survivors = [];
+    for (let i = 0; i < 120; i++) {
+      const graph = threeMebibytes(i);
+      step(graph);
+      if (i % 10 === 0) survivors.push(graph);
+    }`;
+  const [numMemories, ends] = memoriesAfter(body, "survivors.map(step)");
+  expect(numMemories).toBeLessThanOrEqual(6);
+  expect(ends).toEqual(range(12).map((i) => 10 * i));
+});
+
 test("a large graph survives its memory growing, and a copy of it agrees", () => {
   const graph = Graph.fromEdges(randomEdges(100_000, 1_000_000), { numNodes: 100_000 });
   const before = draw(graph);
