@@ -1,104 +1,66 @@
-// Edge lists and node tables in Parquet. The library is loaded on first use.
-import type { SchemaTree } from "hyparquet";
-import { show } from "../../errors.js";
-import { HopkitError } from "../../index.js";
-import { badFile } from "../errors.js";
+// Edge lists and node tables in Parquet.
+import { openParquet, type ParquetFile } from "../parquet/index.js";
 import type { Input } from "../source.js";
 import type { EdgeList } from "./edge-list.js";
 import type { Blame } from "./node-ids.js";
 import { pickColumns, pickIdColumn } from "./pick-columns.js";
 
-interface ParquetFile {
-  names: string[];
-  numeric: number[];
-  /** Visits a column's cells in order, holding one row group at a time. */
-  forEachCell(column: number, onCell: (cell: unknown, blame: Blame) => void): Promise<void>;
-}
+export { isParquet } from "../parquet/index.js";
 
-export const isParquet = (head: Uint8Array): boolean => String.fromCharCode(...head.subarray(0, 5)) === "PAR1\x15";
+const indexFirst = ({ names, index }: ParquetFile): number[] => [...new Set([...index, ...names.keys()])];
 
-function isNumeric({ element, children }: SchemaTree): boolean {
-  const isDecimal = element.converted_type === "DECIMAL" || element.logical_type?.type === "FLOAT16";
-  return children.length === 0 && (isDecimal || !element.type?.endsWith("BYTE_ARRAY"));
-}
-
-async function openParquet(input: Input): Promise<ParquetFile> {
-  const [{ parquetScan, parquetSchema }, { compressors }] = await Promise.all([
-    import("hyparquet"),
-    import("hyparquet-compressors"),
-  ]);
-  const bytes = await input.bytes();
-  const file = {
-    byteLength: bytes.length,
-    slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
-  };
-  const damaged = (reason: string) => badFile(input, `it is not Parquet, or is damaged or cut short (${reason})`);
-  const refuse = (error: unknown): never => {
-    throw error instanceof HopkitError ? error : damaged(error instanceof Error ? error.message : String(error));
-  };
-  const { scan, columns } = await parquetScan({ file, compressors })
-    .then((scan) => ({ scan, columns: parquetSchema(scan.metadata).children }))
-    .catch(refuse);
-  const names = columns.map(({ element }) => String(element.name));
-
-  async function forEachCell(column: number, onCell: (cell: unknown, blame: Blame) => void): Promise<void> {
-    let row = 0;
-    let cell: unknown;
-    const blame: Blame = (problem) =>
-      badFile(input, `row ${row} has ${show(cell)} in column ${show(names[column])}, which ${problem}`);
-    for (const range of scan.ranges) {
-      const cells = await (async () => scan.readColumn({ column: names[column], ...range }))().catch(refuse);
-      if (cells.length !== range.rowEnd - range.rowStart) throw damaged("a row group has fewer rows than it claims");
-      for (cell of cells) {
-        row++;
-        onCell(cell, blame);
-      }
+/** A pandas index comes first, unless it is one level that never repeats beside two other columns: an id of edges. */
+async function endpointsFirst(file: ParquetFile): Promise<number[]> {
+  const { names, index } = file;
+  if (index.length !== 1 || names.length < 3) return indexFirst(file);
+  try {
+    for await (const { values } of file.ids(index[0])) {
+      if (new Set(Array.from(values)).size < values.length) return indexFirst(file);
+      break;
     }
+  } catch {
+    // An index of times or fractions holds no nodes. Damage is reported if the column is read.
   }
-  // pandas keeps its row numbers in such a column.
-  const isKept = (column: number): boolean => isNumeric(columns[column]) && !names[column].startsWith("__index_level_");
-  return { names, numeric: [...names.keys()].filter(isKept), forEachCell };
-}
-
-function toId(cell: unknown, blame: Blame): string | number | bigint {
-  if (typeof cell === "string" || typeof cell === "bigint" || Number.isSafeInteger(cell)) return cell as number;
-  throw blame("is neither an integer nor text");
-}
-
-function toNumber(cell: unknown, blame: Blame): number {
-  if (cell === null || cell === undefined) return Number.NaN;
-  if (cell instanceof Date) return cell.getTime() / 1000;
-  if (typeof cell === "bigint" && (cell > 2 ** 53 || cell < -(2 ** 53))) {
-    throw blame("is beyond 2^53 and cannot be stored exactly; to leave the column out, give attributes (--attributes)");
-  }
-  if (typeof cell === "string" || typeof cell === "object") throw blame("is not a number");
-  return Number(cell);
+  return [...names.keys()];
 }
 
 /** Gives a description of how the file was read. */
 export async function readParquet(input: Input, edges: EdgeList): Promise<string> {
-  const { names, numeric, forEachCell } = await openParquet(input);
-  const picked = pickColumns(input, { names, width: names.length, numeric, empty: [] }, edges);
+  const file = await openParquet(input);
+  const { columns = [], attributes = [] } = edges.options;
+  // A position that the caller gives is one in the file.
+  const isByPosition = [...columns, ...attributes].some((key) => /^\d+$/.test(String(key)));
+  const order = isByPosition ? [...file.names.keys()] : await endpointsFirst(file);
+  const [numeric, empty] = [file.numeric, file.rowNumbers].map((list) => list.map((column) => order.indexOf(column)));
+  const names = order.map((column) => file.names[column]);
+  const picked = pickColumns(input, { names, width: names.length, numeric, empty }, edges);
   const ends = [
     [picked.src, edges.source, edges.src],
     [picked.dst, edges.target, edges.dst],
   ] as const;
   for (const [column, ids, codes] of ends) {
-    await forEachCell(column, (cell, blame) => {
-      const id = toId(cell, blame);
-      codes.push(typeof id === "string" ? ids.codeOfText(id, blame) : ids.codeOfInteger(id, blame));
-    });
+    for await (const { values, blame } of file.ids(order[column])) {
+      let i = 0;
+      const blameCell: Blame = (problem) => blame(i, problem);
+      for (; i < values.length; i++) {
+        const id = values[i];
+        codes.push(typeof id === "string" ? ids.codeOfText(id, blameCell) : ids.codeOfInteger(id, blameCell));
+      }
+    }
   }
   for (const { column, name } of picked.attributes) {
     const values = edges.addAttribute(name);
-    await forEachCell(column, (cell, blame) => values.push(toNumber(cell, blame)));
+    for await (const batch of file.numbers(order[column], "to leave the column out, give attributes (--attributes)"))
+      for (const value of batch) values.push(value);
   }
   return `Parquet; ${picked.description}`;
 }
 
 export async function readParquetIds(input: Input): Promise<string[]> {
-  const { names, forEachCell } = await openParquet(input);
+  const file = await openParquet(input);
+  const order = indexFirst(file);
   const labels: string[] = [];
-  await forEachCell(pickIdColumn(names), (cell, blame) => labels.push(String(toId(cell, blame))));
+  for await (const { values } of file.ids(order[pickIdColumn(order.map((column) => file.names[column]))]))
+    for (let i = 0; i < values.length; i++) labels.push(String(values[i]));
   return labels;
 }

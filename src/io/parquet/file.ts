@@ -1,0 +1,156 @@
+// A Parquet file as columns of ids and of numbers.
+import { parquetMetadata, parquetSchema } from "hyparquet";
+import type { FileMetaData, SchemaTree } from "hyparquet/src/types.js";
+import { show } from "../../errors.js";
+import { HopkitError } from "../../index.js";
+import { badFile } from "../errors.js";
+import type { Input } from "../source.js";
+import { Limits, readerOf, skipThrift } from "./claims.js";
+import { readCells } from "./pages.js";
+import { converterFor, isDecimal, isNumeric, isTime } from "./values.js";
+
+export interface Batch<Value> {
+  values: ArrayLike<Value>;
+  /** Makes the error for `values[i]`, from the end of a sentence such as "is empty". */
+  blame(i: number, problem: string): HopkitError;
+}
+
+/** Columns are given by position in the file. All of them come in batches of the same rows. */
+export interface ParquetFile {
+  names: string[];
+  /** The columns that hold numbers, booleans or times. */
+  numeric: number[];
+  /** An index that pandas made up, which is neither an endpoint nor an attribute. */
+  rowNumbers: number[];
+  /** The levels of any other pandas index. They are stored last, though a data frame shows them first. */
+  index: number[];
+  ids(column: number): AsyncIterable<Batch<string | number | bigint>>;
+  /** A null is NaN. `advice` says how to leave the column out. */
+  numbers(column: number, advice: string): AsyncIterable<Float64Array>;
+}
+
+const UNNAMED_LEVEL = /^__(index_level_\d+|null_dask_index)__$/;
+
+function readFooter(bytes: Uint8Array): FileMetaData {
+  const end = bytes.length - 8;
+  if (end < 0 || String.fromCharCode(...bytes.subarray(-4)) !== "PAR1") throw new Error('it does not end in "PAR1"');
+  const start = end - readerOf(bytes).view.getUint32(end, true);
+  if (start < 0) throw new Error("its footer claims more bytes than there are");
+  skipThrift(readerOf(bytes, start));
+  return parquetMetadata(new Uint8Array(bytes.subarray(start)).buffer, { geoparquet: false });
+}
+
+function pandasIndex({ key_value_metadata }: FileMetaData, names: string[]): number[] {
+  const described = key_value_metadata?.find(({ key }) => key === "pandas")?.value ?? "";
+  try {
+    const levels: unknown[] = JSON.parse(described).index_columns;
+    return levels.map((level) => names.indexOf(level as string)).filter((column) => column >= 0);
+  } catch {
+    // The table is whole without pandas' description of it.
+    return [];
+  }
+}
+
+const countLeaves = ({ children }: SchemaTree): number =>
+  children.reduce((sum, child) => sum + countLeaves(child), 0) || 1;
+
+export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
+  function damaged(error: unknown): HopkitError {
+    if (error instanceof HopkitError) return error;
+    return badFile(input, `it is not Parquet, or is damaged or cut short (${(error as Error).message})`);
+  }
+  const limits = new Limits(input, bytes.length);
+  let footer: FileMetaData;
+  let columns: SchemaTree[];
+  try {
+    footer = readFooter(bytes);
+    columns = parquetSchema(footer).children;
+    const sizes = footer.row_groups.map(({ num_rows }) => Number(num_rows));
+    if (!sizes.every((rows) => rows >= 0)) throw new Error("a row group has no count of rows");
+    limits.checkRows(sizes.reduce((sum, rows) => sum + rows, 0));
+  } catch (error) {
+    throw damaged(error);
+  }
+  const names = columns.map(({ element }) => String(element.name));
+
+  function* batches(column: number): Generator<Batch<unknown>> {
+    const { element, children } = columns[column];
+    const called = `column ${show(names[column])}`;
+    if (children.length > 0 || element.repetition_type === "REPEATED")
+      throw badFile(input, `${called} holds lists or records, which are neither ids nor numbers`);
+    const leaf = columns.slice(0, column).reduce((sum, before) => sum + countLeaves(before), 0);
+    let rowsBefore = 0;
+    try {
+      const convert = converterFor(element);
+      for (const group of footer.row_groups) {
+        const { meta_data: metadata, file_path: elsewhere } = group.columns[leaf] ?? {};
+        if (!metadata || elsewhere || metadata.type !== element.type) throw new Error(`a row group lacks ${called}`);
+        for (const values of readCells({
+          file: bytes,
+          limits,
+          element,
+          metadata,
+          rows: Number(group.num_rows),
+          convert,
+        })) {
+          const first = rowsBefore + 1;
+          rowsBefore += values.length;
+          yield {
+            values,
+            blame: (i, problem) =>
+              badFile(input, `row ${first + i} has ${show(values[i])} in ${called}, which ${problem}`),
+          };
+        }
+      }
+    } catch (error) {
+      throw damaged(error);
+    }
+  }
+
+  async function* ids(column: number): AsyncGenerator<Batch<string | number | bigint>> {
+    const { element } = columns[column];
+    const mayBeNumber = !isTime(element) && !isDecimal(element);
+    for (const batch of batches(column)) {
+      for (let i = 0; i < batch.values.length; i++) {
+        const cell = batch.values[i];
+        if (typeof cell === "string" || typeof cell === "bigint" || (mayBeNumber && Number.isSafeInteger(cell)))
+          continue;
+        throw batch.blame(
+          i,
+          `is ${cell !== null && isTime(element) ? "a time, and so " : ""}neither an integer nor text`,
+        );
+      }
+      yield batch as Batch<string | number | bigint>;
+    }
+  }
+
+  async function* numbers(column: number, advice: string): AsyncGenerator<Float64Array> {
+    const integers = { exact: 0, beyond: 0, firstBeyond: undefined as HopkitError | undefined };
+    for (const { values, blame } of batches(column)) {
+      const batch = new Float64Array(values.length);
+      for (let i = 0; i < batch.length; i++) {
+        const cell = values[i] ?? Number.NaN;
+        if (typeof cell === "string" || typeof cell === "object") throw blame(i, "is not a number");
+        batch[i] = Number(cell);
+        if (typeof cell !== "bigint") continue;
+        if (cell <= 2 ** 53 && cell >= -(2 ** 53)) integers.exact++;
+        else if (integers.beyond++ === 0)
+          integers.firstBeyond = blame(i, `is beyond 2^53 and cannot be stored exactly; ${advice}`);
+      }
+      yield batch;
+    }
+    if (!integers.firstBeyond) return;
+    // Where they are the rule they are mostly nanoseconds, which bear rounding. A few are more likely ids or sentinels.
+    if (integers.beyond <= integers.exact && !isDecimal(columns[column].element)) throw integers.firstBeyond;
+    input.warn(`column ${show(names[column])} has integers beyond 2^53, which are rounded; ${advice}`);
+  }
+
+  const all = [...names.keys()];
+  const levels = pandasIndex(footer, names);
+  const unnamed = all.filter((column) => UNNAMED_LEVEL.test(names[column]));
+  // Several levels are keys even without names, as those of a stacked matrix are.
+  const index = levels.length > 1 ? levels : levels.filter((column) => !unnamed.includes(column));
+  const rowNumbers = unnamed.filter((column) => !index.includes(column));
+  const numeric = all.filter((column) => isNumeric(columns[column]) && !unnamed.includes(column));
+  return { names, numeric, rowNumbers, index, ids, numbers };
+}
