@@ -1,3 +1,4 @@
+export { type FromNodeLinkOptions, fromNodeLink, type NodeLinkInput } from "./graph/node-link.js";
 export { type ReadGraphOptions, type ReadRelationsOptions, readGraph } from "./graph/read-graph.js";
 export { type PointCloud, type ReadPointsOptions, readPoints } from "./points/read-points.js";
 export { type PointCloudInput, writePoints } from "./points/write-points.js";

@@ -9,6 +9,7 @@ import { sampleHgt } from "./hgt.js";
 import { loader } from "./loader.js";
 import { METHODS } from "./methods.js";
 import { sampleNeighbors } from "./neighbors.js";
+import { fromNodeLink } from "./node-link.js";
 import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
 import { readPoints, writePoints } from "./point-files.js";
 import { farthestPointSample, nearestPoints } from "./points.js";
@@ -18,7 +19,18 @@ import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
-  ...[permutation, shuffle, toEdgeIndex, gatherRows, readGraph, readPoints, writePoints, init, hopkitError],
+  ...[
+    permutation,
+    shuffle,
+    toEdgeIndex,
+    gatherRows,
+    fromNodeLink,
+    readGraph,
+    readPoints,
+    writePoints,
+    init,
+    hopkitError,
+  ],
 ];
 
 /** Those with the most options are listed more than once, to be called more often. */
