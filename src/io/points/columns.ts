@@ -35,10 +35,12 @@ export function checkColumnCount(input: Input, count: number): void {
   throw new HopkitError("TOO_LARGE", `${input.name} has ${count} columns, but the limit is ${MOST_COLUMNS}`);
 }
 
-/** The axis that a name such as "X", "x (m)" or "Easting" stands for, or -1. */
+/** The axis that a name such as "X", "x (m)", "Easting" or ParaView's "Points:0" stands for, or -1. */
 export function axisOf(name: string): number {
   const surveyed = [/^easting\b/i, /^northing\b/i, /^elevation\b/i].findIndex((pattern) => pattern.test(name));
   if (surveyed >= 0) return surveyed;
+  const numbered = /^(?:points|coordinates)[:_]([012])$/i.exec(name.trim());
+  if (numbered) return Number(numbered[1]);
   const letter = /^(?:\/\/|#)?\s*(?:(?:points?|pos|position|coord)[._ ]?)?([xyz])(?:\s*[([].*|_[cm]?m)?$/i.exec(
     name.trim(),
   )?.[1];
@@ -93,6 +95,14 @@ function pickCoordinates(input: Input, columns: Column[], dim: number): Column[]
   const others = columns.filter((column) => !axes.includes(column));
   const isId = ({ name }: Column): boolean => /^((point|pt)[ _]?)?(id|index|no\.?|number)$|^point$/i.test(name);
   return [...axes, ...others.filter((column) => !isId(column)), ...others.filter(isId)].slice(0, dim);
+}
+
+/** For formats that name their coordinates. Without them, a file more often holds normals or descriptors than points. */
+export function warnOfUnnamedAxes(input: Input, columns: Column[]): void {
+  if ([0, 1].every((axis) => columns.some(({ name }) => axisOf(name) === axis))) return;
+  input.warn(
+    `it has no x and y among ${listNames(columns)}, so the first are taken as coordinates; if they are, give dim (--dim)`,
+  );
 }
 
 function needsFloat64(input: Input, { name, values, isDecimal }: Column): boolean {

@@ -1,7 +1,8 @@
 // Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
 import { HopkitError } from "../../index.js";
-import { headText } from "../decoding.js";
+import { decoderFor, headText } from "../decoding.js";
 import { badFile } from "../errors.js";
+import { OBJ_NON_VERTEX, objRefusal, refuseForeign, startsAsObj } from "../foreign.js";
 import { isNpy, readNpyHeader } from "../npy.js";
 import { isSavedGraph } from "../saved-graph.js";
 import type { Input } from "../source.js";
@@ -37,19 +38,33 @@ function declaredFormat(input: Input): PointFormat | undefined {
   return BY_EXTENSION.get(input.extension);
 }
 
-export function findFormat(input: Input): PointFormat {
+export function findFormat(input: Input, hasStride: boolean): PointFormat {
   if (isSavedGraph(input)) throw badFile(input, "it is a saved graph, not a point cloud");
+  refuseForeign(input);
   const format = declaredFormat(input);
   if (format) return format;
   const text = headText(input);
-  if (text.startsWith("LASF")) {
-    throw new HopkitError("UNSUPPORTED", `${input.name} is LAS or LAZ, which is not read; convert it to PLY first`);
-  }
+  if (hasStride && /[^\t-\r -~]/.test(text)) return "kitti";
   if (!text.includes("\0")) return "csv";
   throw badFile(
     input,
-    'it is not PLY, PCD, NPY or text; if it is raw rows of four float32, set format: "kitti" (--format kitti)',
+    'it is not PLY, PCD, NPY or text; if it is raw rows of four float32, set format: "kitti" (--format kitti), and for other rows, stride (--stride)',
   );
+}
+
+/** An OBJ file's faces follow its vertices, so they may lie beyond the bytes that told the format. */
+export function refusingObjFaces(input: Input): Input {
+  if (!startsAsObj(input)) return input;
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    const decoder = decoderFor(input);
+    let text = "";
+    for await (const chunk of input.chunks()) {
+      text = text.slice(-64) + decoder.decode(chunk, { stream: true });
+      if (OBJ_NON_VERTEX.test(text)) throw objRefusal(input);
+      yield chunk;
+    }
+  }
+  return { ...input, chunks };
 }
 
 /** Text is a cloud if its header names the axes, or if it has fractions where an edge list has its two ids. */
@@ -70,7 +85,7 @@ export function looksLikePoints(input: Input): boolean {
   if (isSavedGraph(input)) return false;
   try {
     const format = declaredFormat(input);
-    if (format !== "npy") return format !== undefined || textLooksLikePoints(input);
+    if (format !== "npy") return format !== undefined || startsAsObj(input) || textLooksLikePoints(input);
     const { shape, type } = readNpyHeader(input);
     return type[0] === "f" && shape.length > 1 && !(shape.length === 2 && shape[0] === 2);
   } catch (error) {

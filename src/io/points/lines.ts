@@ -9,6 +9,7 @@ import { parseNumber } from "./decimals.js";
 
 const MOST_LINE_BYTES = 2 ** 20;
 const MOST_HEADER_BYTES = 2 ** 20;
+const MOST_LINES_PER_ROW = 256;
 const LF = 10;
 const CR = 13;
 
@@ -62,6 +63,18 @@ export class Lines {
     const words = this.next();
     if (words) return words;
     throw badFile(this.input, `it is cut short: its header claims ${count} rows of ${what}, but it ends after ${row}`);
+  }
+
+  /** Joins the lines of a row that is written on several. Unless it ends where a line does, `first` stays alone. */
+  continueRow(first: string[], isShort: (words: string[]) => boolean): string[] {
+    const { at, number } = this;
+    const words = [...first];
+    for (let joined = 0; joined < MOST_LINES_PER_ROW && isShort(words); joined++)
+      for (const word of this.next() ?? []) words.push(word);
+    if (!isShort(words) && isShort(words.slice(0, -1))) return words;
+    this.at = at;
+    this.number = number;
+    return first;
   }
 
   fault(message: string): HopkitError {

@@ -2,8 +2,7 @@
 import { badFile } from "../errors.js";
 import { readNpy } from "../npy.js";
 import type { Input } from "../source.js";
-import { AXES, type Column, splitRows } from "./columns.js";
-import { readRecords, rowBytes } from "./records.js";
+import { type Column, splitRows } from "./columns.js";
 
 export async function readNpyPoints(input: Input, dim: number): Promise<Column[]> {
   const { shape, data } = await readNpy(input);
@@ -19,18 +18,4 @@ export async function readNpyPoints(input: Input, dim: number): Promise<Column[]
   }
   input.note(`NPY of ${described}${shape.length > 2 ? ", with all axes but the last joined into rows" : ""}`);
   return splitRows(input, data, width);
-}
-
-export async function readKitti(input: Input): Promise<Column[]> {
-  // nuScenes uses the same extension for rows of five.
-  const names = [...AXES, "intensity", ...(/\.pcd\.bin(\.gz)?$/i.test(input.name) ? ["ring"] : [])];
-  const fields = names.map((name) => ({ name, Type: Float32Array }));
-  const layout = `rows of ${names.length} float32 (${names.join(", ")})`;
-  const bytes = await input.bytes();
-  const count = bytes.length / rowBytes(fields);
-  if (!Number.isInteger(count)) {
-    throw badFile(input, `it is cut short or is no KITTI scan: its ${bytes.length} bytes do not make whole ${layout}`);
-  }
-  input.note(`raw ${layout}`);
-  return readRecords(input.name, bytes, fields, count);
 }

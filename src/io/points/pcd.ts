@@ -51,7 +51,7 @@ function readHeader(lines: Lines): Header {
   return header;
 }
 
-/** One list for each name in the header, with as many fields as its COUNT. */
+/** One list for each name in the header, with as many fields as its COUNT. A COUNT of 0 takes no room. */
 function fieldGroups(input: Input, header: Header): Field[][] {
   const names = header.FIELDS ?? header.COLUMNS ?? [];
   if (names.length === 0) throw badFile(input, "its header names no FIELDS");
@@ -67,20 +67,18 @@ function fieldGroups(input: Input, header: Header): Field[][] {
     input,
     counts.reduce((sum, count) => sum + Number(count), 0),
   );
-  return names.map((name, i) => {
+  const groups = names.map((name, i) => {
     const Type = TYPES[types[i].toUpperCase() + sizes[i]];
     const length = Number(counts[i]);
-    if (!Type || length === 0) {
-      throw badFile(
-        input,
-        `${show(name)} has TYPE ${show(types[i])}, SIZE ${sizes[i]} and COUNT ${length}, which PCD does not allow`,
-      );
+    if (!Type) {
+      throw badFile(input, `${show(name)} has TYPE ${show(types[i])} and SIZE ${sizes[i]}, which PCD does not allow`);
     }
     return Array.from({ length }, (_, item) => ({
       name: length === 1 || name === PADDING ? name : `${name}_${item}`,
       Type,
     }));
   });
+  return groups.filter((fields) => fields.length > 0);
 }
 
 function pointCount(input: Input, { WIDTH, HEIGHT, POINTS }: Header): number {

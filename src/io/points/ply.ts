@@ -27,6 +27,7 @@ export const PLY_TYPES: Record<string, Field["Type"]> = {
   uint64: BigUint64Array,
   float32: Float32Array,
   float64: Float64Array,
+  bool: Uint8Array,
 };
 const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"];
 
@@ -87,8 +88,11 @@ function readText(lines: Lines, element: Element, isKept: boolean): Column[] {
   const { count, properties } = element;
   const scalars = scalarsOf(element);
   const what = show(element.name);
+  const isShort = (words: string[]): boolean =>
+    words.length < properties.reduce((at, { lengthBytes }) => at + 1 + (lengthBytes ? Number(words[at]) || 0 : 0), 0);
   const wordsOf = (row: number): string[] => {
-    const words = lines.nextRow(row, count, what);
+    const first = lines.nextRow(row, count, what);
+    const words = isShort(first) ? lines.continueRow(first, isShort) : first;
     if (isKept && scalars.length === properties.length) return words;
     const kept: string[] = [];
     let at = 0;
@@ -159,6 +163,10 @@ export async function readPly(input: Input): Promise<Column[]> {
   const vertices = elements.find(({ name }) => name.toLowerCase() === "vertex");
   if (!vertices || scalarsOf(vertices).length === 0)
     throw badFile(input, "its header declares no vertex with coordinates");
+  if (vertices.properties.some(({ name }) => name === "packed_position")) {
+    const advice = "export it uncompressed, as with SuperSplat or splat-transform";
+    throw badFile(input, `it is a compressed Gaussian splat, whose x, y and z are packed into one number; ${advice}`);
+  }
   checkColumnCount(input, vertices.properties.length);
   input.note(`PLY, ${encoding}`);
   for (const { name, lengthBytes } of vertices.properties)

@@ -1,13 +1,15 @@
 import { checkChoice, checkInteger, checkOptions } from "../../check/values.js";
+import { invalid } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
 import { type Source, withInput } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
-import { type PointCloud, toCloud } from "./columns.js";
-import { findFormat, POINT_FORMATS, type PointFormat } from "./formats.js";
-import { readKitti, readNpyPoints } from "./matrices.js";
+import { MOST_COLUMNS, type PointCloud, toCloud, warnOfUnnamedAxes } from "./columns.js";
+import { findFormat, POINT_FORMATS, type PointFormat, refusingObjFaces } from "./formats.js";
+import { readNpyPoints } from "./matrices.js";
 import { readPcd } from "./pcd.js";
 import { readPly } from "./ply.js";
+import { readRawFloats } from "./raw.js";
 import { readTextPoints } from "./text.js";
 
 export type { PointCloud };
@@ -18,23 +20,32 @@ export interface ReadPointsOptions extends TableOptions, ReadOptions {
   dim?: number | undefined;
   /** Worked out from the file's first bytes and its name unless given. */
   format?: PointFormat | undefined;
+  /** The floats in a row of a raw file. 4 unless given, or 5 for a name that ends in ".pcd.bin". */
+  stride?: number | undefined;
 }
 
-const BINARY_READERS = { ply: readPly, pcd: readPcd, npy: readNpyPoints, kitti: readKitti };
+const KEYS = ["dim", "format", "stride", "delimiter", "header", "decimal", ...READ_KEYS] as const;
 
 /** Reads a PLY, PCD, XYZ, PTS, CSV, NPY or KITTI file, keeping every row, those with NaN too. */
 export async function readPoints(source: Source, options?: ReadPointsOptions): Promise<PointCloud> {
-  const given = checkOptions(options, "options", ["dim", "format", "delimiter", "header", "decimal", ...READ_KEYS]);
+  const given = checkOptions(options, "options", KEYS);
   const dim = given.dim === undefined ? 3 : checkInteger(given.dim, "dim", 1);
+  const stride = given.stride === undefined ? undefined : checkInteger(given.stride, "stride", 1, MOST_COLUMNS);
   const chosen = given.format === undefined ? undefined : checkChoice(given.format, "format", POINT_FORMATS);
   const tableOptions = checkTableOptions(given);
   return withInput(source, new Reading(given), async (input) => {
     if (input.head.length === 0) throw badFile(input, "it is empty");
-    const format = chosen ?? findFormat(input);
-    const columns =
-      format === "xyz" || format === "pts" || format === "csv"
-        ? await readTextPoints(input, { ...tableOptions, dim, isPts: format === "pts" })
-        : await BINARY_READERS[format](input, dim);
-    return toCloud(input, columns, dim);
+    const format = chosen ?? findFormat(input, stride !== undefined);
+    if (format === "kitti") return toCloud(input, await readRawFloats(input, stride), dim);
+    if (stride) throw invalid(`stride is given, but ${input.name} is ${format.toUpperCase()}, not raw floats`);
+    if (format === "npy") return toCloud(input, await readNpyPoints(input, dim), dim);
+    if (format === "ply" || format === "pcd") {
+      const columns = await (format === "ply" ? readPly : readPcd)(input);
+      const cloud = toCloud(input, columns, dim);
+      if (given.dim === undefined) warnOfUnnamedAxes(input, columns);
+      return cloud;
+    }
+    const table = chosen ? input : refusingObjFaces(input);
+    return toCloud(input, await readTextPoints(table, { ...tableOptions, dim, isPts: format === "pts" }), dim);
   });
 }
