@@ -34,7 +34,7 @@ export class Assembly {
 
   constructor(
     readonly call: Call,
-    private readonly given: Given,
+    readonly given: Given,
     readonly reading: Reading,
   ) {}
 

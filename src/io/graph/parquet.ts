@@ -1,103 +1,113 @@
-// Edge lists and node tables in Parquet. The library is loaded on first use.
-import type { SchemaTree } from "hyparquet";
+// Edge lists and node tables in Parquet.
+
 import { show } from "../../errors.js";
-import { HopkitError } from "../../index.js";
 import { badFile } from "../errors.js";
+import { openParquet, type ParquetFile } from "../parquet/index.js";
 import type { Input } from "../source.js";
+import { doubtColumns } from "./doubts.js";
 import type { EdgeList } from "./edge-list.js";
+import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 
-type Blame = (problem: string) => HopkitError;
+/** Opens a file, or each part of a folder in turn. */
+export type ForEachPart = (read: (input: Input) => Promise<void>) => Promise<void>;
 
-import { pickColumns, pickIdColumn } from "./pick-columns.js";
+const SAMPLED_ROWS = 1000;
 
-interface ParquetFile {
-  names: string[];
-  numeric: number[];
-  /** Visits a column's cells in order, holding one row group at a time. */
-  forEachCell(column: number, onCell: (cell: unknown, blame: Blame) => void): Promise<void>;
+const indexFirst = ({ names, index }: ParquetFile): number[] => [...new Set([...index, ...names.keys()])];
+
+/** A pandas index comes first, unless it is one level that never repeats beside two other columns: an id of edges. */
+async function endpointsFirst(file: ParquetFile): Promise<number[]> {
+  const { names, index } = file;
+  if (index.length !== 1 || names.length < 3) return indexFirst(file);
+  try {
+    for await (const { values } of file.ids(index[0])) {
+      if (new Set(Array.from(values)).size < values.length) return indexFirst(file);
+      break;
+    }
+  } catch {
+    // An index of times or fractions holds no nodes. Damage is reported if the column is read.
+  }
+  return [...names.keys()];
 }
 
-export const isParquet = (head: Uint8Array): boolean => String.fromCharCode(...head.subarray(0, 5)) === "PAR1\x15";
-
-function isNumeric({ element, children }: SchemaTree): boolean {
-  const isDecimal = element.converted_type === "DECIMAL" || element.logical_type?.type === "FLOAT16";
-  return children.length === 0 && (isDecimal || !element.type?.endsWith("BYTE_ARRAY"));
+/** `picked` counts columns in the order of `names`. */
+async function chooseColumns(
+  input: Input,
+  file: ParquetFile,
+  edges: EdgeList,
+): Promise<{ names: string[]; picked: Picked }> {
+  const { columns = [], attributes = [], relationColumn = "" } = edges.options;
+  // A position that the caller gives is one in the file.
+  const hasPositions = [...columns, ...attributes, relationColumn].some((key) => /^\d+$/.test(String(key)));
+  const order = hasPositions ? [...file.names.keys()] : await endpointsFirst(file);
+  const [numeric, empty] = [file.numeric, file.rowNumbers].map((list) => list.map((column) => order.indexOf(column)));
+  const names = order.map((column) => file.names[column]);
+  return { names, picked: pickColumns(input, { names, width: names.length, numeric, empty }, edges) };
 }
 
-async function openParquet(input: Input): Promise<ParquetFile> {
-  const [{ parquetScan, parquetSchema }, { compressors }] = await Promise.all([
-    import("hyparquet"),
-    import("hyparquet-compressors"),
-  ]);
-  const bytes = await input.bytes();
-  const file = {
-    byteLength: bytes.length,
-    slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
-  };
-  const damaged = (reason: string) => badFile(input, `it is not Parquet, or is damaged or cut short (${reason})`);
-  const refuse = (error: unknown): never => {
-    throw error instanceof HopkitError ? error : damaged(error instanceof Error ? error.message : String(error));
-  };
-  const { scan, columns } = await parquetScan({ file, compressors })
-    .then((scan) => ({ scan, columns: parquetSchema(scan.metadata).children }))
-    .catch(refuse);
-  const names = columns.map(({ element }) => String(element.name));
-
-  async function forEachCell(column: number, onCell: (cell: unknown, blame: Blame) => void): Promise<void> {
-    let row = 0;
-    let cell: unknown;
-    const blame: Blame = (problem) =>
-      badFile(input, `row ${row} has ${show(cell)} in column ${show(names[column])}, which ${problem}`);
-    for (const range of scan.ranges) {
-      const cells = await (async () => scan.readColumn({ column: names[column], ...range }))().catch(refuse);
-      if (cells.length !== range.rowEnd - range.rowStart) throw damaged("a row group has fewer rows than it claims");
-      for (cell of cells) {
-        row++;
-        onCell(cell, blame);
-      }
+/** The first rows of those columns that could hold nodes. */
+async function sampleIds(file: ParquetFile, names: string[], { src, dst, others }: Picked): Promise<string[][]> {
+  const rows: string[][] = [];
+  for (const column of [src, dst, ...others.slice(0, 6)]) {
+    const first = await file
+      .ids(file.names.indexOf(names[column]))
+      [Symbol.asyncIterator]()
+      .next()
+      .catch(() => undefined);
+    const values = first?.value?.values ?? [];
+    for (let row = 0; row < Math.min(values.length, SAMPLED_ROWS); row++) {
+      rows[row] ??= [];
+      rows[row][column] = String(values[row]);
     }
   }
-  // pandas keeps its row numbers in such a column.
-  const isKept = (column: number): boolean => isNumeric(columns[column]) && !names[column].startsWith("__index_level_");
-  return { names, numeric: [...names.keys()].filter(isKept), forEachCell };
+  return rows;
 }
 
-function toId(cell: unknown, blame: Blame): string | number | bigint {
-  if (typeof cell === "string" || typeof cell === "bigint" || Number.isSafeInteger(cell)) return cell as number;
-  throw blame("is neither an integer nor text");
+export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Promise<void> {
+  let first: { input: Input; names: string[]; picked: Picked; sample: string[][] } | undefined;
+  await forEachPart(async (input) => {
+    const file = await openParquet(input);
+    if (!first) {
+      const { names, picked } = await chooseColumns(input, file, edges);
+      const isInDoubt = picked.isByPosition && edges.source === edges.target;
+      first = { input, names, picked, sample: isInDoubt ? await sampleIds(file, names, picked) : [] };
+      for (const { name } of picked.attributes) edges.addAttribute(name);
+    }
+    const { names, picked } = first;
+    const odd = [...names, ...file.names].find((name) => !names.includes(name) || !file.names.includes(name));
+    if (odd !== undefined) throw badFile(input, `only one of it and ${first.input.name} has the column ${show(odd)}`);
+    const inFile = (column: number): number => file.names.indexOf(names[column]);
+
+    const { source, src, target, dst, relations } = edges;
+    const coded = [
+      [picked.src, source, src],
+      [picked.dst, target, dst],
+      [picked.relation, relations?.names, relations?.codes],
+    ] as const;
+    for (const [column, ids, codes] of coded) {
+      if (column === undefined || !ids || !codes) continue;
+      for await (const { values, blame } of file.ids(inFile(column))) ids.addValues(values, blame, codes);
+    }
+    for (const { column, name } of picked.attributes) {
+      for await (const values of file.numbers(
+        inFile(column),
+        "to leave the column out, give attributes (--attributes)",
+      ))
+        edges.attributes.get(name)?.append(values);
+    }
+  });
+  if (!first) return;
+  first.input.note(`Parquet; ${first.picked.description}`);
+  doubtColumns(first.input, edges, first.picked, first.sample);
 }
 
-function toNumber(cell: unknown, blame: Blame): number {
-  if (cell === null || cell === undefined) return Number.NaN;
-  if (cell instanceof Date) return cell.getTime() / 1000;
-  if (typeof cell === "bigint" && (cell > 2 ** 53 || cell < -(2 ** 53))) {
-    throw blame("is beyond 2^53 and cannot be stored exactly; to leave the column out, give attributes (--attributes)");
-  }
-  if (typeof cell === "string" || typeof cell === "object") throw blame("is not a number");
-  return Number(cell);
-}
-
-/** Gives a description of how the file was read. */
-export async function readParquet(input: Input, edges: EdgeList): Promise<string> {
-  const { names, numeric, forEachCell } = await openParquet(input);
-  const picked = pickColumns(input, { names, width: names.length, numeric, empty: [] }, edges);
-  const ends = [
-    [picked.src, edges.source, edges.src],
-    [picked.dst, edges.target, edges.dst],
-  ] as const;
-  for (const [column, ids, codes] of ends) {
-    await forEachCell(column, (cell, blame) => ids.addValues([toId(cell, blame)], (_, p) => blame(p), codes));
-  }
-  for (const { column, name } of picked.attributes) {
-    const values = edges.addAttribute(name);
-    await forEachCell(column, (cell, blame) => values.append([toNumber(cell, blame)]));
-  }
-  return "";
-}
-
-export async function readParquetIds(input: Input): Promise<string[]> {
-  const { names, forEachCell } = await openParquet(input);
+export async function readParquetIds(forEachPart: ForEachPart): Promise<string[]> {
   const labels: string[] = [];
-  await forEachCell(pickIdColumn(names), (cell, blame) => labels.push(String(toId(cell, blame))));
+  await forEachPart(async (input) => {
+    const file = await openParquet(input);
+    const order = indexFirst(file);
+    for await (const { values } of file.ids(order[pickIdColumn(order.map((column) => file.names[column]))]))
+      for (let i = 0; i < values.length; i++) labels.push(String(values[i]));
+  });
   return labels;
 }

@@ -4,8 +4,9 @@ import { invalid } from "../../errors.js";
 import type { EndTypes, Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous, Shape } from "../../index.js";
 import { headText } from "../decoding.js";
-import { badFile } from "../errors.js";
+import { refuseForeign } from "../foreign.js";
 import { isNpy } from "../npy.js";
+import { isParquet, parquetParts } from "../parquet/index.js";
 import { Reading, type ReadOptions } from "../reading.js";
 import { isSavedGraph, readSavedGraph } from "../saved-graph.js";
 import { type Input, isSource, type Source, withInput } from "../source.js";
@@ -14,6 +15,8 @@ import { readAdjacencyList } from "./adjacency-list.js";
 import { Assembly, endTypes } from "./assemble.js";
 import { declaredKind, readDelimited, readDelimitedIds } from "./delimited.js";
 import { readEdgeIndex } from "./edge-index.js";
+import type { EdgeList } from "./edge-list.js";
+import { isJson, readNodeLink } from "./json.js";
 import { isMatrixMarket, readMatrixMarket } from "./matrix-market.js";
 import {
   checkGiven,
@@ -25,11 +28,10 @@ import {
   type RelationOptions,
   relationOptions,
 } from "./options.js";
-import { isParquet, readParquet, readParquetIds } from "./parquet.js";
+import { type ForEachPart, readParquet, readParquetIds } from "./parquet.js";
 
 export type { ReadGraphOptions, ReadRelationsOptions };
 
-/** A saved graph is already built, so these have nothing to act on. */
 const BUILD_OPTIONS = [
   "columns",
   "attributes",
@@ -41,6 +43,15 @@ const BUILD_OPTIONS = [
   "relationColumn",
 ] as const;
 
+/** What each format that is no table is, and the options that have nothing to act on in it. */
+const UNUSED_OPTIONS: Partial<Record<Format, [what: string, options: readonly (keyof Given)[]]>> = {
+  hopkit: ["a saved graph, which is already built", BUILD_OPTIONS],
+  json: ["node-link JSON", BUILD_OPTIONS.filter((option) => option !== "attributes" && option !== "undirected")],
+  mtx: ["a matrix", ["columns", "relationColumn"]],
+  adjlist: ["an adjacency list", ["columns", "relationColumn"]],
+  npy: ["an array", ["relationColumn"]],
+};
+
 /** By a file's first bytes. Its extension only makes a damaged file's error the right one. */
 function detectFormat(input: Input): Format {
   const { head, extension } = input;
@@ -48,29 +59,20 @@ function detectFormat(input: Input): Format {
   if (isNpy(head)) return "npy";
   if (isMatrixMarket(headText(input))) return "mtx";
   if (isParquet(head)) return "parquet";
-  if (String.fromCharCode(...head.subarray(0, 4)) === "PK\x03\x04")
-    throw badFile(input, "it is a zip archive or a workbook; unpack it, or save it as CSV");
+  if (isJson(input)) return "json";
+  refuseForeign(input);
   return (["parquet", "mtx", "npy", "hopkit", "adjlist"] as const).find((format) => format === extension) ?? "text";
 }
 
-/** `relation` is left out for a lone file. */
-async function readEdges(input: Input, assembly: Assembly, options: RelationOptions, relation?: string): Promise<void> {
-  const format = options.format ?? detectFormat(input);
-  if (format === "hopkit")
-    throw invalid(`${input.name} is a whole saved graph, so it cannot be the relation ${relation}`);
-  const hasColumns = format !== "mtx" && format !== "adjlist";
-  if (!hasColumns && options.columns)
-    throw invalid(`columns is given, but ${input.name} is ${format === "mtx" ? "a matrix" : "an adjacency list"}`);
-  if ((!hasColumns || format === "npy") && options.relationColumn !== undefined)
-    throw invalid(`relationColumn is given, but ${input.name} is not a table`);
-  if (format === "mtx")
-    return readMatrixMarket(assembly.call, input, (isSquare) =>
-      assembly.add(options, relation, { hasTwoTypes: !isSquare }),
-    );
-  if (format === "parquet") return void (await readParquet(input, assembly.add(options, relation)));
-  if (format === "npy") return readEdgeIndex(input, assembly.add(options, relation));
-  if (format === "adjlist") return readAdjacencyList(input, assembly.add(options, relation));
+async function partsOf(source: unknown, reading: Reading): Promise<ForEachPart | undefined> {
+  const parts = await parquetParts(source as Source, reading);
+  if (!parts) return undefined;
+  return async (read) => {
+    for (const part of parts) await withInput(part, reading, read);
+  };
+}
 
+function readText(input: Input, assembly: Assembly, options: RelationOptions, relation?: string): Promise<void> {
   const kind = declaredKind(headText(input));
   const hasTwoTypes = kind === "two types" && options.relationColumn === undefined;
   const edges = assembly.add(options, relation, { hasTwoTypes });
@@ -81,15 +83,44 @@ async function readEdges(input: Input, assembly: Assembly, options: RelationOpti
   return readDelimited(input, edges, kind === "undirected");
 }
 
-async function readLoneFile(source: unknown, given: Given, assembly: Assembly): Promise<Graph> {
-  const options = relationOptions(given);
-  const saved = await withInput(source, assembly.reading, async (input) => {
-    if ((options.format ?? detectFormat(input)) !== "hopkit") return readEdges(input, assembly, options);
-    const unused = BUILD_OPTIONS.find((option) => given[option] !== undefined && given[option] !== false);
-    if (unused) throw invalid(`${unused} is given, but ${input.name} is a saved graph, which is already built`);
-    return readSavedGraph(input);
+/** Adds a source's edges to the assembly, or gives the whole graph that it holds. `relation` is left out for a lone one. */
+async function readSource(
+  source: unknown,
+  assembly: Assembly,
+  options: RelationOptions,
+  relation?: string,
+): Promise<unknown> {
+  const parts = await partsOf(source, assembly.reading);
+  if (parts) return readParquet(parts, assembly.add(options, relation));
+  return withInput(source, assembly.reading, (input): Promise<unknown> => {
+    const format = options.format ?? detectFormat(input);
+    if (relation && (format === "hopkit" || format === "json"))
+      throw invalid(
+        `${input.name} is a whole ${format === "json" ? "" : "saved "}graph, so it cannot be the relation ${relation}`,
+      );
+    const [what, unusable = []] = UNUSED_OPTIONS[format] ?? [];
+    const given: Given = { ...assembly.given, ...options };
+    const unused = unusable.find((option) => given[option] !== undefined && given[option] !== false);
+    if (unused) throw invalid(`${unused} is given, but ${input.name} is ${what}`);
+
+    const add = (hasTwoTypes = false): EdgeList => assembly.add(options, relation, { hasTwoTypes });
+    switch (format) {
+      case "hopkit":
+        return readSavedGraph(input);
+      case "json":
+        return readNodeLink(input, options);
+      case "mtx":
+        return readMatrixMarket(assembly.call, input, (isSquare) => add(!isSquare));
+      case "parquet":
+        return readParquet((read) => read(input), add());
+      case "npy":
+        return readEdgeIndex(input, add());
+      case "adjlist":
+        return readAdjacencyList(input, add());
+      default:
+        return readText(input, assembly, options, relation);
+    }
   });
-  return saved ?? assembly.build();
 }
 
 async function readRelations(sources: Record<string, unknown>, given: Given, assembly: Assembly): Promise<Graph> {
@@ -104,7 +135,7 @@ async function readRelations(sources: Record<string, unknown>, given: Given, ass
     for (const [i, own] of options.entries()) own.undirected = isWithinType[i];
   }
   for (const [i, relation] of relations.entries()) {
-    await withInput(sources[relation], assembly.reading, (input) => readEdges(input, assembly, options[i], relation));
+    await readSource(sources[relation], assembly, options[i], relation);
   }
   return assembly.build();
 }
@@ -125,8 +156,8 @@ export async function readGraph(
   return withOwnScratch(async (call) => {
     const assembly = new Assembly(call, given, reading);
     try {
-      const isRelations = !isSource(source) && isRecord(source);
-      return await (isRelations ? readRelations(source, given, assembly) : readLoneFile(source, given, assembly));
+      if (!isSource(source) && isRecord(source)) return await readRelations(source, given, assembly);
+      return (await readSource(source, assembly, relationOptions(given))) ?? assembly.build();
     } finally {
       assembly.release();
     }
@@ -134,8 +165,13 @@ export async function readGraph(
 }
 
 /** The ids of a table of nodes in row order, for the `labels` option. */
-export function readNodeTable(source: Source, options: TableOptions & ReadOptions = {}): Promise<string[]> {
-  return withInput(source, new Reading(options), (input) =>
-    detectFormat(input) === "parquet" ? readParquetIds(input) : readDelimitedIds(input, checkTableOptions(options)),
+export async function readNodeTable(source: Source, options: TableOptions & ReadOptions = {}): Promise<string[]> {
+  const reading = new Reading(options);
+  const parts = await partsOf(source, reading);
+  if (parts) return readParquetIds(parts);
+  return withInput(source, reading, (input) =>
+    detectFormat(input) === "parquet"
+      ? readParquetIds((read) => read(input))
+      : readDelimitedIds(input, checkTableOptions(options)),
   );
 }
