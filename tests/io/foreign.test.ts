@@ -1,11 +1,7 @@
 import { zipSync } from "fflate";
-import { expect, test, vi } from "vitest";
-import { refuseForeign } from "../../src/io/foreign";
-import { withInput } from "../../src/io/source";
+import { readGraph } from "hopkit/io";
+import { expect, test } from "vitest";
 import { expectRefusal, read } from "./points-support";
-
-// The check is not exported, and the engine under it loads only when built.
-vi.mock("../../src/index", () => import("hopkit"));
 
 const binary = (text) => Buffer.from(text.padEnd(64, "\0"), "latin1");
 const zip = (name) => zipSync({ [name]: new Uint8Array(4) });
@@ -40,6 +36,8 @@ test.each([
   ["packed with zstd", binary("\x28\xb5\x2f\xfd")],
 ])("case %#: names %s, whatever the file is called", async (name, contents) => {
   for (const file of ["cloud", "cloud.xyz"]) await expectRefusal(read(contents, {}, file), `it is ${name}`);
+  // As a table, a long OBJ file does not show its faces in time.
+  if (contents.length < 2 ** 16) await expectRefusal(readGraph(new Blob([contents])), `it is ${name}`);
 });
 
 test("names LAS", () => expectRefusal(read(binary("LASF"), {}, "scan.bin"), /LAS or LAZ/, "UNSUPPORTED"));
@@ -58,9 +56,11 @@ test.each([
   "v 1\nf 2\nv 3\nv 4\n",
   Float32Array.of(new Float32Array(Uint8Array.of(0x80, 4, 32, 65).buffer)[0], 1, 2, 3),
 ])("case %#: lets a table or raw floats pass", async (contents) => {
-  await expect(withInput(new Blob([contents]), undefined, async (input) => refuseForeign(input))).resolves.toBe(
-    undefined,
+  const outcome = await readGraph(new Blob([contents]), { onNote() {} }).then(
+    () => "read",
+    ({ message }) => message,
   );
+  expect(outcome).not.toMatch(/which is not read/);
 });
 
 test("an OBJ file of vertices alone is a table of points", async () => {

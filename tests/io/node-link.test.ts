@@ -1,18 +1,6 @@
-import { fromNodeLink } from "hopkit/io";
+import { fromNodeLink, readGraph } from "hopkit/io";
 import { describe, expect, test, vi } from "vitest";
-import { isJson, readNodeLink } from "../../src/io/graph/json";
-import { Reading } from "../../src/io/reading";
-import { withInput } from "../../src/io/source";
 import { expectRefusal, rowsOf } from "./graph-support";
-
-// The file reader is not exported, and the engine under it loads only when built.
-vi.mock("../../src/index", () => import("hopkit"));
-vi.mock("../../src/errors", async (original) => {
-  const { HopkitError } = await import("hopkit");
-  const errors = await original<typeof import("../../src/errors")>();
-  const invalid = (message) => new HopkitError("INVALID_ARGUMENT", message);
-  return { ...errors, invalid, badValue: (...args) => invalid(errors.badValue(...args).message) };
-});
 
 const withIds = (...ids) => ids.map((id) => ({ id }));
 const link = (source, target, fields = {}) => ({ source, target, ...fields });
@@ -81,8 +69,7 @@ describe("fromNodeLink", () => {
 });
 
 describe("JSON files", () => {
-  const read = (text, options = {}, onNote?) =>
-    withInput(new Blob([text]), new Reading({ onNote }), (input) => readNodeLink(input, options));
+  const read = (text, options = {}, onNote?) => readGraph(new Blob([text]), { ...options, onNote });
   const weighted = (...weights) =>
     JSON.stringify({ nodes: withIds("a"), links: weights.map((w) => link("a", "a", { w, t: 1 })) });
 
@@ -122,6 +109,8 @@ describe("JSON files", () => {
     [false, "{ a\n} b\n"],
     [false, "[ x\nx ]\n"],
   ])("case %#: whether it is JSON is %s", async (expected, text) => {
-    expect(await withInput(new Blob([text]), undefined, async (input) => isJson(input))).toBe(expected);
+    const said = [];
+    await read(text, {}, (note) => said.push(note.text)).catch(({ message }) => said.push(message));
+    expect(said.join().includes("JSON")).toBe(expected);
   });
 });

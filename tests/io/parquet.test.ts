@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
+import { readGraph } from "hopkit/io";
 import { describe, expect, test, vi } from "vitest";
-import { parquetParts } from "../../src/io/parquet/parts";
 import { workIn } from "../support/cli";
 import { allowHopkitError, expectRefusal, read, rowsOf } from "./graph-support";
 import {
@@ -20,9 +20,6 @@ import {
   withFooter,
   ZSTD,
 } from "./parquet-support";
-
-// The listing of parts is not exported, and the engine under it loads only when built.
-vi.mock("../../src/index", () => import("hopkit"));
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/parquet/${name}.parquet`, import.meta.url));
 const readIds = (columns, attributes = [], options = {}) => read(fixture("ids"), { columns, attributes, ...options });
@@ -138,25 +135,35 @@ describe("a folder", () => {
     return path(name);
   }
 
-  test("gives its parts in order of name", async () => {
+  test("is read part by part, in order of name", async () => {
     const bookkeeping = { _SUCCESS: "", _metadata: "PAR1", ".a.parquet.crc": "", "_temporary/c.parquet": "" };
+    const parts = ["part-2", "part-0", "part-1"].map(fixture);
     const folder = folderOf("spark", {
-      "b.parquet": "",
-      "a.parquet": "",
-      "000_0": "PAR1",
+      "b.parquet": parts[0],
+      "000_0": parts[1],
+      "a.parquet": parts[2],
       README: "x",
       ...bookkeeping,
     });
     for (const source of [folder, pathToFileURL(folder)])
-      expect((await parquetParts(source)).map((part) => basename(part))).toEqual(["000_0", "a.parquet", "b.parquet"]);
-    for (const source of [path("lone.parquet"), path("missing"), new Blob([])])
-      expect(await parquetParts(source)).toBeUndefined();
+      expect(rowsOf(await readGraph(source), ["w"])).toEqual(["ann>bob 1", "bob>cy 2", "cy>ann 3"]);
+    const graph = await readGraph(folder, { relationColumn: "kind" });
+    expect(graph.relations.map((name) => `${name} ${graph.numEdges(name)}`)).toEqual([
+      "node:knows:node 2",
+      "node:likes:node 1",
+    ]);
   });
+
+  test("is refused if its parts differ in their columns", () =>
+    expectRefusal(
+      readGraph(folderOf("mixed", { "a.parquet": fixture("part-0"), "b.parquet": fixture("times") })),
+      /only one of it and .* has the column "kind"/,
+    ));
 
   test.each([
     ["bare", { "a.csv": "1,2" }, /it is a folder with no Parquet files/],
     ["hive", { "year=2024/a.parquet": "" }, /partitioned by "year"/],
     ["nested", { "a.parquet": "", "more/b.parquet": "" }, /holds the folder "more"/],
     ["delta", { "a.parquet": "", "_delta_log/0.json": "" }, /Delta Lake/],
-  ])("is refused if it is %s", (name, files, message) => expectRefusal(parquetParts(folderOf(name, files)), message));
+  ])("is refused if it is %s", (name, files, message) => expectRefusal(readGraph(folderOf(name, files)), message));
 });
