@@ -9,17 +9,24 @@ const SYSTEM_REASONS: Record<string, string> = {
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   ENOSPC: "the disk is full",
+  EFBIG: "it would pass the limit on a file's size",
+  ECONNRESET: "the connection was cut",
 };
+
+function reasonFor(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  // fetch says only "fetch failed" or "terminated", and keeps the reason as the cause.
+  if (error instanceof TypeError && error.cause) return reasonFor(error.cause);
+  if (error instanceof AggregateError) return error.errors.map(reasonFor).join(", ");
+  return SYSTEM_REASONS[(error as { code?: string }).code ?? ""] ?? error.message;
+}
 
 /** Says in words why the system could not read or write a file. */
 export function systemFailure(name: string, action: "read" | "written", cause: unknown): HopkitError {
   if (cause instanceof HopkitError) return cause;
-  const reason =
-    SYSTEM_REASONS[(cause as { code?: string } | undefined)?.code ?? ""] ??
-    (cause instanceof Error ? cause.message : String(cause));
   return new HopkitError(
     action === "read" ? "INVALID_FILE" : "INVALID_ARGUMENT",
-    `${name} cannot be ${action}: ${reason}`,
+    `${name} cannot be ${action}: ${reasonFor(cause)}`,
     { cause },
   );
 }

@@ -2,32 +2,17 @@ import { checkOptions } from "../check/values.js";
 import { badValue } from "../errors.js";
 import { Graph, HopkitError, type Shape } from "../index.js";
 import { systemFailure } from "./errors.js";
-import { fileSystem } from "./file-system.js";
 import { READ_KEYS, Reading, type ReadOptions } from "./reading.js";
 import { type Input, type Source, withInput } from "./source.js";
 import { writeFileWhole } from "./write-file.js";
 
-const CHUNK_BYTES = 2 ** 18;
-
 export const isSavedGraph = ({ head }: Input): boolean => String.fromCharCode(...head.subarray(0, 7)) === "\x89HOPKIT";
-
-/** Through one small buffer, since fresh memory for a whole file takes longer to get than the file does to read. */
-function* fileChunks(path: string | URL): Generator<Uint8Array> {
-  const fs = fileSystem();
-  const buffer = new Uint8Array(CHUNK_BYTES);
-  const file = fs.openSync(path, "r");
-  try {
-    for (let length = fs.readSync(file, buffer); length > 0; length = fs.readSync(file, buffer))
-      yield buffer.subarray(0, length);
-  } finally {
-    fs.closeSync(file);
-  }
-}
 
 export async function readSavedGraph<S extends Shape>(input: Input): Promise<Graph<S>> {
   input.note("a saved graph");
-  const { name, path, size } = input;
-  const bytes = path && size ? { byteLength: size, chunks: fileChunks(path) } : await input.bytes();
+  const { name, size, chunksSync } = input;
+  // In chunks, since fresh memory for a whole file takes longer to get than the file does to read.
+  const bytes = chunksSync && size ? { byteLength: size, chunks: chunksSync() } : await input.bytes();
   try {
     return Graph.fromBytes<S>(bytes);
   } catch (error) {
