@@ -25,8 +25,20 @@ export function show(value: unknown): string {
   return `${/^[aeio]/i.test(kind) ? "an" : "a"} ${kind === "Object" ? "object" : kind}`;
 }
 
-export function invalid(message: string): HopkitError {
-  return new HopkitError("INVALID_ARGUMENT", message);
+/** The argument that an error is about, such as `roots[3]`, and any other option that settles it. */
+export interface Blame {
+  argument: string;
+  settledBy?: string | undefined;
+}
+
+/** For the command, which has flags in place of options. Kept beside the errors, since it is not public. */
+export const blames = new WeakMap<HopkitError, Blame>();
+
+/** A message opens with the name of the argument at fault. */
+export function invalid(message: string, settledBy?: string): HopkitError {
+  const error = new HopkitError("INVALID_ARGUMENT", message);
+  blames.set(error, { argument: message.split(" ", 1)[0], settledBy });
+  return error;
 }
 
 /** For example: `roots[3] is 9000, but paper has 4019 nodes`. */

@@ -19,9 +19,14 @@ export function parsePositiveInteger(text: string): number {
 export const parseNames = (text: string): string[] => text.split(",");
 export const parseNumbers = (text: string): number[] => parseNames(text).map(parseNumber);
 
-/** Names, or positions counted from 0. */
+/** A name, or a position counted from 0. */
+export const parseColumn = (text: string): string | number => (/^\d+$/.test(text) ? Number(text) : text);
 export const parseColumns = (text: string): (string | number)[] =>
-  parseNames(text).map((name) => (/^\d+$/.test(name) ? Number(name) : name));
+  text === "" ? [] : parseNames(text).map(parseColumn);
+
+export function givenOnly(options: object): object {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
 
 export function parseShard(text: string): { index: number; count: number } {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];

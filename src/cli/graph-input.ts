@@ -2,14 +2,25 @@
 import { type Command, Option } from "commander";
 import type { Graph } from "../index.js";
 import { type ReadGraphOptions, readGraph, readNodeTable } from "../io/graph/read-graph.js";
+import type { ReadOptions } from "../io/reading.js";
 import type { Source } from "../io/source.js";
-import { type Keyed, parseColumns, parseKeyed, parseNumber, unkey, usageError } from "./flags.js";
-import { toSource, withReadingBar } from "./sources.js";
+import {
+  givenOnly,
+  type Keyed,
+  parseColumn,
+  parseColumns,
+  parseKeyed,
+  parseNumber,
+  unkey,
+  usageError,
+} from "./flags.js";
+import { toSource, withNotes } from "./sources.js";
 import { addTableFlags, type TableFlags, tableOptions } from "./table-flags.js";
 
 export interface GraphFlags extends TableFlags {
   columns?: Keyed<(string | number)[]>;
-  attributes?: Keyed<(string | number)[]>;
+  attributes?: Keyed<(string | number)[]> | false;
+  relationColumn?: string | number;
   ids?: string;
   nodes?: Keyed<string>;
   numNodes?: Keyed<number>;
@@ -25,6 +36,8 @@ export function addGraphFlags(command: Command): Command {
       "the columns to keep as edge attributes (default: all numbers and dates)",
       parseKeyed(parseColumns),
     )
+    .option("--no-attributes", "keep no edge attributes")
+    .option("--relation-column <column>", "the column whose values name relations, by name or position", parseColumn)
     .addOption(new Option("--ids <kind>", "keep integers as node ids, or make them labels").choices(["index", "label"]))
     .option(
       "--nodes <file>",
@@ -61,33 +74,31 @@ function sourcesOf(files: string[]): Source | Record<string, Source> {
   return Object.fromEntries(relations);
 }
 
-async function readLabels(nodes: Keyed<string>): Promise<string[] | Record<string, string[]>> {
-  if ("all" in nodes) return readNodeTable(toSource(nodes.all));
+async function readLabels(nodes: Keyed<string>, options: ReadOptions): Promise<string[] | Record<string, string[]>> {
+  if ("all" in nodes) return readNodeTable(toSource(nodes.all), options);
   const labels = new Map<string, string[]>();
-  for (const [type, file] of nodes.each) labels.set(type, await readNodeTable(toSource(file)));
+  for (const [type, file] of nodes.each) labels.set(type, await readNodeTable(toSource(file), options));
   return Object.fromEntries(labels);
 }
 
-export async function openGraph(
+export function openGraph(
   files: string[],
   flags: GraphFlags,
   sources = sourcesOf(files),
-): Promise<{ graph: Graph; notes: string[] }> {
-  const { columns, attributes, ids, nodes, numNodes, undirected, addReverse } = flags;
-  const options = {
+): Promise<[Graph, notes: string[]]> {
+  const { columns, attributes, relationColumn, ids, nodes, numNodes, undirected, addReverse, encoding } = flags;
+  const options = givenOnly({
     ...tableOptions(flags),
     columns: columns && unkey(columns),
-    attributes: attributes && unkey(attributes),
+    attributes: attributes === false ? [] : attributes && unkey(attributes),
+    relationColumn,
     ids,
-    labels: nodes && (await readLabels(nodes)),
     numNodes: numNodes && unkey(numNodes),
     undirected,
     addReverse,
-  };
-  const notes: string[] = [];
-  const onNote = ({ text }: { text: string }) => void notes.push(text);
-  const graph = await withReadingBar((onProgress) =>
-    readGraph(sources as Source, { ...options, onProgress, onNote } as ReadGraphOptions),
-  );
-  return { graph, notes };
+  });
+  return withNotes(async (onNote, onProgress) => {
+    const labels = nodes && (await readLabels(nodes, { encoding, onNote }));
+    return readGraph(sources as Source, { ...options, labels, onProgress, onNote } as ReadGraphOptions);
+  });
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { blames } from "../errors.js";
 import { HopkitError } from "../index.js";
 import { systemFailure } from "../io/errors.js";
 import { printable } from "../io/printable.js";
@@ -30,22 +31,28 @@ const program = new Command("hopkit")
   .version(manifest.version)
   .addHelpText("after", example("hopkit info edges.csv", "hopkit walks edges.csv --length 80"));
 for (const command of commands) program.addCommand(command);
+for (const command of [program, ...commands]) {
+  // Commander echoes what was typed, and puts its suggestion on a line of its own.
+  command.configureOutput({
+    outputError: (text, write) => write(`${printable(text.trimEnd().replace("\n(Did you", " (Did you"))}\n`),
+  });
+}
 
-/** The API's messages name its options, which here are flags. Quoted text is the user's, and is left alone. */
-function inTermsOfFlags({ code, message }: HopkitError): string {
-  if (code !== "INVALID_ARGUMENT" || message.includes("--")) return message;
-  const flags = new Map(
-    commands.flatMap(({ options }) => options.map((option) => [option.attributeName(), option.long])),
-  );
-  flags.set("undirected: true", "--undirected");
-  return message.replace(
-    /"(?:[^"\\]|\\.)*"|undirected: true|\b[a-z]+[A-Z]\w+|^[a-z]+(?= is |\[)/g,
-    (word) => flags.get(word) ?? word,
-  );
+/** Names the flags of the running command that stand for the options an error blames. */
+function inTermsOfFlags(error: HopkitError): string {
+  const { argument = "", settledBy } = blames.get(error) ?? {};
+  const { options = [] } = commands.find((command) => command.name() === program.args[0]) ?? {};
+  const flagFor = (name?: string) => options.find((option) => option.attributeName() === name)?.long;
+  const [name] = argument.split(/[.[]/);
+  // A part of an option, as in `time.attribute`, has no spelling as a flag.
+  const isPart = argument[name.length] === ".";
+  const opening = isPart ? name : (flagFor(name) ?? name);
+  const hint = flagFor(settledBy ?? (isPart ? name : undefined));
+  return `${opening}${error.message.slice(name.length)}${hint ? ` (${hint})` : ""}`;
 }
 
 function fail(error: HopkitError): never {
-  return program.error(`error: ${printable(inTermsOfFlags(error))}`);
+  return program.error(`error: ${inTermsOfFlags(error)}`);
 }
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,7 +1,8 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { fstatSync, rmSync, statSync } from "node:fs";
 import { Option } from "commander";
-import { unfinishedFiles, writeFileWhole } from "../io/write-file.js";
+import { systemFailure } from "../io/errors.js";
+import { unfinishedFiles, writeAll, writeFileWhole } from "../io/write-file.js";
 import { usageError } from "./flags.js";
 
 export interface OutputFlags {
@@ -15,9 +16,19 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 export const outputOption = (): Option =>
   new Option("-o, --output <file>", "write to a file, in place of standard output");
 
-const isStandard = ({ output }: OutputFlags): boolean => output === undefined || output === "-";
+/** Also under another name, such as /dev/stdout. */
+function isStandard({ output }: OutputFlags): boolean {
+  if (output === undefined || output === "-") return true;
+  try {
+    const [named, standard] = [statSync(output, { bigint: true }), fstatSync(1, { bigint: true })];
+    return named.dev === standard.dev && named.ino === standard.ino;
+  } catch {
+    // Writing to it will say what is wrong, if anything is.
+    return false;
+  }
+}
 
-export const isTerminal = (flags: OutputFlags): boolean => isStandard(flags) && process.stdout.isTTY === true;
+export const isTerminal = (flags: OutputFlags): boolean => process.stdout.isTTY === true && isStandard(flags);
 
 export function refuseTerminal(flags: OutputFlags): void {
   if (isTerminal(flags)) throw usageError("this output is binary; name a file with -o, or pipe it");
@@ -31,6 +42,12 @@ function cleanUpAndDie(signal: NodeJS.Signals): void {
 /** Takes chunks only as fast as they can be written. */
 export async function writeOutput(flags: OutputFlags, chunks: Chunks): Promise<void> {
   if (isStandard(flags)) {
+    // On a file, process.stdout drops the rest of a write that the system cuts short.
+    if (fstatSync(1).isFile()) {
+      return writeAll(1, chunks).catch((error) => {
+        throw systemFailure("standard output", "written", error);
+      });
+    }
     for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
     return;
   }

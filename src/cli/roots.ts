@@ -2,15 +2,17 @@
 import { storeOf } from "../graph/graph.js";
 import { type Graph, HopkitError } from "../index.js";
 import { decoderFor } from "../io/decoding.js";
+import { Reading } from "../io/reading.js";
 import { withInput } from "../io/source.js";
 import { SAMPLERS, type SamplerName } from "../loader/samplers.js";
 import { usageError } from "./flags.js";
-import { toSource } from "./sources.js";
+import { toSource, withNotes } from "./sources.js";
 
 export interface RootFlags {
   roots?: string[];
   rootsFile?: string;
   rootType?: string;
+  encoding?: string;
 }
 
 export interface Roots {
@@ -18,10 +20,12 @@ export interface Roots {
   ids: Int32Array;
 }
 
-async function givenLabels({ roots, rootsFile }: RootFlags): Promise<string[] | undefined> {
+async function givenLabels({ roots, rootsFile, encoding }: RootFlags): Promise<string[] | undefined> {
   if (rootsFile === undefined) return roots;
-  const text = await withInput(toSource(rootsFile), undefined, async (input) =>
-    decoderFor(input).decode(await input.bytes()),
+  const [text] = await withNotes((onNote) =>
+    withInput(toSource(rootsFile), new Reading({ encoding, onNote }), async (input) =>
+      decoderFor(input).decode(await input.bytes()),
+    ),
   );
   const listed = text.split(/\r\n?|\n/);
   return [...(roots ?? []), ...listed.filter((line) => line.trim() !== "")];
@@ -46,20 +50,25 @@ export async function chooseRoots(
 ): Promise<Roots> {
   const fixedType = SAMPLERS[job.sampler].rootType?.(storeOf(graph).layout, { ...job.options }).name;
   const labels = await givenLabels(flags);
-  const type = fixedType ?? flags.rootType ?? impliedType(graph, labels);
+  const knownType = fixedType ?? flags.rootType;
+  const type = knownType ?? impliedType(graph, labels);
   const count = graph.numNodes(type);
   if (!labels) return { type, ids: new Int32Array(count).map((_, id) => id) };
 
+  // "Gene:7" may itself be a label, and is taken for one first unless it has to name the type.
+  const isWholeFirst = knownType !== undefined || graph.nodeTypes.length === 1;
   const idOf = (label: string): number => {
     const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
-    try {
-      return graph.idsOf([bare], type)[0];
-    } catch (error) {
-      if (!(error instanceof HopkitError) || error.code !== "INVALID_ARGUMENT") throw error;
-      throw usageError(
-        `the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`,
-      );
+    for (const candidate of isWholeFirst ? [label, bare] : [bare, label]) {
+      try {
+        return graph.idsOf([candidate], type)[0];
+      } catch (error) {
+        if (!(error instanceof HopkitError) || error.code !== "INVALID_ARGUMENT") throw error;
+      }
     }
+    throw usageError(
+      `the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`,
+    );
   };
   return { type, ids: Int32Array.from(labels, idOf) };
 }

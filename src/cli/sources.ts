@@ -1,4 +1,5 @@
-import type { OnProgress } from "../io/reading.js";
+import { printable } from "../io/printable.js";
+import type { OnProgress, ReadOptions } from "../io/reading.js";
 import type { Source } from "../io/source.js";
 import { progressBar } from "./progress.js";
 
@@ -8,11 +9,21 @@ export function toSource(file: string): Source {
   return /^https?:\/\//.test(file) && URL.canParse(file) ? new URL(file) : file;
 }
 
-export async function withReadingBar<Result>(read: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
+export function warn(text: string): void {
+  console.error(`warning: ${printable(text)}`);
+}
+
+/** Gives what was read, and the notes that are not warnings. Warnings are printed once the bar is out of the way. */
+export async function withNotes<Result>(
+  read: (onNote: ReadOptions["onNote"], onProgress: OnProgress) => Promise<Result>,
+): Promise<[Result, string[]]> {
+  const notes: string[] = [];
+  const warnings = new Set<string>();
   const bar = progressBar("reading");
-  try {
-    return await read(({ bytesRead, totalBytes }) => totalBytes && bar.update(bytesRead, totalBytes));
-  } finally {
-    bar.stop();
-  }
+  const result = await read(
+    ({ text, isWarning }) => (isWarning ? warnings.add(text) : notes.push(text)),
+    ({ bytesRead, totalBytes }) => totalBytes && bar.update(bytesRead, totalBytes),
+  ).finally(bar.stop);
+  for (const text of warnings) warn(text);
+  return [result, notes];
 }

@@ -5,12 +5,16 @@ import { type Graph, HopkitError, type Subgraph } from "../index.js";
 import { encodeNpy, encodeNpyStrings } from "../io/npy.js";
 import { printable } from "../io/printable.js";
 import type { Batch } from "../loader/node.js";
+import { warn } from "./sources.js";
 
 type Batches = AsyncIterable<Batch<Subgraph>>;
 
 /** A ZIP file without the ZIP64 extension holds no more. */
 const MOST_ARRAYS = 65_535;
 const MOST_NPZ_BYTES = 2 ** 32 - 2 ** 24;
+
+/** NumPy pads every string to the longest. Past all three of these, the labels are packed end to end. */
+const MOST_PADDED = { width: 256, characters: 2 ** 14, growth: 16 };
 
 function labelsOf(graph: Graph, nodes: Subgraph["nodes"]): string[] | Record<string, string[]> {
   if (nodes instanceof Int32Array) return graph.labelsOf(nodes);
@@ -30,20 +34,30 @@ function encodeNumbers(values: number[] | TypedArray): Uint8Array {
   return encodeNpy(Array.isArray(values) ? Int32Array.from(values) : values, [values.length]);
 }
 
-/** Each array in a nested record, as an NPY file named by its path. */
-function* npyFiles<Values>(
-  path: string,
-  value: unknown,
-  encode: (values: Values) => Uint8Array,
-): Generator<[string, Uint8Array]> {
+function isMostlyPadding(labels: string[]): boolean {
+  const width = labels.reduce((widest, label) => Math.max(widest, label.length), 0);
+  const unpadded = labels.reduce((sum, label) => sum + label.length, 0);
+  return (
+    width > MOST_PADDED.width && width * labels.length > Math.max(MOST_PADDED.characters, MOST_PADDED.growth * unpadded)
+  );
+}
+
+function pack(labels: string[]): { utf8: Uint8Array; offsets: Uint32Array } {
+  const offsets = new Uint32Array(labels.length + 1);
+  for (const [i, label] of labels.entries()) offsets[i + 1] = offsets[i] + Buffer.byteLength(label);
+  return { utf8: Buffer.from(labels.join("")), offsets };
+}
+
+/** Each array in a nested record, with its path. */
+function* arraysIn<Values>(path: string, value: unknown): Generator<[string, Values]> {
   if (Array.isArray(value) || ArrayBuffer.isView(value)) {
-    yield [`${path}.npy`, encode(value as Values)];
+    yield [path, value as Values];
     return;
   }
   for (const [key, part] of Object.entries(value as object)) {
     // Names come from users' files, and must not lead out of the folder when the archive is unpacked.
     const name = encodeURIComponent(key).replaceAll("%3A", ":").replace(/^\./, "%2E");
-    yield* npyFiles(`${path}/${name}`, part, encode);
+    yield* arraysIn(`${path}/${name}`, part);
   }
 }
 
@@ -54,11 +68,25 @@ export async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8
     written.push(chunk);
   });
   let [numArrays, numBytes] = [0, 0];
+  let hasWarned = false;
+  function* npyFiles(path: string, numbers: object, labels: object = {}): Generator<[string, Uint8Array]> {
+    for (const [name, values] of arraysIn<number[] | TypedArray>(path, numbers))
+      yield [`${name}.npy`, encodeNumbers(values)];
+    for (const [name, texts] of arraysIn<string[]>(`${path}/labels`, labels)) {
+      if (!isMostlyPadding(texts)) {
+        yield [`${name}.npy`, encodeNpyStrings(texts)];
+        continue;
+      }
+      if (!hasWarned)
+        warn(
+          `one label is far longer than the rest, so ${name} and any like it are written as ${name}/utf8 and ${name}/offsets`,
+        );
+      hasWarned = true;
+      yield* npyFiles(name, pack(texts));
+    }
+  }
   for await (const { index, sample } of batches) {
-    for (const [name, bytes] of [
-      ...npyFiles(`${index}`, sample, encodeNumbers),
-      ...npyFiles(`${index}/labels`, labelsOf(graph, sample.nodes), encodeNpyStrings),
-    ]) {
+    for (const [name, bytes] of npyFiles(`${index}`, sample, labelsOf(graph, sample.nodes))) {
       numBytes += bytes.length + 2 * name.length + 128;
       if (++numArrays > MOST_ARRAYS || numBytes > MOST_NPZ_BYTES) {
         throw new HopkitError(

@@ -6,20 +6,20 @@ export interface TableFlags {
   delimiter?: string;
   header?: boolean;
   decimal?: string;
+  encoding?: string;
 }
 
 export function addTableFlags(command: Command): Command {
   return command
     .optionsGroup("Reading files:")
     .option("--format <format>", "the file's format, if its name and contents do not tell")
-    .option("--delimiter <character>", "what separates columns; \\t is a tab", (text) => (text === "\\t" ? "\t" : text))
+    .option("--delimiter <characters>", "what separates columns; \\t is a tab", (text) => text.replaceAll("\\t", "\t"))
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data")
-    .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]));
+    .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
+    .option("--encoding <label>", "of text with no byte-order mark, such as windows-1252 (default: utf-8)");
 }
 
-export function tableOptions({ format, delimiter, header, decimal }: TableFlags): TableFlags {
-  return Object.fromEntries(
-    Object.entries({ format, delimiter, header, decimal }).filter(([, value]) => value !== undefined),
-  );
+export function tableOptions({ format, delimiter, header, decimal, encoding }: TableFlags): TableFlags {
+  return { format, delimiter, header, decimal, encoding };
 }

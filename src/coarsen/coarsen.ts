@@ -61,6 +61,7 @@ function withMatching<Result>(
       if (lopsided !== NONE) {
         throw invalid(
           `node ${lopsided} has an edge with no reverse, but matching needs each edge both ways; build the graph with undirected: true`,
+          "undirected",
         );
       }
       const weights = findWeights(call, attribute, store.layout.relations[0]);

@@ -1,7 +1,7 @@
 // What passes between a loader and its workers.
 import type { Shared } from "../engine/memory.js";
 import type { Ask } from "../engine/worker-account.js";
-import type { ErrorCode } from "../errors.js";
+import type { Blame, ErrorCode } from "../errors.js";
 import type { Schema } from "../graph/layout.js";
 import type { Job } from "./samplers.js";
 
@@ -15,7 +15,8 @@ export type GraphMessage = { schema: Schema; schemaBytes: number } & (
 export type Request = { graph: GraphMessage } | { job: Job };
 
 /** Each job ends in a sample or an error, in order. Before that, it may ask for memory and indexes. */
-export type Reply = { ask: Ask } | { sample: unknown } | { error: { code: ErrorCode; message: string } };
+export type Reply =
+  { ask: Ask } | { sample: unknown } | { error: { code: ErrorCode; message: string; blame: Blame | undefined } };
 
 /** A worker, in any runtime. */
 export interface Thread {

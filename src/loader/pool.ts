@@ -4,7 +4,7 @@ import { plainModule } from "../engine/module.js";
 import { copyInPieces } from "../engine/pace.js";
 import { share } from "../engine/share.js";
 import { WorkerAccount } from "../engine/worker-account.js";
-import { HopkitError } from "../errors.js";
+import { blames, HopkitError } from "../errors.js";
 import type { Store } from "../graph/store.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
 import type { Job } from "./samplers.js";
@@ -119,8 +119,11 @@ export class Pool {
     if (!job) return;
     account?.endJob({ isLast: waiting.length === 0 });
     if (waiting.length === 0) thread.setBusy(false);
-    if ("error" in reply) job.reject(new HopkitError(reply.error.code, reply.error.message));
-    else job.resolve(reply.sample);
+    if ("error" in reply) {
+      const error = new HopkitError(reply.error.code, reply.error.message);
+      if (reply.error.blame) blames.set(error, reply.error.blame);
+      job.reject(error);
+    } else job.resolve(reply.sample);
   }
 
   async #dismiss({ thread, account, waiting }: Member, reason: unknown): Promise<void> {

@@ -3,6 +3,7 @@ import { Call } from "../engine/call.js";
 import { adoptModule } from "../engine/module.js";
 import type { Address } from "../engine/records.js";
 import { joinMemory } from "../engine/worker-supply.js";
+import { blames } from "../errors.js";
 import { place } from "../graph/graph-call.js";
 import { Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
@@ -53,7 +54,7 @@ export function serve(post: Post): (request: Request) => void {
       post({ sample }, largeBuffersIn(sample));
     } catch (error) {
       if (!(error instanceof HopkitError)) throw error;
-      post({ error: { code: error.code, message: error.message } }, []);
+      post({ error: { code: error.code, message: error.message, blame: blames.get(error) } }, []);
     }
   };
 }

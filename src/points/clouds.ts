@@ -52,7 +52,7 @@ export function checkRowOffsets(offsets: unknown, name: string, numRows: number,
 
 export function equalOffsets(numRows: number, numClouds: number, name: string): Int32Array {
   if (numRows > 0 && numRows % numClouds !== 0) {
-    throw invalid(`${name} has ${plural(numRows, "row")}, which numClouds ${numClouds} does not divide`);
+    throw invalid(`${name} has ${plural(numRows, "row")}, which numClouds ${numClouds} does not divide`, "numClouds");
   }
   const offsets = newArray(Int32Array, numClouds + 1, "the offsets");
   for (let cloud = 1; cloud <= numClouds; cloud++) offsets[cloud] = cloud * (numRows / numClouds);
@@ -70,6 +70,7 @@ export function notFinite(
   if (value === undefined) return undefined;
   return invalid(
     `${name} row ${row} has the coordinate ${value}, but must be finite; skipInvalid passes over such rows`,
+    "skipInvalid",
   );
 }
 

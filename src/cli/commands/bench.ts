@@ -8,6 +8,7 @@ import { TABLE_HEAD, tableRow } from "../../bench/table.js";
 import { usageError } from "../flags.js";
 import { addGraphFlags, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
+import { writeOutput } from "../output.js";
 
 interface BenchFlags extends GraphFlags {
   scale: number;
@@ -23,10 +24,12 @@ function parseScale(text: string): number {
 
 async function availableCases(flags: BenchFlags): Promise<Readonly<Record<string, Case>>> {
   if (!flags.graph) return cases;
-  const { graph } = await openGraph(flags.graph, flags);
+  const [graph] = await openGraph(flags.graph, flags);
   if (graph.numEdges() === 0) throw usageError("the graph has no edges, so there is nothing to time");
   return ownGraphCases(graph);
 }
+
+const print = (text: string): Promise<void> => writeOutput({}, [Buffer.from(`${text}\n`)]);
 
 const command = new Command("bench")
   .description("time the samplers, on seeded synthetic inputs or on your own graph")
@@ -50,11 +53,11 @@ export const benchCommand = addGraphFlags(command)
       );
     const inputs = new Inputs(scale);
     const results: Measurement[] = [];
-    if (!json) console.log(TABLE_HEAD);
+    if (!json) await print(TABLE_HEAD);
     for (const name of names.length > 0 ? names : Object.keys(available)) {
       const result = await measure(name, available[name], inputs);
       results.push(result);
-      if (!json) console.log(tableRow(result));
+      if (!json) await print(tableRow(result));
     }
-    if (json) console.log(JSON.stringify({ node: process.version, scale, results }, null, 2));
+    if (json) await print(JSON.stringify({ node: process.version, scale, results }, null, 2));
   });

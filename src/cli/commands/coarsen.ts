@@ -26,11 +26,12 @@ const command = new Command("coarsen")
 export const coarsenCommand = addGraphInput(command)
   .addHelpText("after", example("hopkit coarsen edges.csv --undirected --levels 3 -o clusters.csv"))
   .action(async (files: string[], flags: CoarsenFlags) => {
-    const { graph } = await openGraph(files, flags);
+    const [graph] = await openGraph(files, flags);
     const { weights, normalizedCut, seed } = flags;
     const levels = coarsen(graph, { levels: flags.levels, weights, normalizedCut, seed });
+    const isForTerminal = isTerminal(flags);
     const rowOf = (node: number): string => {
-      let row = csvField(graph.labelsOf([node])[0], isTerminal(flags));
+      let row = csvField(graph.labelsOf([node])[0], isForTerminal);
       let cluster = node;
       for (const { parents } of levels) {
         cluster = parents[cluster];

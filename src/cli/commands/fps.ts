@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { type FarthestPointOptions, farthestPointSample, gatherRows } from "../../index.js";
 import { encodePly } from "../../io/points/write-points.js";
-import { type CloudFlags, openCloud } from "../cloud-input.js";
+import { addCloudFlags, type CloudFlags, openCloud } from "../cloud-input.js";
 import { parseNumber, parseNumbers, usageError } from "../flags.js";
 import { example } from "../help.js";
 import { lines, type OutputFlags, outputOption, refuseTerminal, writeOutput } from "../output.js";
@@ -41,15 +41,14 @@ const command = new Command("fps")
     ]),
   );
 
-export const fpsCommand = addTableFlags(command)
-  .option("--dim <n>", "coordinates per point (default: 3)", parseNumber)
+export const fpsCommand = addCloudFlags(addTableFlags(command))
   .addHelpText("after", example("hopkit fps scan.pcd --count 4096 --skip-invalid -o thinned.ply"))
   .action(async (file: string, flags: FpsFlags) => {
     const { count, ratio, start, skipInvalid, numClouds, offsets, seed } = flags;
     if ((count === undefined) === (ratio === undefined)) throw usageError("give either --count or --ratio");
     const isCloud = isCloudWanted(flags);
     if (isCloud) refuseTerminal(flags);
-    const { points, dim, attributes } = (await openCloud(toSource(file), flags)).cloud;
+    const [{ points, dim, attributes }] = await openCloud(toSource(file), flags);
     const { indices } = farthestPointSample(points, {
       count,
       ratio,

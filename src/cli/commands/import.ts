@@ -17,7 +17,7 @@ export const importCommand = addGraphInput(command)
   )
   .action(async (files: string[], flags: GraphFlags & OutputFlags) => {
     refuseTerminal(flags);
-    const { graph } = await openGraph(files, flags);
+    const [graph] = await openGraph(files, flags);
     await writeOutput(flags, [graph.toBytes()]);
     if (process.stderr.isTTY) console.error(`saved ${graph.numNodes()} nodes and ${graph.numEdges()} edges`);
   });

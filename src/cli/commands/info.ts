@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { Command } from "commander";
 import { looksLikePoints, POINT_FORMATS } from "../../io/points/formats.js";
 import { printable } from "../../io/printable.js";
+import { Reading } from "../../io/reading.js";
 import { type Source, withInput } from "../../io/source.js";
-import { type CloudFlags, openCloud } from "../cloud-input.js";
-import { parseNumber } from "../flags.js";
+import { addCloudFlags, type CloudFlags, openCloud } from "../cloud-input.js";
 import { addGraphFlags, type GraphFlags, openGraph, splitRelationArgument } from "../graph-input.js";
 import { example } from "../help.js";
 import { lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
@@ -18,17 +18,21 @@ async function describe(files: string[], flags: GraphFlags & CloudFlags): Promis
   let source: Source | undefined;
   if (files.length === 1 && !splitRelationArgument(files[0])) {
     source = toSource(files[0]);
-    // What is not a plain file can be read only once, and it is read twice here.
-    if (!statSync(files[0], { throwIfNoEntry: false })?.isFile())
-      source = await withInput(source, undefined, (input) => input.bytes());
-    const isNamedCloud = flags.dim !== undefined || CLOUD_ONLY_FORMATS.includes(flags.format ?? "");
-    const mayBeCloud = !flags.columns && !flags.ids;
-    if (isNamedCloud || (mayBeCloud && (await withInput(source, undefined, async (input) => looksLikePoints(input))))) {
-      const { cloud, notes } = await openCloud(source, flags);
+    const stats = await stat(files[0]).catch(() => undefined);
+    const isFolder = stats?.isDirectory();
+    // A pipe or a download can be read only once, and it is read twice here.
+    if (!isFolder && !stats?.isFile())
+      source = await withInput(source, undefined, async ({ name, bytes }) => Object.assign(await bytes(), { name }));
+    const isNamedCloud = (flags.dim ?? flags.stride) !== undefined || CLOUD_ONLY_FORMATS.includes(flags.format ?? "");
+    const mayBeCloud = !isFolder && !flags.columns && !flags.ids && flags.relationColumn === undefined;
+    // Silent, since the reader that gets the file says it all again.
+    const glance = new Reading({ encoding: flags.encoding, onNote() {} });
+    if (isNamedCloud || (mayBeCloud && (await withInput(source, glance, async (input) => looksLikePoints(input))))) {
+      const [cloud, notes] = await openCloud(source, flags);
       return [...describeCloud(cloud), ...notes];
     }
   }
-  const { graph, notes } = await openGraph(files, flags, source);
+  const [graph, notes] = await openGraph(files, flags, source);
   return [...describeGraph(graph), ...notes];
 }
 
@@ -37,8 +41,7 @@ const command = new Command("info")
   .argument("<file...>", "a cloud, a saved graph, an edge list, or relations as author:writes:paper=writes.csv")
   .addOption(outputOption());
 
-export const infoCommand = addGraphFlags(command)
-  .option("--dim <n>", "read the file as points with this many coordinates", parseNumber)
+export const infoCommand = addCloudFlags(addGraphFlags(command))
   .addHelpText("after", example("hopkit info user:rates:film=ratings.csv"))
   .action(async (files: string[], flags: GraphFlags & CloudFlags & OutputFlags) => {
     const report = await describe(files, flags);

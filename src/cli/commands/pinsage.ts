@@ -28,11 +28,12 @@ export const pinsageCommand = addGraphInput(addBatchFlags(command, 256))
   .action(async (files: string[], flags: PinSageFlags) => {
     const { metapath, numTraversals, stopProb, numWalks, numNeighbors, weights, excludeSelf } = flags;
     const options = { metapath, numTraversals, stopProb, numWalks, numNeighbors, weights, excludeSelf };
-    const { graph } = await openGraph(files, flags);
+    const [graph] = await openGraph(files, flags);
     const job = { sampler: "pinsage", options } as const;
     const roots = await chooseRoots(graph, flags, job);
+    const isForTerminal = isTerminal(flags);
     const fields = (ids: Int32Array): string[] =>
-      graph.labelsOf(ids, roots.type).map((label) => csvField(label, isTerminal(flags)));
+      graph.labelsOf(ids, roots.type).map((label) => csvField(label, isForTerminal));
     async function* chunks(): AsyncGenerator<Uint8Array> {
       // Only in the first shard, so that shards can be concatenated. It waits for the first batch, which may fail.
       const header = flags.shard?.index ? [] : [Buffer.from("item,neighbor,count\n")];

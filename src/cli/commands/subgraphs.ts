@@ -1,6 +1,5 @@
 import { Command, Option } from "commander";
 import type { HgtOptions, NeighborOptions } from "../../index.js";
-import { parseDate } from "../../io/table/values.js";
 import { addBatchFlags, type BatchFlags, runBatches } from "../batches.js";
 import { type Keyed, parseKeyed, parseNumber, parseNumbers, unkey, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
@@ -8,11 +7,12 @@ import { example } from "../help.js";
 import { refuseTerminal, writeOutput } from "../output.js";
 import { chooseRoots } from "../roots.js";
 import { jsonLines, npz } from "../subgraph-formats.js";
+import { parseUntil, type Until, warnOfOtherScale } from "../until.js";
 
 interface SubgraphFlags extends GraphFlags, BatchFlags {
   replace?: boolean;
   time?: string;
-  until?: number;
+  until?: Until;
   outputFormat?: "jsonl" | "npz";
 }
 
@@ -20,18 +20,13 @@ function addSubgraphFlags(command: Command): Command {
   command
     .option("--replace", "draw with replacement")
     .option("--time <attribute>", "the attribute that holds times")
-    .option("--until <time>", "the latest time allowed: a number or an ISO date", parseTime);
+    .option("--until <time>", "the latest time allowed: a number or an ISO date", parseUntil);
   addBatchFlags(command, 128)
     .option("--root-type <type>", "the roots' node type, in a graph with several")
     .addOption(
       new Option("--output-format <format>", "(default: npz if -o ends in .npz, else jsonl)").choices(["jsonl", "npz"]),
     );
   return addGraphInput(command);
-}
-
-/** A date is seconds since 1970, as it is in files. */
-function parseTime(text: string): number {
-  return (/^\d{4}-/.test(text) ? parseDate(text, false) : undefined) ?? parseNumber(text);
 }
 
 async function writeSubgraphs(
@@ -43,16 +38,14 @@ async function writeSubgraphs(
   if (isNpz) refuseTerminal(flags);
   if (flags.until !== undefined && flags.time === undefined)
     throw usageError("--until needs --time, to name the attribute that holds times");
-  const { graph } = await openGraph(files, flags);
+  const [graph] = await openGraph(files, flags);
+  if (flags.time !== undefined && flags.until?.isDate) warnOfOtherScale(graph, flags.time, flags.until.value);
   const batches = runBatches(graph, await chooseRoots(graph, flags, job), job, flags);
   await writeOutput(flags, (isNpz ? npz : jsonLines)(graph, batches));
 }
 
-const timeOf = ({
-  time,
-  until = Number.POSITIVE_INFINITY,
-}: SubgraphFlags): { attribute: string; until: number } | undefined =>
-  time === undefined ? undefined : { attribute: time, until };
+const timeOf = ({ time, until }: SubgraphFlags): { attribute: string; until: number } | undefined =>
+  time === undefined ? undefined : { attribute: time, until: until?.value ?? Number.POSITIVE_INFINITY };
 
 export const hgtCommand = addSubgraphFlags(
   new Command("hgt")

@@ -41,7 +41,7 @@ export const walksCommand = addGraphInput(addBatchFlags(command, 1024))
       p,
       q,
     };
-    const { graph } = await openGraph(files, flags);
+    const [graph] = await openGraph(files, flags);
     const job = { sampler: "walks", options } as const;
     const roots = await chooseRoots(graph, flags, job);
     const text = new WalkText(graph);
