@@ -33,7 +33,7 @@ export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-ind
 export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
 export { isAscii } from "./io/bytes";
-export { parseIndexes, parseNumbers } from "./io/cells";
+export { largestOf, parseIndexes, parseNumbers } from "./io/cells";
 export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
 export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "./io/scanner";
 export { sampleNeighbors } from "./neighbors/hops";

@@ -1,15 +1,19 @@
-// Finds labels by their UTF-8 bytes, in an open-addressing table of ids. Labels come in batches, so that the three cache
-// misses of a lookup (the slot, the label's bounds and its text) overlap with those of the others.
+// Finds labels by their UTF-8 bytes, in an open-addressing table of ids. Labels come in batches, so that the cache misses
+// of one lookup overlap with those of the others. A short label lies in its slot, and so costs one miss and not two, as in
+// Neumann and Freitag's "Umbra: A Disk-Based System with In-Memory Performance" (2020).
 import { Random } from "../core/random";
-import { discard, prefetch } from "../core/staging";
+import { discard } from "../core/staging";
 import { release } from "../engine/host";
-import { List, list } from "../engine/list";
-import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
+import { List, list, Table, table } from "../engine/list";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { NONE } from "./graph";
 
-/** Labels whose slots, bounds and text fit the L1 cache together. */
+/** Labels whose slots and text fit the L1 cache together. */
 const BLOCK: i32 = 128;
 const SLOTS_PER_LABEL: f64 = 2;
+const LONGEST_INLINE: u32 = 11;
+/** Set in every hash, and so never in the last word of an inline label, whose top byte is its length. */
+const HASH_MARK: u32 = 0x80000000;
 const FIRST_CAPACITY: i32 = 64;
 /** A growing table keeps its text in pieces, which never move. Each is as long as all before it, up to this. */
 const LONGEST_PIECE: f64 = 4194304;
@@ -22,45 +26,49 @@ export class LabelBatch {
   /** The result. */
   ids: Ids;
   hashes: Slice<u32>;
-  /** For one block. */
-  places: Ids;
+}
+
+@unmanaged
+class Slot {
+  // An inline label's bytes and length take the place of these three.
+  text: usize;
+  length: u32;
+  hash: u32;
+  /** The label's id plus one, or 0 if the slot is empty. */
+  entry: i32;
 }
 
 @unmanaged
 export class LabelTable {
   count: i32;
-  /** Of a growing table: the length of all its labels, and each piece's first address and length. */
+  // Of a growing table.
+  /** The length of all its labels. */
   numBytes: f64;
+  /** Each piece's first address and length. */
   pieces: List<u32>;
+  /** The same of each label, by id. */
+  private spans: Slice<u32>;
+  private roomInPiece: u32;
 
-  /** Label i lies from `text + bounds[i << boundsShift]` up to `text` plus the next bound. */
-  private text: usize;
-  private bounds: Slice<u32>;
-  private boundsShift: i32;
-  /** A label's hash in the high half, and its id plus one in the low half. 0 is empty. */
-  private slots: Slice<u64>;
+  private slots: Table<Slot>;
   private numSlots: i32;
   private capacity: i32;
-  private roomInPiece: u32;
   private seed: u64;
 
-  /** An empty table for the labels that a graph stores. */
-  static over(offsets: Ids, text: Slice<u8>, capacity: i32, seed: f64): LabelTable {
-    const table = record<LabelTable>();
-    table.text = text.address(0);
-    table.bounds = changetype<Slice<u32>>(offsets);
-    table.seed = Random.mix(<u64>seed);
-    table.makeSlots(capacity);
-    return table;
+  /** For labels that lie elsewhere, and are given to `enter`. */
+  static fixed(capacity: i32, seed: f64): LabelTable {
+    const labels = record<LabelTable>();
+    labels.seed = Random.mix(<u64>seed);
+    labels.makeSlots(capacity);
+    return labels;
   }
 
-  /** An empty table that keeps a copy of each label added. */
+  /** It keeps a copy of each label that `find` adds. */
   static growing(seed: f64): LabelTable {
-    const bounds = uninitialized<i32>(2 * FIRST_CAPACITY);
-    const table = LabelTable.over(bounds, changetype<Slice<u8>>(0), FIRST_CAPACITY, seed);
-    table.boundsShift = 1;
-    table.pieces = list<u32>();
-    return table;
+    const labels = LabelTable.fixed(FIRST_CAPACITY, seed);
+    labels.spans = uninitialized<u32>(2 * FIRST_CAPACITY);
+    labels.pieces = list<u32>();
+    return labels;
   }
 
   /** Writes each label's id. One that is missing gets NONE or, with `addsMissing`, the next id. */
@@ -68,30 +76,35 @@ export class LabelTable {
     for (let first = 0; first < count; first += BLOCK) {
       const last = min(first + BLOCK, count);
       this.fetchSlots(batch, text, first, last);
-      this.fetchLikelyIds(batch, first, last);
       for (let i = first; i < last; i++) {
         const label = text.address(batch.begins[i]);
         const length = <u32>(batch.ends[i] - batch.begins[i]);
-        if (batch.ids[i] !== NONE && this.spells(batch.ids[i], label, length)) continue;
-        const slot = this.slotOf(batch.hashes[i], label, length);
-        const id = <i32>this.slots[slot] - 1;
-        batch.ids[i] = id === NONE && addsMissing ? this.add(slot, batch.hashes[i], label, length) : id;
+        const slot = this.search(batch.hashes[i], label, length);
+        batch.ids[i] =
+          slot.entry === 0 && addsMissing ? this.add(slot, batch.hashes[i], label, length) : slot.entry - 1;
       }
     }
   }
 
-  /** Enters the next `count` stored labels. Returns the first that repeats an earlier one, or NONE. */
-  enterStored(batch: LabelBatch, count: i32): i32 {
-    const text = changetype<Slice<u8>>(this.text);
-    batch.begins = changetype<Ids>(this.bounds).from(this.count);
-    batch.ends = batch.begins.from(1);
+  /** Gives the labels the next ids. Returns the id of the first that repeats an earlier one, or NONE. */
+  enter(batch: LabelBatch, text: Slice<u8>, count: i32): i32 {
     for (let i = 0; i < count; i++) {
       if (i % BLOCK === 0) this.fetchSlots(batch, text, i, min(i + BLOCK, count));
-      const slot = this.slotOf(batch.hashes[i], text.address(batch.begins[i]), batch.ends[i] - batch.begins[i]);
-      if (this.slots[slot] !== 0) return this.count;
-      this.occupy(slot, batch.hashes[i]);
+      const label = text.address(batch.begins[i]);
+      const length = <u32>(batch.ends[i] - batch.begins[i]);
+      const slot = this.search(batch.hashes[i], label, length);
+      if (slot.entry !== 0) return this.count;
+      this.occupy(slot, batch.hashes[i], label, length);
     }
     return NONE;
+  }
+
+  @inline addressOf(id: i32): usize {
+    return this.spans[2 * id];
+  }
+
+  @inline lengthOf(id: i32): u32 {
+    return this.spans[2 * id + 1];
   }
 
   /** Where each label would begin if the pieces were joined, and then `numBytes`. */
@@ -102,71 +115,82 @@ export class LabelTable {
     return offsets;
   }
 
+  /** Hashes the labels, and brings their first slots into the cache, and then the text of any that is not inline. */
   private fetchSlots(batch: LabelBatch, text: Slice<u8>, first: i32, last: i32): void {
+    const slots = this.slots;
+    const places = batch.ids;
+    let longest: u32 = 0;
     for (let i = first; i < last; i++) {
-      batch.hashes[i] = hashBytes(text.address(batch.begins[i]), batch.ends[i] - batch.begins[i], this.seed);
-      batch.ids[i] = this.homeOf(batch.hashes[i]);
+      const label = text.address(batch.begins[i]);
+      const length = <u32>(batch.ends[i] - batch.begins[i]);
+      const hash = this.hashOf(label, length);
+      batch.hashes[i] = hash;
+      places[i] = this.homeOf(hash);
+      longest = max(longest, length);
     }
-    prefetch(changetype<Slice<i64>>(this.slots), batch.ids.from(first), last - first);
+    let sum = 0;
+    for (let i = first; i < last; i++) sum += slots[places[i]].entry;
+    if (longest > LONGEST_INLINE) {
+      for (let i = first; i < last; i++) {
+        let place = places[i];
+        while (slots[place].entry !== 0 && slots[place].hash !== batch.hashes[i]) place = this.after(place);
+        places[i] = slots[place].entry !== 0 ? <i32>slots[place].text : <i32>changetype<usize>(slots[place]);
+      }
+      for (let i = first; i < last; i++) {
+        const stored = <usize>places[i];
+        sum += load<u8>(stored);
+      }
+    }
+    discard(sum);
   }
 
-  /** Finds the first id that has each label's hash, and brings its bounds and its text into the cache. */
-  private fetchLikelyIds(batch: LabelBatch, first: i32, last: i32): void {
-    const places = batch.places;
-    let count = 0;
-    for (let i = first; i < last; i++) {
-      const id = <i32>this.slots[this.nextCandidate(batch.ids[i], batch.hashes[i])] - 1;
-      batch.ids[i] = id;
-      places[count] = id << this.boundsShift;
-      count += i32(id !== NONE);
+  @inline private hashOf(label: usize, length: u32): u32 {
+    let hash = this.seed + length;
+    for (let at: u32 = 0; at < length; at += 16) {
+      const words = inline.always(loadUpTo(label + at, length - at));
+      hash = Random.mix(Random.mix(hash ^ i64x2.extract_lane(words, 0)) ^ i64x2.extract_lane(words, 1));
     }
-    prefetch(changetype<Ids>(this.bounds), places, count);
-    let sum = i32x4.splat(0);
-    for (let i = 0; i < count; i++) sum = v128.xor(sum, v128.load(this.text + this.bounds[places[i]]));
-    discard(i32x4.bitmask(sum));
+    return <u32>(hash >> 32) | HASH_MARK;
   }
 
   @inline private homeOf(hash: u32): i32 {
-    return <i32>((<u64>hash * <u64>this.numSlots) >> 32);
+    return <i32>((<u64>(hash << 1) * <u64>this.numSlots) >> 32);
   }
 
-  /** The first slot from `slot` on that is empty or has this hash. */
-  @inline private nextCandidate(slot: i32, hash: u32): i32 {
-    while (this.slots[slot] !== 0 && <u32>(this.slots[slot] >> 32) !== hash) slot = this.after(slot);
-    return slot;
-  }
-
-  @inline private after(slot: i32): i32 {
-    return select<i32>(0, slot + 1, slot + 1 === this.numSlots);
-  }
-
-  @inline addressOf(id: i32): usize {
-    return this.text + this.bounds[id << this.boundsShift];
-  }
-
-  @inline lengthOf(id: i32): u32 {
-    return this.bounds[(id << this.boundsShift) + 1] - this.bounds[id << this.boundsShift];
-  }
-
-  @inline private spells(id: i32, label: usize, length: u32): bool {
-    return this.lengthOf(id) === length && inline.always(areEqual(this.addressOf(id), label, length));
+  @inline private after(place: i32): i32 {
+    return select<i32>(0, place + 1, place + 1 === this.numSlots);
   }
 
   /** The label's slot, or the empty one where it would go. */
-  @inline private slotOf(hash: u32, label: usize, length: u32): i32 {
-    let slot = this.nextCandidate(this.homeOf(hash), hash);
-    for (; this.slots[slot] !== 0; slot = this.nextCandidate(this.after(slot), hash)) {
-      if (this.spells(<i32>this.slots[slot] - 1, label, length)) break;
+  @inline private search(hash: u32, label: usize, length: u32): Slot {
+    const inlined = inline.always(inlineForm(label, length));
+    let place = this.homeOf(hash);
+    let slot = this.slots[place];
+    while (slot.entry !== 0) {
+      const address = changetype<usize>(slot);
+      const stored = slot.text;
+      if (length <= LONGEST_INLINE) {
+        if ((i32x4.bitmask(i32x4.eq(v128.load(address), inlined)) & 0b111) === 0b111) break;
+      } else if (slot.hash === hash && slot.length === length && areEqual(stored, label, length)) break;
+      place = this.after(place);
+      slot = this.slots[place];
     }
     return slot;
   }
 
-  @inline private occupy(slot: i32, hash: u32): void {
+  private occupy(slot: Slot, hash: u32, text: usize, length: u32): void {
+    if (length <= LONGEST_INLINE) {
+      v128.store(changetype<usize>(slot), inlineForm(text, length));
+    } else {
+      slot.text = text;
+      slot.length = length;
+      slot.hash = hash;
+    }
     this.count++;
-    this.slots[slot] = ((<u64>hash) << 32) | <u64>this.count;
+    slot.entry = this.count;
   }
 
-  private add(slot: i32, hash: u32, label: usize, length: u32): i32 {
+  private add(slot: Slot, hash: u32, label: usize, length: u32): i32 {
     const pieces = this.pieces;
     if (length >= this.roomInPiece) {
       this.roomInPiece = <u32>max(<f64>length + 1, min(this.numBytes + 1024, LONGEST_PIECE));
@@ -180,35 +204,36 @@ export class LabelTable {
     this.roomInPiece -= length;
     this.numBytes += length;
     const id = this.count;
-    this.bounds[2 * id] = copy;
-    this.bounds[2 * id + 1] = copy + length;
-    this.occupy(slot, hash);
+    this.spans[2 * id] = copy;
+    this.spans[2 * id + 1] = length;
+    this.occupy(slot, hash, copy, length);
     if (this.count === this.capacity) this.grow();
     return id;
   }
 
   private grow(): void {
-    const bounds = uninitialized<u32>(4 * <f64>this.capacity);
-    bounds.copyFrom(this.bounds, 2 * this.count);
-    release(this.bounds.address(0));
-    this.bounds = bounds;
-
     const old = this.slots;
     const numOld = this.numSlots;
     this.makeSlots(2 * this.capacity);
     for (let i = 0; i < numOld; i++) {
-      if (old[i] === 0) continue;
-      let slot = this.homeOf(<u32>(old[i] >> 32));
-      while (this.slots[slot] !== 0) slot = this.after(slot);
-      this.slots[slot] = old[i];
+      if (old[i].entry === 0) continue;
+      const hash = old[i].hash;
+      let place = this.homeOf(hash & HASH_MARK ? hash : this.hashOf(changetype<usize>(old[i]), hash >> 24));
+      while (this.slots[place].entry !== 0) place = this.after(place);
+      v128.store(changetype<usize>(this.slots[place]), v128.load(changetype<usize>(old[i])));
     }
-    release(old.address(0));
+    release(changetype<usize>(old));
+
+    const spans = uninitialized<u32>(2 * <f64>this.capacity);
+    spans.copyFrom(this.spans, 2 * this.count);
+    release(this.spans.address(0));
+    this.spans = spans;
   }
 
   private makeSlots(capacity: i32): void {
     this.capacity = capacity;
     this.numSlots = <i32>(SLOTS_PER_LABEL * capacity) + 1;
-    this.slots = zeros<u64>(this.numSlots);
+    this.slots = table<Slot>(this.numSlots);
   }
 }
 
@@ -218,13 +243,8 @@ function loadUpTo(address: usize, length: u32): v128 {
   return v128.and(v128.load(address), i8x16.lt_s(lanes, i8x16.splat(<i8>min<u32>(length, 16))));
 }
 
-function hashBytes(bytes: usize, length: u32, seed: u64): u32 {
-  let hash = seed + length;
-  for (let at: u32 = 0; at < length; at += 16) {
-    const words = inline.always(loadUpTo(bytes + at, length - at));
-    hash = Random.mix(Random.mix(hash ^ i64x2.extract_lane(words, 0)) ^ i64x2.extract_lane(words, 1));
-  }
-  return <u32>(hash >> 32);
+function inlineForm(label: usize, length: u32): v128 {
+  return i8x16.replace_lane(inline.always(loadUpTo(label, length)), 11, <i8>length);
 }
 
 function areEqual(bytes: usize, others: usize, length: u32): bool {
@@ -242,7 +262,6 @@ export function createLabelBatch(capacity: i32): LabelBatch {
   batch.ends = uninitialized<i32>(capacity);
   batch.ids = uninitialized<i32>(capacity);
   batch.hashes = uninitialized<u32>(capacity);
-  batch.places = uninitialized<i32>(min(capacity, BLOCK));
   return batch;
 }
 
@@ -266,18 +285,33 @@ export function createLabelTable(seed: f64): LabelTable {
   return LabelTable.growing(seed);
 }
 
-export function allocateStoredLabels(offsets: Ids, text: Slice<u8>, count: i32, seed: f64): LabelTable {
-  return LabelTable.over(offsets, text, count, seed);
+export function allocateStoredLabels(count: i32, seed: f64): LabelTable {
+  return LabelTable.fixed(count, seed);
 }
 
-export function enterStoredLabels(table: LabelTable, batch: LabelBatch, count: i32): i32 {
-  return table.enterStored(batch, count);
+/** Enters the next `count` of the labels that a graph stores. */
+export function enterStoredLabels(
+  labels: LabelTable,
+  batch: LabelBatch,
+  offsets: Ids,
+  text: Slice<u8>,
+  count: i32,
+): i32 {
+  batch.begins = offsets.from(labels.count);
+  batch.ends = batch.begins.from(1);
+  return labels.enter(batch, text, count);
 }
 
-export function findLabels(table: LabelTable, batch: LabelBatch, text: Slice<u8>, count: i32, addsMissing: bool): void {
-  table.find(batch, text, count, addsMissing);
+export function findLabels(
+  labels: LabelTable,
+  batch: LabelBatch,
+  text: Slice<u8>,
+  count: i32,
+  addsMissing: bool,
+): void {
+  labels.find(batch, text, count, addsMissing);
 }
 
-export function labelOffsets(table: LabelTable): Ids {
-  return table.offsets();
+export function labelOffsets(labels: LabelTable): Ids {
+  return labels.offsets();
 }

@@ -16,13 +16,28 @@ export const ZERO: u8 = 48;
 export const BACKSLASH: u8 = 92;
 export const LEFT_BRACE: u8 = 123;
 
+/** A bit for each of 16 bytes, which is set for a line end or one of the two given. */
+function matchBytes(address: usize, one: v128, other: v128): u32 {
+  const bytes = v128.load(address);
+  const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
+  return i8x16.bitmask(v128.or(lineEnds, v128.or(i8x16.eq(bytes, one), i8x16.eq(bytes, other))));
+}
+
+/** The same for 64 bytes. */
+export function matchBlock(text: Slice<u8>, at: i32, one: v128, other: v128): u64 {
+  const low = inline.always(
+    matchBytes(text.address(at), one, other) | (matchBytes(text.address(at + 16), one, other) << 16),
+  );
+  const high = inline.always(
+    matchBytes(text.address(at + 32), one, other) | (matchBytes(text.address(at + 48), one, other) << 16),
+  );
+  return ((<u64>high) << 32) | low;
+}
+
 /** The first byte from `at` on that is a line end or one of the two given. There must be one. */
 export function findByte(text: Slice<u8>, at: i32, one: u8, other: u8): i32 {
   while (true) {
-    const bytes = v128.load(text.address(at));
-    const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
-    const wanted = v128.or(i8x16.eq(bytes, i8x16.splat(one)), i8x16.eq(bytes, i8x16.splat(other)));
-    const found = i8x16.bitmask(v128.or(lineEnds, wanted));
+    const found = inline.always(matchBytes(text.address(at), i8x16.splat(one), i8x16.splat(other)));
     if (found) return at + ctz(found);
     at += 16;
   }

@@ -36,7 +36,8 @@ export function codeLabels(
 ): void {
   let nextNew = table.count;
   table.find(cells, text, count, true);
-  tally.numWords = tally.numNewWords = 0;
+  let numWords = 0;
+  let numNewWords = 0;
   tally.firstWord = tally.firstEmpty = NONE;
   for (let i = 0; i < count; i++) {
     const isWord = !isInteger(text, cells.begins[i], cells.ends[i]);
@@ -45,9 +46,11 @@ export function codeLabels(
     if (isWord && tally.firstWord === NONE) tally.firstWord = rows[i];
     if (cells.begins[i] === cells.ends[i] && tally.firstEmpty === NONE) tally.firstEmpty = rows[i];
     nextNew += i32(isNew);
-    tally.numWords += i32(isWord);
-    tally.numNewWords += i32(isWord && isNew);
+    numWords += i32(isWord);
+    numNewWords += i32(isWord) & i32(isNew);
   }
+  tally.numWords = numWords;
+  tally.numNewWords = numNewWords;
 }
 
 /** Numbers codes as first seen. Both tables hold an id plus one, so that 0 is a code not yet seen. */

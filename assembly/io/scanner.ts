@@ -12,6 +12,7 @@ import {
   LEFT_BRACE,
   LEFT_PARENTHESIS,
   LF,
+  matchBlock,
   PERCENT,
   QUOTE,
   RIGHT_PARENTHESIS,
@@ -25,6 +26,11 @@ const CUT_SHORT: i32 = -1;
 /** The bytes from "0" to "z", none of which is a space, a quote, a marker or an opening of brackets that group. */
 const FIRST_PLAIN: u32 = 48;
 const NUM_PLAIN: u32 = 75;
+
+/** Most cells start and end with a byte that needs no thought. */
+function isPlainCell(text: Slice<u8>, begin: i32, end: i32): bool {
+  return end > begin && <u32>text[begin] - FIRST_PLAIN < NUM_PLAIN && <u32>text[end - 1] - FIRST_PLAIN < NUM_PLAIN;
+}
 
 @unmanaged
 export class Dialect {
@@ -58,6 +64,14 @@ export class Row {
   hasStrayQuote: bool;
   /** That partner is on a later line. */
   hasOpenQuote: bool;
+
+  @inline start(firstCell: i32): void {
+    this.isMarked = false;
+    this.startsQuoted = false;
+    this.hasStrayQuote = false;
+    this.hasOpenQuote = false;
+    this.firstCell = firstCell;
+  }
 }
 
 @unmanaged
@@ -79,6 +93,7 @@ export class Scanner {
   // Of the row being scanned.
   private escapedCells: List<i32>;
   private quotedLines: i32;
+  private numCarefulCells: i32;
 
   static create(dialect: Dialect, mostRows: i32): Scanner {
     const scanner = record<Scanner>();
@@ -91,7 +106,7 @@ export class Scanner {
     return scanner;
   }
 
-  /** `text` and `bounds` have room for `end + 1` bytes, and twice as many words. */
+  /** `text` has room for `end + 64` bytes, and `bounds` for `2 * (end + 1)` words. */
   feed(text: Slice<u8>, end: i32, bounds: Ids): void {
     this.text = text;
     this.end = end;
@@ -107,16 +122,68 @@ export class Scanner {
     const dialect = this.dialect;
     this.numRows = 0;
     this.oddRows.length = 0;
-    for (let numCells = 0; this.numRows < this.mostRows; ) {
+    for (let numCells = 0, isAfterPlainRow = false; ; ) {
+      if (isAfterPlainRow) numCells = this.scanPlainRows(numCells);
+      if (this.numRows === this.mostRows) return;
       const row = this.rows[this.numRows];
       if (!this.scanRow(row, numCells)) return;
       if (row.numFilled === 0) continue;
+      isAfterPlainRow = this.numCarefulCells === 0 && row.line >= dialect.firstLine;
       const fits = row.numCells >= dialect.fewestCells && row.numFilled <= dialect.mostCells;
       const isPlain = !row.isMarked && !row.hasStrayQuote && row.end - row.begin <= dialect.mostBytes;
       if (!fits || !isPlain || row.line < dialect.firstLine) this.oddRows.push(this.numRows);
       numCells += row.numCells;
       this.numRows++;
     }
+  }
+
+  /**
+   * A quicker way through rows that are not odd and have only plain cells. It finds the stops of 64 bytes at once, as in
+   * Langdale and Lemire's "Parsing Gigabytes of JSON per Second" (2019). Returns the number of cells so far.
+   */
+  private scanPlainRows(firstCell: i32): i32 {
+    const text = this.text;
+    const dialect = this.dialect;
+    const begins = this.begins;
+    const ends = this.ends;
+    const delimiters = i8x16.splat(dialect.delimiter[0]);
+    const others = dialect.delimiter[0] === SPACE ? i8x16.splat(TAB) : delimiters;
+    let block = this.at;
+    let stops = inline.always(matchBlock(text, block, delimiters, others));
+    for (let at = block, cell = firstCell; this.numRows < this.mostRows; ) {
+      while (stops === 0) {
+        block += 64;
+        stops = inline.always(matchBlock(text, block, delimiters, others));
+      }
+      const stop = block + <i32>ctz(stops);
+      stops &= stops - 1;
+      // The LF of a CRLF.
+      if (stop < at) continue;
+      if (stop + 1 >= this.end || !inline.always(isPlainCell(text, at, stop))) break;
+      begins[cell] = at;
+      ends[cell++] = stop;
+      at = stop + 1;
+      if (text[stop] === CR) at += i32(text[at] === LF);
+      else if (text[stop] !== LF) continue;
+
+      const numCells = cell - firstCell;
+      if (numCells < dialect.fewestCells || numCells > dialect.mostCells || at - this.at > dialect.mostBytes) break;
+      const row = this.rows[this.numRows++];
+      row.start(firstCell);
+      this.finishRow(row, at, numCells, numCells, 1);
+      firstCell = cell;
+    }
+    return firstCell;
+  }
+
+  @inline private finishRow(row: Row, end: i32, numCells: i32, numFilled: i32, numLines: i32): void {
+    row.line = this.nextLine;
+    row.begin = this.at;
+    row.end = end;
+    row.numCells = numCells;
+    row.numFilled = numFilled;
+    this.at = end;
+    this.nextLine += numLines;
   }
 
   /** Returns false if the text ends before the row does. */
@@ -129,8 +196,8 @@ export class Scanner {
     const other = isSpaces ? TAB : delimiter;
     const begins = this.begins.from(firstCell);
     const ends = this.ends.from(firstCell);
-    row.isMarked = row.startsQuoted = row.hasStrayQuote = row.hasOpenQuote = false;
-    row.firstCell = firstCell;
+    row.start(firstCell);
+    this.numCarefulCells = 0;
     this.escapedCells.length = 0;
     this.quotedLines = 0;
 
@@ -139,16 +206,11 @@ export class Scanner {
     let numFilled = 0;
     while (true) {
       let stop = inline.always(findByte(text, at, delimiter, other));
-      // Most cells start and end with a byte that needs no thought.
-      if (
-        isSingle &&
-        stop > at &&
-        <u32>text[at] - FIRST_PLAIN < NUM_PLAIN &&
-        <u32>text[stop - 1] - FIRST_PLAIN < NUM_PLAIN
-      ) {
+      if (isSingle && inline.always(isPlainCell(text, at, stop))) {
         begins[numCells] = at;
         ends[numCells] = stop;
       } else {
+        this.numCarefulCells++;
         stop = this.scanCell(row, firstCell + numCells, at, isSpaces);
       }
       if (<u32>stop >= <u32>this.end) return false;
@@ -165,13 +227,7 @@ export class Scanner {
     }
 
     for (let i = 0; i < this.escapedCells.length; i++) this.removeEscapes(this.escapedCells.data[i]);
-    row.line = this.nextLine;
-    row.begin = this.at;
-    row.end = at;
-    row.numCells = isSpaces ? numFilled : numCells;
-    row.numFilled = numFilled;
-    this.at = at;
-    this.nextLine += 1 + this.quotedLines;
+    this.finishRow(row, at, isSpaces ? numFilled : numCells, numFilled, 1 + this.quotedLines);
     return true;
   }
 

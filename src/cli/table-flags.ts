@@ -13,7 +13,9 @@ export function addTableFlags(command: Command): Command {
   return command
     .optionsGroup("Reading files:")
     .option("--format <format>", "the file's format, if its name and contents do not tell")
-    .option("--delimiter <characters>", "what separates columns; \\t is a tab", (text) => text.replaceAll("\\t", "\t"))
+    .option("--delimiter <character>", "what separates columns, of one character or several; \\t is a tab", (text) =>
+      text.replaceAll("\\t", "\t"),
+    )
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data")
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))

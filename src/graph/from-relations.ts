@@ -71,7 +71,7 @@ function readRelations(call: Call, relations: unknown, options: unknown): Input 
     const [source, target] = [triples[index][0], triples[index][2]].map((name) => types.get(name) as NodeNumbering);
     const undirected = checkFlag(edges.undirected, `${relation}.undirected`);
     if (undirected && source !== target) {
-      throw invalid(`${relation} is undirected, but joins two node types; use addReverse instead`);
+      throw invalid(`${relation} is undirected, but joins two node types; use addReverse instead`, "addReverse");
     }
     return {
       bareName: triples[index][1],

@@ -24,10 +24,16 @@ function labelIndex(store: Store, type: NodeType): Index<"LabelTable"> {
     build(call, keep) {
       const { kernels } = call;
       const [offsets, text] = [call.addressOf(labels?.offsets), call.addressOf(labels?.text)];
-      const table = keep(() => kernels.allocateStoredLabels(offsets, text, count, HASH_SEED));
+      const table = keep(() => kernels.allocateStoredLabels(count, HASH_SEED));
       const batch = kernels.createLabelBatch(Math.min(count, LABELS_PER_BATCH));
       for (let first = 0; first < count; first += LABELS_PER_BATCH) {
-        const repeat = kernels.enterStoredLabels(table, batch, Math.min(LABELS_PER_BATCH, count - first));
+        const repeat = kernels.enterStoredLabels(
+          table,
+          batch,
+          offsets,
+          text,
+          Math.min(LABELS_PER_BATCH, count - first),
+        );
         if (repeat === NONE) continue;
         const [label] = labelsOf(store, type, Int32Array.of(repeat));
         throw new HopkitError("INVALID_FILE", `the saved graph gives two nodes the label ${show(label)}`);

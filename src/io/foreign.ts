@@ -47,7 +47,7 @@ const numbers = (count: string): string => String.raw`[-+.\d][-+.\de]*( [-+.\d][
 
 /** Tried on the text without its comment lines. Each asks for more than a first row of labels could have. */
 const TEXT: Foreign[] = [
-  [/^(?=<).*?<graphml(>\s*<(key|graph|desc)[ >]|\s[^<>]*=)/s, "GraphML", byNetworkx("read_graphml")],
+  [/^(?=<).*?<graphml(>\s*<(key|graph|desc)[ />]|\s[^<>]*=)/s, "GraphML", byNetworkx("read_graphml")],
   [/^(?=<).*?<gexf(>\s*<(meta|graph)[ >]|\s[^<>]*=)/s, "GEXF", byNetworkx("read_gexf")],
   [
     /^(<\?xml[^>]*>\s*)?(<!doctype html|<(!--|html|head|body|meta|title|script)\b.*<\/(html|head|body|title|script)>)/is,

@@ -112,3 +112,18 @@ test.each([
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^\P{Cc}*\n$/u)]);
   expect(stderr).toContain(message);
 });
+
+test("a reader's warning goes to standard error, and the new ways to read have flags", () => {
+  const { status, stdout, stderr } = attempt("walks - --length 1", "4 3\n0 1\n1 2\n2 3\n");
+  expect([status, stdout.split("\n").length, stderr]).toEqual([
+    0,
+    6,
+    expect.stringMatching(/^warning: .*line 1.*--header/),
+  ]);
+  expect(run("info - --relation-column 1 --delimiter <>", "a<>knows<>b\nb<>likes<>a\n")).toContain(
+    "node:likes:node: 1",
+  );
+  expect(run("fps - --format kitti --stride 3 --count 2", Float32Array.of(0, 0, 0, 1, 1, 1, 5, 5, 5))).toBe("0\n2\n");
+  for (const command of ["info -", "walks - --length 1", "fps - --count 1"])
+    expect(attempt(command, "<graphml><graph/></graphml>").stderr).toContain("it is GraphML");
+});

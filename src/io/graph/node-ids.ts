@@ -181,7 +181,11 @@ export class NodeIds {
 
   #admit(codes: Int32Array, blame: Blame): Int32Array {
     let { largest } = this;
-    for (let i = 0; i < codes.length; i++) if (codes[i] > largest) largest = codes[i];
+    for (let first = 0; first < codes.length; first += LABELS_PER_BATCH) {
+      const part = codes.subarray(first, first + LABELS_PER_BATCH);
+      this.call.copyTo(this.#codes, part);
+      largest = Math.max(largest, this.call.kernels.largestOf(this.#codes, part.length));
+    }
     const { numNodes = INT32_MAX } = this;
     const beyond =
       largest >= numNodes && (this.#kind === "index" || this.#isPositional)

@@ -14,6 +14,8 @@ export const SPACES = " ";
 export const ROWS_PER_BATCH = 2048;
 /** An unfinished row is scanned again with the next bytes, so few bytes wait for more. */
 const FEWEST_NEW_BYTES = 2 ** 16;
+/** The kernel may read this many bytes from the text's end on. */
+const SCANNED_AT_ONCE = 64;
 /** A row that starts with one of these is bad data, not a comment. */
 const SPREADSHEET_ERROR = /^#(N\/A\b|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL)!)/;
 
@@ -205,8 +207,8 @@ export class Scanner {
   #append(bytes: Uint8Array): void {
     const { call } = this;
     const length = this.#length + bytes.length;
-    if (length >= this.#capacity) {
-      this.#capacity = 2 * length + 2;
+    if (length + SCANNED_AT_ONCE > this.#capacity) {
+      this.#capacity = 2 * length + SCANNED_AT_ONCE;
       const text = call.allocate(Uint8Array, this.#capacity);
       if (this.#length > 0) call.copyTo(text, this.#bytes(0, this.#length));
       for (const old of [this.#text, this.#bounds]) call.release(old);
