@@ -6,7 +6,7 @@ export { matchNeighbors } from "./coarsen/match";
 export { allocateSymmetry, balanceStretch, checkSymmetry } from "./coarsen/symmetry";
 export { createRandom, deriveSeed } from "./core/random";
 export { loadById, storeById, storeStretch } from "./graph/attributes";
-export { countEdges, finishBuild, placeEdges, startBuild, startPlacing } from "./graph/build";
+export { countEdges, finishBuild, numberByRelation, placeEdges, startBuild, startPlacing } from "./graph/build";
 export { absorbStretch, checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
 export { advanceEdgeCursor, createEdgeCursor } from "./graph/edge-cursor";
@@ -29,6 +29,7 @@ export {
   transpose,
   transposeStretch,
 } from "./graph/out-edges";
+export { dropMarked, hashRemovedIds, markRemoved, markRemovedStretch } from "./graph/removal";
 export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-index";
 export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
@@ -36,6 +37,7 @@ export { isAscii } from "./io/bytes";
 export { largestOf, parseIndexes, parseNumbers } from "./io/cells";
 export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
 export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "./io/scanner";
+export { createSplit, cutSplit, keyAtRandom, keyByTime } from "./links/split";
 export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
 export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";

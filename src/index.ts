@@ -28,6 +28,7 @@ export type {
   SomeRelations,
   SomeTypes,
 } from "./graph/shape.js";
+export { type SplitOptions, splitEdges } from "./links/split.js";
 export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./neighbors/neighbors.js";
 export type { CloudOptions } from "./points/clouds.js";
 export { type FarthestPointOptions, type FarthestPoints, farthestPointSample } from "./points/farthest.js";

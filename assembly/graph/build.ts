@@ -1,6 +1,6 @@
 // Fills a graph's arrays. The host streams edge lists through in chunks, twice, so that they are never in
 // linear memory whole.
-import { Ids } from "../engine/slice";
+import { Ids, Slice } from "../engine/slice";
 import { ColumnSort } from "./column-sort";
 import { Graph } from "./graph";
 
@@ -48,4 +48,16 @@ export function placeEdges(
 export function finishBuild(sort: ColumnSort): void {
   sort.flush();
   sort.finish();
+}
+
+/**
+ * Numbers the edges from `first` up to `last` of a graph whose relations were merged. `relations` has each edge's old
+ * one, and `nextIds` the next id of each.
+ */
+export function numberByRelation(graph: Graph, relations: Slice<f32>, nextIds: Ids, first: i32, last: i32): void {
+  for (let at = first; at < last; at++) {
+    const next = nextIds.from(<i32>relations[at]);
+    graph.edgeIds[at] = next[0];
+    next[0] += 1;
+  }
 }

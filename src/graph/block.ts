@@ -39,6 +39,16 @@ export function checkNumRelations(count: number): void {
     throw new HopkitError("TOO_LARGE", `the graph has ${count} relations, but the limit is ${MOST_RELATIONS}`);
 }
 
+/** A graph's node types as they are, for a new graph to copy. Valid until the graph is next used. */
+export function nodeTypesOf(store: Store): NodeTypeBlueprint[] {
+  return store.layout.types.map(({ name, count, labels, attributes }) => ({
+    name,
+    count,
+    labels: labels && { offsets: store.view(labels.offsets), text: store.view(labels.text) },
+    attributes: new Map([...attributes].map(([key, section]) => [key, store.view(section)])),
+  }));
+}
+
 /** `fillEdges` writes the columns and the edge attributes. */
 export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) => void): Store {
   checkNumRelations(blueprint.relations.length);

@@ -20,7 +20,9 @@ import type {
 } from "./shape.js";
 import { Store } from "./store.js";
 import { idsOf, labelsOf } from "./stored-labels.js";
+import { copyAsHomogeneous } from "./to-homogeneous.js";
 import { copyWithAttributes } from "./with-attributes.js";
+import { copyWithoutEdges } from "./without-edges.js";
 
 /** `Uint8Array<ArrayBuffer>`, which web APIs ask for, in a form that older compilers read too. */
 type OwnBytes = ReturnType<Uint8Array["slice"]>;
@@ -172,6 +174,16 @@ export class Graph<S extends Shape = Shape> {
     nodes?: SomeTypes<S, AttributesInput> | undefined;
   }): Graph<S> {
     return new Graph(copyWithAttributes(storeOf(this), attributes));
+  }
+
+  /** A new graph without the edges that have these ids, or their reverses. All other edges keep their ids. */
+  withoutEdges(ids: SomeRelations<S, Ids>): Graph<S> {
+    return new Graph(copyWithoutEdges(storeOf(this), ids));
+  }
+
+  /** A new graph of one node type and one relation, with the old ones in the attributes `type`, `relation` and `id`. */
+  toHomogeneous(): Graph<Homogeneous> {
+    return new Graph(copyAsHomogeneous(storeOf(this)));
   }
 
   /** For each node of the relation's target type, how many of its edges end there. */

@@ -1,7 +1,7 @@
 import type { TypedArray } from "../check/arrays.js";
 import { checkOptions } from "../check/values.js";
 import { plural } from "../errors.js";
-import { checkAttributes, createBlock } from "./block.js";
+import { checkAttributes, createBlock, nodeTypesOf } from "./block.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { Section } from "./layout.js";
 import { byRelation, byType, idRange } from "./names.js";
@@ -23,14 +23,9 @@ export function copyWithAttributes(store: Store, changes: unknown): Store {
     return new Map([...(inherited ?? []), ...(given[index] ?? [])]);
   });
 
-  const nodeTypes = layout.types.map(({ index, name, count, labels, attributes }) => ({
-    name,
-    count,
-    labels: labels && { offsets: store.view(labels.offsets), text: store.view(labels.text) },
-    attributes: new Map([
-      ...[...attributes].map(([key, section]) => [key, store.view(section)] as const),
-      ...(newByType[index] ?? []),
-    ]),
+  const nodeTypes = nodeTypesOf(store).map((type, index) => ({
+    ...type,
+    attributes: new Map([...type.attributes, ...(newByType[index] ?? [])]),
   }));
   const edgeAttributes = declareEdgeAttributes(newByRelation, layout.schema.edgeAttributes);
   return createBlock({ ...layout.schema, nodeTypes, edgeAttributes }, (call) => {
