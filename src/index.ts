@@ -8,6 +8,8 @@ export {
 } from "./coarsen/coarsen.js";
 export { type InitOptions, init } from "./engine/module.js";
 export { type ErrorCode, HopkitError } from "./errors.js";
+export { gatherFeatures } from "./features/gather.js";
+export type { Features, GatheredFeatures } from "./features/types.js";
 export type { Csc, Edges } from "./graph/export.js";
 export type { ByteChunks } from "./graph/file.js";
 export {

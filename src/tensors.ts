@@ -8,7 +8,7 @@ import {
   newArrayLike,
   type TypedArray,
 } from "./check/arrays.js";
-import { checkInteger, isRecord } from "./check/values.js";
+import { checkInteger, checkOptions, isRecord } from "./check/values.js";
 import { badValue, invalid } from "./errors.js";
 
 /** From this width on, copying a row as a whole beats a loop. */
@@ -30,19 +30,44 @@ export function toEdgeIndex(edges: { src: Ids; dst: Ids }): BigInt64Array {
   return edgeIndex;
 }
 
-/** The rows `ids` of a flat matrix, in the same array type. */
-export function gatherRows<Features extends TypedArray>(features: Features, width: number, ids: Ids): Features {
+/** The rows `ids` of a flat matrix, in the same array type. With `fill`, the id -1 gives a row of that value. */
+export function gatherRows<Features extends TypedArray>(
+  features: Features,
+  width: number,
+  ids: Ids,
+  options?: { fill?: number | bigint | undefined },
+): Features {
+  const { fill } = checkOptions(options, "options", ["fill"]);
   checkTypedArray(features, "features");
   checkInteger(width, "width", 1);
   if (features.length % width !== 0)
     throw invalid(`features has length ${features.length}, which width ${width} does not divide`);
-  const rows = checkIdsInPlace(ids, "ids", { name: "features", count: features.length / width, noun: "row" });
-  const gathered = newArrayLike(features, rows.length * width, "the gathered rows");
+  const range = { name: "features", count: features.length / width, noun: "row" };
+  if (fill === undefined) return copyRows(features, width, checkIdsInPlace(ids, "ids", range));
+  return copyRows(features, width, checkIdsInPlace(ids, "ids", range, -1), checkFill(fill, features));
+}
+
+/** The value as the array holds it. Only a float may be rounded. */
+function checkFill(fill: unknown, model: TypedArray): number {
+  const kind = model[Symbol.toStringTag];
+  const cell = newArrayLike(model, 1, "fill");
+  const isWhole = typeof fill === "bigint" || Number.isInteger(fill);
+  if (isWhole || (typeof fill === "number" && kind.startsWith("Float"))) {
+    cell[0] = (kind.startsWith("Big") ? BigInt : Number)(fill as number);
+    if (kind.startsWith("Float") || BigInt(cell[0]) === BigInt(fill as number)) return cell[0] as number;
+  }
+  throw badValue("fill", fill, `must be a number that fits ${kind}`);
+}
+
+/** @internal For rows that have been checked. */
+export function copyRows<Matrix extends TypedArray>(matrix: Matrix, width: number, rows: Int32Array, fill = 0): Matrix {
+  const gathered = newArrayLike(matrix, rows.length * width, "the gathered rows");
   // Both are of one type, which the compiler cannot follow through a union.
-  const [from, to] = [features, gathered] as Int32Array[];
+  const [from, to] = [matrix, gathered] as Int32Array[];
   for (let i = 0; i < rows.length; i++) {
     const start = rows[i] * width;
-    if (width >= WIDE_ROW) to.set(from.subarray(start, start + width), i * width);
+    if (start < 0) to.fill(fill, i * width, (i + 1) * width);
+    else if (width >= WIDE_ROW) to.set(from.subarray(start, start + width), i * width);
     else for (let column = 0; column < width; column++) to[i * width + column] = from[start + column];
   }
   return gathered;

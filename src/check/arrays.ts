@@ -57,9 +57,13 @@ export function newArray<Instance extends TypedArray>(
   }
 }
 
+/** This realm's plain class for an array, whatever realm or subclass it is from. */
+export function arrayTypeOf<Instance extends TypedArray>(model: Instance): ArrayType<Instance> {
+  return (globalThis as unknown as Record<string, ArrayType<Instance>>)[model[Symbol.toStringTag]];
+}
+
 export function newArrayLike<Instance extends TypedArray>(model: Instance, length: number, what: string): Instance {
-  const Type = (globalThis as unknown as Record<string, ArrayType<Instance>>)[model[Symbol.toStringTag]];
-  return newArray(Type, length, what);
+  return newArray(arrayTypeOf(model), length, what);
 }
 
 /** An array whose buffer was transferred has length 0, but most of its methods throw. It counts as an empty one. */

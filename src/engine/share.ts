@@ -9,10 +9,14 @@ import { PAGE } from "./pages.js";
 let sharedModule: WebAssembly.Module | undefined;
 const moves = new WeakMap<Memory, Promise<Shared | undefined>>();
 
+/** @internal */
+export function canShare(): boolean {
+  return typeof SharedArrayBuffer === "function" && globalThis.crossOriginIsolated !== false;
+}
+
 /** @internal Undefined if the runtime will not share memory. The memory can be used meanwhile, and keeps its addresses. */
 export function share(memory: Memory): Promise<Shared | undefined> {
-  if (typeof SharedArrayBuffer !== "function" || globalThis.crossOriginIsolated === false)
-    return Promise.resolve(undefined);
+  if (!canShare()) return Promise.resolve(undefined);
   const move =
     moves.get(memory) ??
     // Workers can still be given copies where the build cannot be compiled or the memory is refused.

@@ -64,6 +64,22 @@ export function idRange(layout: Layout, type: NodeType): IdRange {
   return layout.schema.heterogeneous ? type : { name: "the graph", count: type.count };
 }
 
+/** How a relation's edge ids are described in messages. Every id ever given counts, even if its edge is gone. */
+export function edgeIdRange(layout: Layout, { name, idLimit }: Relation): IdRange {
+  return { name: layout.schema.heterogeneous ? name : "the graph", count: idLimit, noun: "edge id" };
+}
+
+/** Named values by relation. A generated reverse follows its original, except where it has values of its own. */
+export function inheritByReverses<Value>(
+  layout: Layout,
+  given: readonly (ReadonlyMap<string, Value> | undefined)[],
+): Map<string, Value>[] {
+  return layout.relations.map(({ index, mirror }) => {
+    const inherited = mirror !== null && mirror < index ? given[mirror] : undefined;
+    return new Map([...(inherited ?? []), ...(given[index] ?? [])]);
+  });
+}
+
 /** One side of a graph's names: its node types or its relations. */
 export class Axis<Item extends { index: number; name: string }> {
   constructor(

@@ -19,7 +19,7 @@ export interface Heterogeneous<NodeType extends string = string, Relation extend
   relation: Relation;
 }
 
-type Keyed<IsKeyed extends boolean, Records, Bare> = IsKeyed extends true ? Records : Bare;
+export type Keyed<IsKeyed extends boolean, Records, Bare> = IsKeyed extends true ? Records : Bare;
 
 /** A bare value for a homogeneous graph, and a record with every node type for a heterogeneous one. */
 export type ByType<S extends Shape, Value> = Keyed<S["heterogeneous"], Record<S["nodeType"], Value>, Value>;
@@ -49,7 +49,9 @@ type BeforeLastColon<Text extends string> = Text extends `${infer Head}:${infer 
   : never;
 
 type SourceType<Relation extends string> = Relation extends `${infer Source}:${string}` ? Source : string;
-type BareName<Relation extends string> = Relation extends `${string}:${infer Rest}` ? BeforeLastColon<Rest> : string;
+export type BareName<Relation extends string> = Relation extends `${string}:${infer Rest}`
+  ? BeforeLastColon<Rest>
+  : string;
 
 export type EndTypes<Relation extends string> = SourceType<Relation> | AfterLastColon<Relation>;
 export type Reversed<Relation extends string> = Relation extends `${string}:${string}`

@@ -4,7 +4,7 @@ import { plural } from "../errors.js";
 import { checkAttributes, createBlock, nodeTypesOf } from "./block.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { Section } from "./layout.js";
-import { byRelation, byType, idRange } from "./names.js";
+import { byRelation, byType, idRange, inheritByReverses } from "./names.js";
 import type { Store } from "./store.js";
 
 /** A copy of the graph with attributes added or replaced. */
@@ -17,11 +17,7 @@ export function copyWithAttributes(store: Store, changes: unknown): Store {
   const given = byRelation.read(layout, edges, "edges", (values, name, { idLimit }) =>
     checkAttributes(values, name, idLimit, `must have a value for each of ${plural(idLimit, "edge id")}`),
   );
-  // A generated reverse follows its original, except where it is given values of its own.
-  const newByRelation = layout.relations.map(({ index, mirror }) => {
-    const inherited = mirror !== null && mirror < index ? given[mirror] : undefined;
-    return new Map([...(inherited ?? []), ...(given[index] ?? [])]);
-  });
+  const newByRelation = inheritByReverses(layout, given);
 
   const nodeTypes = nodeTypesOf(store).map((type, index) => ({
     ...type,

@@ -6,7 +6,7 @@ import { createBlock, nodeTypesOf } from "./block.js";
 import { type GraphCall, tableBytes } from "./graph-call.js";
 import { CHUNK } from "./id-chunks.js";
 import type { Layout, Section } from "./layout.js";
-import { byRelation } from "./names.js";
+import { byRelation, edgeIdRange } from "./names.js";
 import type { Store } from "./store.js";
 
 /** With this many bits for each removed id, few edges that stay need a search. */
@@ -17,11 +17,7 @@ export function copyWithoutEdges(store: Store, ids: unknown): Store {
   const { layout } = store;
   if (ids === undefined) throw badValue("ids", ids, "must be given");
   const given = byRelation.read(layout, ids, "ids", (list, name, relation) =>
-    checkIds(list, name, {
-      name: layout.schema.heterogeneous ? relation.name : "the graph",
-      count: relation.idLimit,
-      noun: "edge id",
-    }),
+    checkIds(list, name, edgeIdRange(layout, relation)),
   );
   const { relations, ends, marks } = store.use((call) => markRemoved(call, given));
 

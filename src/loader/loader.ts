@@ -1,12 +1,23 @@
 import { checkInteger, checkOptions, checkSignal } from "../check/values.js";
 import { pacer } from "../engine/pace.js";
-import { invalid } from "../errors.js";
+import { invalid, show } from "../errors.js";
+import type { FeatureLists } from "../features/gather.js";
+import type { Features } from "../features/types.js";
 import { storeOf } from "../graph/graph.js";
 import type { Shape } from "../graph/shape.js";
 import type { Store } from "../graph/store.js";
+import { keepFeatures } from "./features.js";
 import type { Spawn } from "./messages.js";
 import { Pool } from "./pool.js";
-import { type Job, runJob, type SamplerName, type Samplers } from "./samplers.js";
+import {
+  type Job,
+  type JobResult,
+  runJob,
+  type SamplerName,
+  type Samplers,
+  SUBGRAPH_SAMPLERS,
+  type SubgraphSamplerName,
+} from "./samplers.js";
 import { SCHEDULE_KEYS, Schedule, type ScheduledBatch } from "./schedule.js";
 
 export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName = SamplerName> {
@@ -23,6 +34,8 @@ export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName
   prefetch?: number | undefined;
   /** Takes one of `count` consecutive stretches of the batches, counting from 0. */
   shard?: { index: number; count: number } | undefined;
+  /** What `gatherFeatures` takes. Each batch then has its rows, gathered where it was sampled. */
+  features?: (NoInfer<Name> extends SubgraphSamplerName ? Features<S> : never) | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -39,8 +52,8 @@ const MOST_WORKERS = 256;
 /** Ends the workers of a loader that was dropped without `close()`. */
 const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
 
-/** All of a loader but how to start a worker, which each runtime's entry point supplies. */
-export abstract class BaseLoader<Sample> {
+/** All of a loader but how to start a worker, which each runtime's entry point supplies. Batches also have `Extra`. */
+export abstract class BaseLoader<Sample, Extra = unknown> {
   /** The batches in an epoch of this shard. */
   readonly length: number;
   readonly #store: Store;
@@ -49,6 +62,7 @@ export abstract class BaseLoader<Sample> {
   readonly #workers: number;
   readonly #prefetch: number;
   readonly #signal: AbortSignal | undefined;
+  #features: FeatureLists | undefined;
   #pool: Pool | undefined;
   #stopping: Promise<unknown> = Promise.resolve();
   #runningEpochs = 0;
@@ -56,24 +70,30 @@ export abstract class BaseLoader<Sample> {
 
   /** @internal */
   constructor(spawn: Spawn, graph: unknown, roots: unknown, options: unknown) {
-    const given = checkOptions(options, "options", [...SCHEDULE_KEYS, "workers", "prefetch", "signal"]);
+    const given = checkOptions(options, "options", [...SCHEDULE_KEYS, "workers", "prefetch", "features", "signal"]);
     this.#store = storeOf(graph);
     this.#schedule = new Schedule(this.#store.layout, roots, given);
     this.#spawn = spawn;
     this.#workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
     this.#prefetch = given.prefetch === undefined ? 2 * this.#workers : checkInteger(given.prefetch, "prefetch");
     this.#signal = checkSignal(given.signal);
+    if (given.features !== undefined) {
+      if (!SUBGRAPH_SAMPLERS.includes(given.sampler as SubgraphSamplerName))
+        throw invalid(`features is given, but the sampler ${show(given.sampler)} makes no subgraph to gather them for`);
+      this.#features = keepFeatures(this.#store.layout, given.features, this.#workers > 0);
+    }
     this.length = this.#schedule.length;
   }
 
   /** An epoch's batches, in order. The same epoch always gives the same batches. */
-  epoch(epoch: number): AsyncGenerator<Batch<Sample>, void, undefined> {
-    return this.#iterate(checkInteger(epoch, "epoch")) as AsyncGenerator<Batch<Sample>, void, undefined>;
+  epoch(epoch: number): AsyncGenerator<Batch<Sample> & Extra, void, undefined> {
+    return this.#iterate(checkInteger(epoch, "epoch")) as AsyncGenerator<Batch<Sample> & Extra, void, undefined>;
   }
 
   /** Ends the workers. An epoch still under way rejects. */
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.#features = undefined;
     await this.#stopPool(invalid("the loader is closed"));
   }
 
@@ -84,15 +104,15 @@ export abstract class BaseLoader<Sample> {
     try {
       const run = this.#workers > 0 ? await this.#runOnWorkers() : this.#runHere();
       const batches = this.#schedule.batches(epoch);
-      const ahead: (ScheduledBatch & { sample: Promise<unknown> })[] = [];
+      const ahead: (ScheduledBatch & { result: Promise<JobResult> })[] = [];
       const fillTo = (size: number): void => {
         while (ahead.length < size) {
           const { done, value } = batches.next();
           if (done) return;
-          const sample = run(value.job);
+          const result = run(value.job);
           // Its failure is reported when its turn comes, if that ever does.
-          sample.catch(() => {});
-          ahead.push({ ...value, sample });
+          result.catch(() => {});
+          ahead.push({ ...value, result });
         }
       };
       const prefetch = this.#workers > 0 ? this.#prefetch : 0;
@@ -100,11 +120,11 @@ export abstract class BaseLoader<Sample> {
         this.#checkOpen();
         fillTo(Math.max(1, prefetch));
         const { index, positions } = ahead[0];
-        const sample = await ahead[0].sample;
+        const result = await ahead[0].result;
         ahead.shift();
         this.#checkOpen();
         fillTo(prefetch);
-        yield { index, positions, sample };
+        yield { index, positions, ...result };
       }
     } finally {
       // Batches that nobody will take are not worth finishing. The next epoch starts new workers.
@@ -117,22 +137,22 @@ export abstract class BaseLoader<Sample> {
     if (this.#isClosed) throw invalid("the loader is closed");
   }
 
-  #runHere(): (job: Job) => Promise<unknown> {
+  #runHere(): (job: Job) => Promise<JobResult> {
     // Timers, and so an abort, must get through.
     const pause = pacer();
     return async (job) => {
       await pause();
-      return runJob(this.#store, job);
+      return runJob(this.#store, job, this.#features);
     };
   }
 
-  async #runOnWorkers(): Promise<(job: Job) => Promise<unknown>> {
+  async #runOnWorkers(): Promise<(job: Job) => Promise<JobResult>> {
     if (this.#pool?.hasEnded) this.#stopPool(undefined);
     // The last workers' pages are free once they have stopped.
     await this.#stopping;
     this.#checkOpen();
     if (!this.#pool) {
-      this.#pool = new Pool(this.#store, this.#spawn, this.#workers, this.#signal);
+      this.#pool = new Pool(this.#store, this.#features, this.#spawn, this.#workers, this.#signal);
       dropped.register(this, this.#pool, this.#pool);
     }
     const pool = this.#pool;

@@ -2,8 +2,9 @@
 import type { Shared } from "../engine/memory.js";
 import type { Ask } from "../engine/worker-account.js";
 import type { Blame, ErrorCode } from "../errors.js";
+import type { FeatureLists } from "../features/gather.js";
 import type { Schema } from "../graph/layout.js";
-import type { Job } from "./samplers.js";
+import type { Job, JobResult } from "./samplers.js";
 
 /** A graph's block, where it lies in a shared memory or as a copy. */
 export type GraphMessage = { schema: Schema; schemaBytes: number } & (
@@ -11,12 +12,12 @@ export type GraphMessage = { schema: Schema; schemaBytes: number } & (
   | { module: WebAssembly.Module; bytes: Uint8Array }
 );
 
-/** The graph comes before the first job, and again whenever the worker's pages have been taken back. */
-export type Request = { graph: GraphMessage } | { job: Job };
+/** Features and the graph come before the first job, and the graph again whenever the worker's pages were taken back. */
+export type Request = { features: FeatureLists } | { graph: GraphMessage } | { job: Job };
 
-/** Each job ends in a sample or an error, in order. Before that, it may ask for memory and indexes. */
+/** Each job ends in a result or an error, in order. Before that, it may ask for memory and indexes. */
 export type Reply =
-  { ask: Ask } | { sample: unknown } | { error: { code: ErrorCode; message: string; blame: Blame | undefined } };
+  { ask: Ask } | { result: JobResult } | { error: { code: ErrorCode; message: string; blame: Blame | undefined } };
 
 /** A worker, in any runtime. */
 export interface Thread {

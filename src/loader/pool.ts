@@ -5,16 +5,17 @@ import { copyInPieces } from "../engine/pace.js";
 import { share } from "../engine/share.js";
 import { WorkerAccount } from "../engine/worker-account.js";
 import { blames, HopkitError } from "../errors.js";
+import type { FeatureLists } from "../features/gather.js";
 import type { Store } from "../graph/store.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
-import type { Job } from "./samplers.js";
+import type { Job, JobResult } from "./samplers.js";
 
 interface Member {
   thread: Thread;
   /** Undefined if it has a copy of the graph. */
   account?: WorkerAccount;
   /** The jobs posted to it, oldest first. */
-  waiting: { resolve(sample: unknown): void; reject(reason: unknown): void }[];
+  waiting: { resolve(result: JobResult): void; reject(reason: unknown): void }[];
 }
 
 /** Workers that run jobs on one graph. Once stopped, or once any of them has died, a pool runs nothing more. */
@@ -28,6 +29,7 @@ export class Pool {
 
   constructor(
     private readonly store: Store,
+    private readonly features: FeatureLists | undefined,
     spawn: Spawn,
     size: number,
     private readonly signal: AbortSignal | undefined,
@@ -50,7 +52,7 @@ export class Pool {
     return this.#ending !== undefined;
   }
 
-  run(job: Job): Promise<unknown> {
+  run(job: Job): Promise<JobResult> {
     if (this.#ending) return Promise.reject(this.#ending.reason);
     const { thread, account, waiting } = this.#members.reduce((best, member) =>
       member.waiting.length < best.waiting.length ? member : best,
@@ -77,6 +79,7 @@ export class Pool {
     this.#shared = own && (await share(own.memory));
     for (const member of this.#members) {
       if (this.#ending) return;
+      if (this.features) member.thread.post({ features: this.features }, []);
       if (own && this.#shared) member.account = new WorkerAccount(own.memory.owner);
       else await this.#postCopy(member.thread);
     }
@@ -123,7 +126,7 @@ export class Pool {
       const error = new HopkitError(reply.error.code, reply.error.message);
       if (reply.error.blame) blames.set(error, reply.error.blame);
       job.reject(error);
-    } else job.resolve(reply.sample);
+    } else job.resolve(reply.result);
   }
 
   async #dismiss({ thread, account, waiting }: Member, reason: unknown): Promise<void> {

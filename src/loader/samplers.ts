@@ -1,5 +1,7 @@
 // The samplers that a loader can run, by name.
 import type { Ids } from "../check/arrays.js";
+import { type FeatureLists, gatherFromLists } from "../features/gather.js";
+import type { GatheredFeatures } from "../features/types.js";
 import type { Options, Sampler } from "../graph/sampler.js";
 import type { Shape, SomeTypes } from "../graph/shape.js";
 import type { Store } from "../graph/store.js";
@@ -16,6 +18,16 @@ export interface Samplers<S extends Shape> {
 }
 
 export type SamplerName = keyof Samplers<Shape>;
+
+export const SUBGRAPH_SAMPLERS = ["neighbors", "hgt"] as const;
+export type SubgraphSamplerName = (typeof SUBGRAPH_SAMPLERS)[number];
+
+/** What a batch gains when the options `Given` have features. */
+export type FeaturesOf<S extends Shape, Given> = Given extends { features: infer Wanted extends object }
+  ? { features: GatheredFeatures<S, Wanted> }
+  : "features" extends keyof Given
+    ? { features?: GatheredFeatures<S, NonNullable<Given["features" & keyof Given]>> }
+    : unknown;
 
 /** A sample's one optional field is there for certain when the options `Given` ask for it. */
 export type SampleOf<S extends Shape, Name extends SamplerName, Given> = Given extends {
@@ -39,7 +51,14 @@ export const SAMPLERS: Readonly<Record<SamplerName, Sampler>> = {
   pinsage: pinSageSampler,
 };
 
+/** @internal All of a batch but its place in the epoch. */
+export interface JobResult {
+  sample: unknown;
+  features?: unknown;
+}
+
 /** @internal */
-export function runJob(store: Store, { sampler, roots, options }: Job): unknown {
-  return store.run(SAMPLERS[sampler].plan(store.layout, roots, options));
+export function runJob(store: Store, { sampler, roots, options }: Job, features?: FeatureLists): JobResult {
+  const sample = store.run(SAMPLERS[sampler].plan(store.layout, roots, options));
+  return features ? { sample, features: gatherFromLists(store.layout, sample, features) } : { sample };
 }

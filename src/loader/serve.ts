@@ -4,6 +4,7 @@ import { adoptModule } from "../engine/module.js";
 import type { Address } from "../engine/records.js";
 import { joinMemory } from "../engine/worker-supply.js";
 import { blames } from "../errors.js";
+import type { FeatureLists } from "../features/gather.js";
 import { place } from "../graph/graph-call.js";
 import { Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
@@ -42,7 +43,12 @@ function open(graph: GraphMessage, post: Post): Store {
 /** Returns the handler for requests. Anything that it throws ends the worker, which the loader reports. */
 export function serve(post: Post): (request: Request) => void {
   let graph: GraphMessage | Store;
+  let features: FeatureLists | undefined;
   return (request) => {
+    if ("features" in request) {
+      features = request.features;
+      return;
+    }
     if ("graph" in request) {
       graph = request.graph;
       return;
@@ -50,8 +56,8 @@ export function serve(post: Post): (request: Request) => void {
     try {
       // Only now, so that a refusal of memory is this job's error.
       if (!(graph instanceof Store)) graph = open(graph, post);
-      const sample = runJob(graph, request.job);
-      post({ sample }, largeBuffersIn(sample));
+      const result = runJob(graph, request.job, features);
+      post({ result }, largeBuffersIn(result));
     } catch (error) {
       if (!(error instanceof HopkitError)) throw error;
       post({ error: { code: error.code, message: error.message, blame: blames.get(error) } }, []);

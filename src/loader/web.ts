@@ -3,7 +3,7 @@ import type { Graph } from "../graph/graph.js";
 import type { Inferring, Shape } from "../graph/shape.js";
 import { BaseLoader, type LoaderOptions } from "./loader.js";
 import type { Spawn } from "./messages.js";
-import type { SampleOf, SamplerName, Samplers } from "./samplers.js";
+import type { FeaturesOf, SampleOf, SamplerName, Samplers } from "./samplers.js";
 
 export type { Batch, LoaderOptions } from "./loader.js";
 export type { SamplerName } from "./samplers.js";
@@ -33,7 +33,7 @@ export class Loader<
   S extends Shape = Shape,
   Name extends SamplerName = SamplerName,
   const Given = unknown,
-> extends BaseLoader<SampleOf<S, Name, Given>> {
+> extends BaseLoader<SampleOf<S, Name, Given>, FeaturesOf<S, Given>> {
   constructor(
     graph: Graph<S>,
     roots: NoInfer<Samplers<S>[Name]["roots"]>,

@@ -1,6 +1,7 @@
 // Compiled, never run: what a typed user may write, and what must not compile.
 import {
   Graph,
+  gatherFeatures,
   type Heterogeneous,
   type Ids,
   type RelationInput,
@@ -9,6 +10,7 @@ import {
   type SomeTypes,
   sampleHgt,
   sampleNeighbors,
+  splitEdges,
 } from "hopkit";
 import { Loader } from "hopkit/loader";
 
@@ -71,3 +73,27 @@ const joint = new Loader(graph, roots, {
 });
 // @ts-expect-error
 for await (const { sample } of joint.epoch(0)) sample.rootOf.author;
+
+// @ts-expect-error
+splitEdges(graph, { relation: "wrote", shares: [1] });
+// @ts-expect-error
+graph.withoutEdges({ wrote: [0] });
+
+const features = { nodes: { paper: { x: new Float32Array(1) } }, edges: { writes: { w: new Uint8Array(1) } } };
+const subgraph = sampleHgt(graph, roots, { numSamples: [1] });
+const rows = gatherFeatures(graph, subgraph, features);
+rows.nodes.paper.x satisfies Float32Array;
+rows.edges["paper:rev_writes:author"].w satisfies Uint8Array;
+// @ts-expect-error
+rows.nodes.author.x;
+// @ts-expect-error
+gatherFeatures(graph, subgraph, { nodes: { paper: {}, papr: {} } });
+const flat = graph.toHomogeneous();
+gatherFeatures(flat, sampleHgt(flat, [0], { numSamples: [1] }), { nodes: features.nodes.paper }).nodes
+  .x satisfies Float32Array;
+const fed = new Loader(graph, roots, { sampler: "hgt", options: { numSamples: [1] }, batchSize: 1, features });
+for await (const batch of fed.epoch(0)) batch.features.nodes.paper.x satisfies Float32Array;
+// @ts-expect-error
+for await (const batch of joint.epoch(0)) batch.features;
+// @ts-expect-error
+new Loader(graph, [0], { sampler: "walks", options: { length: 1 }, batchSize: 1, features });

@@ -81,3 +81,14 @@ test.each([
   expect(await run(page, body)).toEqual([await loaderBatches(hopkit, loader, 0), [sent, "job"]]);
   expect(errors).toEqual([]);
 });
+
+test.each([
+  ["with", ISOLATED],
+  ["without", {}],
+])("the loader gathers features %s cross-origin isolation", async (_, headers) => {
+  const { page, errors } = await open(folder, { headers });
+  const body =
+    'return tests.loaderBatches(await import("/dist/index.js"), await import("/dist/loader.web.js"), 2, true);';
+  expect(await run(page, body)).toEqual(await loaderBatches(hopkit, loader, 0, true));
+  expect(errors).toEqual([]);
+});

@@ -58,6 +58,9 @@ export function everySampler(hopkit) {
       hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
+    split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
+    derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
+    features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),
@@ -69,7 +72,7 @@ export function everySampler(hopkit) {
 }
 
 /** On a graph large enough to be shared. */
-export async function loaderBatches(hopkit, { Loader }, workers) {
+export async function loaderBatches(hopkit, { Loader }, workers, hasFeatures = false) {
   const settings = {
     sampler: "neighbors",
     options: { fanouts: [20, 20], weights: "w" },
@@ -77,6 +80,7 @@ export async function loaderBatches(hopkit, { Loader }, workers) {
     shuffle: true,
     seed: 1,
     workers,
+    features: hasFeatures ? { nodes: { x: numbers(Float32Array, 20_000, 1, 6) } } : undefined,
   };
   const loader = new Loader(makeGraph(hopkit, 200_000), numbers(Int32Array, 64, 2000, 4), settings);
   const digests = [];

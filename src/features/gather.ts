@@ -1,0 +1,75 @@
+// Picks a sample's rows from the user's matrices, which stay outside linear memory.
+import { checkIdsInPlace, checkTypedArray, type IdRange, type TypedArray } from "../check/arrays.js";
+import { checkOptions, entriesOf, isRecord } from "../check/values.js";
+import { badValue, invalid, plural } from "../errors.js";
+import { type Graph, storeOf } from "../graph/graph.js";
+import type { Layout } from "../graph/layout.js";
+import { type Axis, byRelation, byType, edgeIdRange, idRange, inheritByReverses } from "../graph/names.js";
+import type { Inferring, Shape } from "../graph/shape.js";
+import type { Subgraph } from "../subgraphs/subgraph.js";
+import { copyRows } from "../tensors.js";
+import type { Features, GatheredFeatures } from "./types.js";
+
+/** @internal Checked matrices, by the index of their type or relation. It survives `postMessage`. */
+export type FeatureLists = Record<"nodes" | "edges", Map<string, TypedArray>[]>;
+
+function checkMatrices(given: unknown, name: string, range: IdRange): Map<string, TypedArray> {
+  const { count, noun = "node" } = range;
+  return new Map(
+    entriesOf(given, name, "an object of typed arrays by name").map(([key, value]) => {
+      const { length } = checkTypedArray(value, `${name}.${key}`);
+      if (length === 0 ? count === 0 : length % count === 0) return [key, value as TypedArray];
+      throw invalid(
+        `${name}.${key} has length ${length}, but needs a row of one width for each of ${range.name}'s ${plural(count, noun)}`,
+      );
+    }),
+  );
+}
+
+/** @internal */
+export function checkFeatures(layout: Layout, features: unknown): FeatureLists {
+  const { nodes = {}, edges = {} } = checkOptions(features ?? null, "features", ["nodes", "edges"]);
+  const ofTypes = byType.read(layout, nodes, "features.nodes", (given, name, type) =>
+    checkMatrices(given, name, idRange(layout, type)),
+  );
+  const ofRelations = byRelation.read(layout, edges, "features.edges", (given, name, relation) =>
+    checkMatrices(given, name, edgeIdRange(layout, relation)),
+  );
+  return { nodes: ofTypes.map((matrices) => matrices ?? new Map()), edges: inheritByReverses(layout, ofRelations) };
+}
+
+/** @internal */
+export function gatherFromLists(layout: Layout, sample: unknown, features: FeatureLists): unknown {
+  if (!isRecord(sample)) throw badValue("sample", sample, "must be an object with nodes and edges");
+  const gather = <Item extends { index: number; name: string }>(
+    side: keyof FeatureLists,
+    axis: Axis<Item>,
+    rangeOf: (layout: Layout, item: Item) => IdRange,
+  ): unknown => {
+    const isWanted = features[side].some(({ size }) => size > 0);
+    const parts = isWanted ? axis.read(layout, sample[side], `sample.${side}`, (part) => part) : [];
+    return axis.write(layout, (item) => {
+      const range = rangeOf(layout, item);
+      const part = parts[item.index];
+      const where = `sample.${side}${layout.schema.heterogeneous ? `.${item.name}` : ""}`;
+      const [ids, name] = side === "nodes" ? [part, where] : [isRecord(part) ? part.ids : undefined, `${where}.ids`];
+      return Object.fromEntries(
+        Array.from(features[side][item.index], ([key, matrix]) => [
+          key,
+          copyRows(matrix, matrix.length / range.count || 0, checkIdsInPlace(ids, name, range)),
+        ]),
+      );
+    });
+  };
+  return { nodes: gather("nodes", byType, idRange), edges: gather("edges", byRelation, edgeIdRange) };
+}
+
+/** The rows of a sample's nodes and edges, from flat matrices that go by node id and edge id. */
+export function gatherFeatures<S extends Shape, Given = unknown>(
+  graph: Graph<S>,
+  sample: Pick<Subgraph<NoInfer<S>>, "nodes" | "edges">,
+  features: Inferring<Given, Features<NoInfer<S>>>,
+): GatheredFeatures<S, Given> {
+  const { layout } = storeOf(graph);
+  return gatherFromLists(layout, sample, checkFeatures(layout, features)) as GatheredFeatures<S, Given>;
+}
