@@ -13,6 +13,7 @@ export { advanceEdgeCursor, createEdgeCursor } from "./graph/edge-cursor";
 export { allocateEdgeFilter, fillEdgeFilter, filterStretch } from "./graph/edge-filter";
 export { allocateEdgeLists, fillEdgeLists, isRare, listEdgesStretch } from "./graph/edge-lists";
 export { classifyEdges, groupColumns, groupStretch, markValued, numberEdgesByPosition } from "./graph/from-csc";
+export { buildIdIndex, enterIdsStretch, findEndpoints } from "./graph/id-index";
 export {
   allocateStoredLabels,
   createLabelBatch,
@@ -29,24 +30,30 @@ export {
   transpose,
   transposeStretch,
 } from "./graph/out-edges";
+export { hasEdges } from "./graph/pairs";
 export { dropMarked, hashRemovedIds, markRemoved, markRemovedStretch } from "./graph/removal";
 export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-index";
+export { allocateTimeOrder, sortByTime, sortByTimeStretch } from "./graph/time-order";
 export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
 export { checkWeights } from "./graph/weights";
 export { isAscii } from "./io/bytes";
 export { largestOf, parseIndexes, parseNumbers } from "./io/cells";
 export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
 export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "./io/scanner";
+export { hideLinks } from "./links/hide";
+export { readLinkTimes } from "./links/links";
+export { drawNegatives } from "./links/negatives";
+export { allocateNodeWeights, fillNodeWeights, findBadWeight } from "./links/node-weights";
+export { rootLinks, timesByRoot } from "./links/roots";
 export { createSplit, cutSplit, keyAtRandom, keyByTime } from "./links/split";
 export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
-export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";
 export * from "./points/exports";
 export { permutation } from "./shuffle/permutation";
 export { sampleHgt } from "./subgraphs/hgt";
 export { inducedSubgraph } from "./subgraphs/induce";
 export { relabelOneHop } from "./subgraphs/relabel";
-export { createSample, setRoots } from "./subgraphs/sample";
+export { createSample, excludeIds, setRoots } from "./subgraphs/sample";
 export { aliasStretch, allocateAliasTable, fillAliasTable } from "./walks/alias";
 export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
 export { allocateMassSums, fillMassSums } from "./walks/slot-masses";

@@ -30,7 +30,11 @@ export type {
   SomeRelations,
   SomeTypes,
 } from "./graph/shape.js";
+export type { Links } from "./links/links.js";
+export { type NegativeOptions, sampleNegatives } from "./links/negatives.js";
+export { type LinkOptions, type Pairs, sampleLinks } from "./links/sample-links.js";
 export { type SplitOptions, splitEdges } from "./links/split.js";
+export { type Block, toBlocks } from "./neighbors/blocks.js";
 export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./neighbors/neighbors.js";
 export type { CloudOptions } from "./points/clouds.js";
 export { type FarthestPointOptions, type FarthestPoints, farthestPointSample } from "./points/farthest.js";

@@ -51,6 +51,16 @@ export class Ranking {
     return this.ties[rank];
   }
 
+  /** How many of the sorted pairs precede this one. */
+  countBefore(key: f64, tie: i64): i32 {
+    let count = 0;
+    for (let size = this.length; size > 0; size >>= 1) {
+      const rank = count + (size >> 1);
+      if (Ranking.precedes(this.keys[rank], this.ties[rank], key, tie)) count += (size + 1) >> 1;
+    }
+    return count;
+  }
+
   private insert(key: f64, tie: i64): void {
     const keys = this.keys;
     const ties = this.ties;

@@ -54,6 +54,12 @@ export class Graph {
   nodeTable: Ids;
   /** A bit per node or edge, likewise. */
   marks: Bitset;
+  /** By node. Absent if none has been removed. */
+  removed: Bitset;
+
+  @inline isRemoved(node: i32): bool {
+    return changetype<usize>(this.removed) !== 0 && this.removed.at(node) !== 0;
+  }
 
   /** The first position in [begin, end), part of one column, whose relation is `relation` or later. */
   @inline lowerBound(begin: i32, end: i32, relation: i32): i32 {

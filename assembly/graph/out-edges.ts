@@ -1,5 +1,6 @@
 // A lazy index of one relation's edges by source. An edge's place in it is its slot.
 
+import { lowerBound } from "../core/search";
 import { absent, Ids, record, uninitialized } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { ColumnSort } from "./column-sort";
@@ -19,6 +20,10 @@ export class OutEdges {
   /** The most edges between any one source and target. */
   mostParallel: i32;
 
+  @inline get exists(): bool {
+    return changetype<usize>(this) !== 0;
+  }
+
   @inline begin(node: i32): i32 {
     return this.begins[node << this.boundsShift];
   }
@@ -32,15 +37,8 @@ export class OutEdges {
   }
 
   /** The first slot in [begin, end) whose target is at least `target`. For a transposed index only. */
-  lowerBound(begin: i32, end: i32, target: i32): i32 {
-    const targets = this.targets;
-    let size = end - begin;
-    while (size > 1) {
-      const half = size >> 1;
-      begin += half & -i32(targets[begin + half - 1] < target);
-      size -= half;
-    }
-    return size > 0 ? begin + i32(targets[begin] < target) : begin;
+  @inline lowerBound(begin: i32, end: i32, target: i32): i32 {
+    return lowerBound(this.targets, begin, end, target);
   }
 
   connects(source: i32, target: i32): bool {

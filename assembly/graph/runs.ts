@@ -36,13 +36,17 @@ export class Runs {
     return this.words.length / WORDS_PER_RUN;
   }
 
-  @inline push(row: i32, begin: i32, end: i32): void {
-    const words = this.words;
-    const run = changetype<Run>(words.reserve(WORDS_PER_RUN).address(words.length));
+  @inline set(index: i32, row: i32, begin: i32, end: i32): void {
+    const run = this[index];
     run.row = row;
     run.begin = begin;
     run.end = end;
-    words.length += WORDS_PER_RUN;
+  }
+
+  @inline push(row: i32, begin: i32, end: i32): void {
+    this.words.reserve(WORDS_PER_RUN);
+    this.set(this.length, row, begin, end);
+    this.words.length += WORDS_PER_RUN;
   }
 
   /** Adds the runs that are not empty, of which node v's is [begins[v * stride], ends[v * stride]). */
@@ -74,6 +78,10 @@ export class Runs {
     this.words.length = 0;
   }
 
+  @inline truncate(length: i32): void {
+    this.words.length = WORDS_PER_RUN * length;
+  }
+
   /** How many edges the runs hold if each is cut to `most`. */
   countEdges(most: i32): f64 {
     let count: i64 = 0;
@@ -82,7 +90,7 @@ export class Runs {
   }
 
   /** Brings runs [first, last) into the cache, in an array of 2^shift words an edge. */
-  prefetch(words: Ids, first: i32, last: i32, shift: i32 = 0): void {
+  prefetch(words: Ids, first: i32, last: i32, shift: i32 = 0, mostLines: i32 = MOST_LINES): void {
     // One word of each cache line is listed first, behind the runs, so that the reads can have a tight loop.
     const lines = this.words.reserve((last - first) * (MOST_LINES + 4)).from(this.words.length);
     const runs = changetype<Table<Run>>(this.words.data);
@@ -90,7 +98,7 @@ export class Runs {
     for (let i = first; i < last; i++) {
       const firstWord = runs[i].begin << shift;
       const lastWord = (runs[i].end << shift) - 1;
-      const numLines = min(<i32>((words.address(lastWord) >> 6) - (words.address(firstWord) >> 6)) + 1, MOST_LINES);
+      const numLines = min(<i32>((words.address(lastWord) >> 6) - (words.address(firstWord) >> 6)) + 1, mostLines);
       let four = i32x4.add(i32x4.splat(firstWord), i32x4(0, 16, 32, 48));
       let line = 0;
       do {

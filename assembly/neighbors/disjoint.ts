@@ -1,5 +1,6 @@
 // Gives each root nodes of its own. A hop's edges are picked for all roots together, and are then relabelled root
-// by root through the one node table. Within a hop, nodes and edges are in order of root.
+// by root through the one node table. A hop's nodes are in order of root, and so are the edges into them.
+import { lowerBound } from "../core/search";
 import { List, list } from "../engine/list";
 import { Ids, record, uninitialized } from "../engine/slice";
 import { clearEntries, relabel } from "../graph/node-table";
@@ -12,8 +13,11 @@ export class DisjointRelabeller {
   /** At [type * numHops + hop]: the next row of that hop. */
   nodeCursors: Ids;
   numHops: i32;
+  /** At [relation * numHops + hop]: the next edge into a row of that hop. */
   edgeCursors: Ids;
   entered: List<i32>;
+  /** The edge cursors that have edges in this hop, each with where those end. */
+  busy: List<i32>;
 
   /** Numbers the sample's roots through all types. */
   static create(sample: Sample, numHops: i32): DisjointRelabeller {
@@ -25,8 +29,9 @@ export class DisjointRelabeller {
     relabeller.sample = sample;
     relabeller.numHops = numHops;
     relabeller.nodeCursors = uninitialized<i32>(<f64>graph.numTypes * numHops);
-    relabeller.edgeCursors = uninitialized<i32>(graph.numRelations);
+    relabeller.edgeCursors = uninitialized<i32>(<f64>graph.numRelations * numHops);
     relabeller.entered = list<i32>();
+    relabeller.busy = list<i32>();
     return relabeller;
   }
 
@@ -37,13 +42,29 @@ export class DisjointRelabeller {
       for (let earlier = 0; earlier <= hop; earlier++)
         this.nodeCursors[type * this.numHops + earlier] = sample.firstRow(type, earlier);
     }
-    for (let relation = 0; relation < graph.numRelations; relation++)
-      this.edgeCursors[relation] = sample.firstEdge(relation, hop);
+    this.findEdges(hop);
     for (let root = 0; root < this.numRoots; root++) {
       for (let type = 0; type < graph.numTypes; type++) this.enterNodes(root, type, hop);
-      for (let relation = 0; relation < graph.numRelations; relation++) this.relabelEdges(root, relation);
+      for (let i = 0; i < this.busy.length; i += 2) this.relabelEdges(root, this.busy.data[i], this.busy.data[i + 1]);
       clearEntries(graph.nodeTable, this.entered);
       this.entered.length = 0;
+    }
+  }
+
+  private findEdges(hop: i32): void {
+    const sample = this.sample;
+    this.busy.length = 0;
+    for (let relation = 0; relation < sample.graph.numRelations; relation++) {
+      const dst = sample.dst[relation];
+      const type = sample.graph.relations[relation].targetType;
+      for (let earlier = 0, first = sample.firstEdge(relation, hop); first < dst.length; earlier++) {
+        const end = lowerBound(dst.data, first, dst.length, sample.firstRow(type, earlier + 1));
+        if (end === first) continue;
+        this.edgeCursors[relation * this.numHops + earlier] = first;
+        this.busy.push(relation * this.numHops + earlier);
+        this.busy.push(end);
+        first = end;
+      }
     }
   }
 
@@ -62,16 +83,17 @@ export class DisjointRelabeller {
     }
   }
 
-  private relabelEdges(root: i32, relation: i32): void {
+  private relabelEdges(root: i32, cursor: i32, end: i32): void {
     const sample = this.sample;
+    const relation = cursor / this.numHops;
     const ends = sample.graph.relations[relation];
     const dst = sample.dst[relation];
     const targetRoots = sample.rootOf[ends.targetType].data;
-    const first = this.edgeCursors[relation];
+    const first = this.edgeCursors[cursor];
     let last = first;
-    while (last < dst.length && targetRoots[dst.data[last]] === root) last++;
+    while (last < end && targetRoots[dst.data[last]] === root) last++;
     if (last === first) return;
-    this.edgeCursors[relation] = last;
+    this.edgeCursors[cursor] = last;
 
     const nodes = sample.nodes[ends.sourceType];
     const firstNew = nodes.length;

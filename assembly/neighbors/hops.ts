@@ -1,14 +1,18 @@
 // Neighbour sampling: Hamilton, Ying and Leskovec, "Inductive Representation Learning on Large Graphs" (2017).
-// Each hop splits the new nodes' columns into runs, narrows them by time, picks from each, and relabels the sources.
+// Each hop splits the new nodes' columns into runs, narrows them to the eligible edges, picks from each, and
+// relabels the sources.
 import { Random } from "../core/random";
-import { gather, gatherSpread } from "../core/staging";
+import { fillAscending, gather, gatherSpread } from "../core/staging";
+import { List, list } from "../engine/list";
 import { absent, Ids, record, Slice } from "../engine/slice";
 import { relabel } from "../graph/node-table";
-import { Runs, RunsByRelation } from "../graph/runs";
+import { Run, RunsByRelation } from "../graph/runs";
 import { Weights } from "../graph/weights";
+import { Eligibility, TimeLimits } from "../subgraphs/eligibility";
 import { Sample } from "../subgraphs/sample";
 import { DisjointRelabeller } from "./disjoint";
 import { Labor } from "./labor";
+import { ExcludedParallels } from "./parallel-ranks";
 import {
   Latest,
   Picker,
@@ -18,7 +22,6 @@ import {
   Weighted,
   WeightedWithReplacement,
 } from "./pickers";
-import { TimeOrder } from "./time-order";
 
 /** Runs whose first cache lines fit the L1 cache together. */
 const BLOCK: i32 = 64;
@@ -41,12 +44,13 @@ class NeighborOptions {
   method: Method;
   replace: bool;
   disjoint: bool;
+  /** Whether each hop expands every node so far, and not only the new ones. */
+  expandsAll: bool;
   /** By relation. Absent without weights. */
   weights: Slice<Weights>;
   parallelRanks: Ids;
-  timeOrder: TimeOrder;
-  /** By root. Absent in an untimed sample. */
-  until: Slice<f64>;
+  /** Absent in an untimed sample. */
+  time: TimeLimits;
 
   mostPicks(relation: i32, hop: i32): i32 {
     const fanout = this.fanouts[relation * this.numHops + hop];
@@ -92,6 +96,9 @@ class NeighborSampler {
   state: PickerState;
   labor: Labor;
   runs: RunsByRelation;
+  eligibility: Eligibility;
+  /** Those of the eligible edges of one run with gaps. */
+  positions: List<i32>;
 
   static create(sample: Sample, options: NeighborOptions, random: Random): NeighborSampler {
     const sampler = record<NeighborSampler>();
@@ -101,17 +108,20 @@ class NeighborSampler {
     sampler.state = PickerState.create(
       random,
       sample.graph.marks,
-      options.until.exists ? options.timeOrder.positions : absent<i32>(),
+      options.time.exists ? options.time.order.positions : absent<i32>(),
     );
     sampler.labor = Labor.create(sampler.state, sample.graph.sources, options.parallelRanks);
+    if (options.parallelRanks.exists) sampler.labor.excluded = ExcludedParallels.create(sample.graph, sample.exclusion);
+    sampler.eligibility = Eligibility.create(sample.graph, sample.exclusion, options.time);
+    sampler.positions = list<i32>();
     return sampler;
   }
 
-  /** Adds the edges picked for a type's new nodes, with their sources still global ids. */
+  /** Adds the edges picked for a type's nodes, with their sources still global ids. */
   expand(type: i32, hop: i32): void {
     const sample = this.sample;
     const index = sample.runIndex[type];
-    const firstRow = sample.firstRow(type, hop);
+    const firstRow = this.options.expandsAll ? 0 : sample.firstRow(type, hop);
     const lastRow = sample.nodes[type].length;
     if (firstRow === lastRow) return;
     this.runs.collect(sample.graph, index, sample.nodes[type].data, firstRow, lastRow);
@@ -135,7 +145,7 @@ class NeighborSampler {
     const runs = this.runs[relation];
     const most = this.options.mostPicks(relation, hop);
     if (most === 0) runs.clear();
-    if (this.options.until.exists) this.narrowByTime(relation, runs);
+    this.eligibility.narrow(runs, this.sample.rootOf[this.sample.graph.relations[relation].targetType].data);
     const count = this.options.replaces(relation, hop) ? <f64>runs.length * most : runs.countEdges(most);
     this.sample.reserveEdges(relation, count);
   }
@@ -157,21 +167,11 @@ class NeighborSampler {
     this.lookUp(relation, firstPick);
   }
 
-  /** Cuts each run to the edges that its root may see, and drops it if there are none. */
-  private narrowByTime(relation: i32, runs: Runs): void {
-    const rootOf = this.sample.rootOf[this.sample.graph.relations[relation].targetType].data;
-    const count = runs.length;
-    runs.clear();
-    for (let i = 0; i < count; i++) {
-      const run = runs[i];
-      const end = this.options.timeOrder.endOfEligible(run.begin, run.end, this.options.until[rootOf[run.row]]);
-      if (end > run.begin) runs.push(run.row, run.begin, end);
-    }
-  }
-
   /** Picks from runs [first, last), and leaves the slots in `ids`. */
   private pickAll<P extends Picker>(picker: P, relation: i32, first: i32, last: i32, fanout: i32): void {
     const runs = this.runs[relation];
+    const eligibility = this.eligibility;
+    const order = this.state.order;
     const dst = this.sample.dst[relation].data;
     const ids = this.sample.ids[relation].data;
     let count = this.sample.ids[relation].length;
@@ -180,12 +180,31 @@ class NeighborSampler {
       picker.prefetch(runs, first, blockEnd);
       for (let i = first; i < blockEnd; i++) {
         const run = runs[i];
+        const hasGaps = eligibility.hasGaps(run);
+        if (hasGaps) this.closeGaps(run);
         const end = count + picker.pick(run.begin, run.end, fanout, ids.from(count));
-        for (const row = i32x4.splat(run.row); count < end; count += 4) v128.store(dst.address(count), row);
+        if (hasGaps) {
+          this.state.order = order;
+          eligibility.movePastGaps(run, ids.from(count), end - count);
+        }
+        for (const row = i32x4.splat(eligibility.rowOf(run)); count < end; count += 4)
+          v128.store(dst.address(count), row);
         count = end;
       }
     }
     this.sample.setEdgeCount(relation, count);
+  }
+
+  /** Points the pickers that read edges at a list of the run's eligible ones. They read all of those anyway. */
+  private closeGaps(run: Run): void {
+    const state = this.state;
+    if (!state.weights.exists && this.options.method !== Method.Labor) return;
+    const count = run.end - run.begin;
+    const positions = this.positions.reserve(count);
+    fillAscending(positions, count, run.begin);
+    this.eligibility.movePastGaps(run, positions, count);
+    if (state.order.exists) gather(state.order, positions, count, positions);
+    state.order = positions.from(-run.begin);
   }
 
   /** Turns the slots from `first` on into sources and edge ids. */

@@ -7,6 +7,7 @@ import { fillAscending, gather } from "../core/staging";
 import { List, list } from "../engine/list";
 import { Ids, record, uninitialized } from "../engine/slice";
 import { Runs } from "../graph/runs";
+import { ExcludedParallels } from "./parallel-ranks";
 import { PickerState } from "./pickers";
 
 const KEY_RANGE: f64 = 4294967296;
@@ -28,6 +29,8 @@ export class Labor {
   sources: Ids;
   /** Absent if the graph has no parallel edges. */
   parallelRanks: Ids;
+  /** Absent unless it has, and some edges are excluded. */
+  excluded: ExcludedParallels;
   keys: List<i32>;
   candidates: List<i32>;
   /** Among the candidates. */
@@ -67,6 +70,10 @@ export class Labor {
     const spare = this.candidates.reserve(count);
     if (order.exists) gather(this.sources, order.from(begin), count, keys);
     if (order.exists && hasRanks) gather(this.parallelRanks, order.from(begin), count, spare);
+    if (order.exists && this.excluded.exists) {
+      for (let i = 0; i < count; i++)
+        if (spare[i] > 0) spare[i] -= this.excluded.countBefore(keys[i], order[begin + i]);
+    }
     const sources = order.exists ? keys : this.sources.from(begin);
     const ranks = order.exists ? spare : this.parallelRanks.from(begin);
     const low = i32x4.splat(<i32>this.salt);

@@ -6,11 +6,13 @@ import { Random } from "../core/random";
 import { gatherSpread } from "../core/staging";
 import { pickSubset } from "../core/subset";
 import { List, list, Table, table } from "../engine/list";
-import { Ids, record, zeros } from "../engine/slice";
-import { Graph, Values } from "../graph/graph";
+import { absent, Ids, record, zeros } from "../engine/slice";
+import { Graph } from "../graph/graph";
 import { clearType, relabel } from "../graph/node-table";
 import { Runs, RunsByRelation } from "../graph/runs";
+import { Times } from "../graph/times";
 import { BudgetTree, CLOSED } from "./budget-tree";
+import { Eligibility } from "./eligibility";
 import { induceEdges } from "./induce";
 import { Sample } from "./sample";
 
@@ -24,8 +26,8 @@ class HgtOptions {
   numSamples: Ids;
   maxNeighbors: i32;
   replace: bool;
-  /** By type. Absent in an untimed sample. */
-  times: Table<Values>;
+  /** Absent in an untimed sample. */
+  times: Times;
   until: f64;
 
   @inline get timed(): bool {
@@ -45,7 +47,7 @@ export function sampleHgt(sample: Sample, options: HgtOptions, seed: f64): void 
     sample.endHop();
   }
   for (let type = 0; type < graph.numTypes; type++) clearType(graph, type, sampler.nodes[type]);
-  induceEdges(sample);
+  induceEdges(sample, sampler.eligibility);
 }
 
 @unmanaged
@@ -63,6 +65,7 @@ class BudgetSampler {
   /** By type: how many entries there were before this hop. */
   oldEntries: Ids;
   runs: RunsByRelation;
+  eligibility: Eligibility;
   picks: List<i32>;
   tree: BudgetTree;
 
@@ -79,6 +82,7 @@ class BudgetSampler {
     sampler.newcomers = table<List<i32>>(graph.numTypes);
     sampler.oldEntries = zeros<i32>(graph.numTypes);
     sampler.runs = RunsByRelation.create(graph);
+    sampler.eligibility = Eligibility.untimed(graph, sample.exclusion);
     sampler.picks = list<i32>();
     sampler.tree = BudgetTree.create();
     return sampler;
@@ -108,6 +112,7 @@ class BudgetSampler {
     }
     for (let relation = 0; relation < graph.numRelations; relation++) {
       const runs = this.runs[relation];
+      this.eligibility.narrow(runs, absent<i32>());
       for (let first = 0; first < runs.length; first += BLOCK) {
         const last = min(first + BLOCK, runs.length);
         const entries = this.pickSources(graph.relations[relation].sourceType, runs, first, last);
@@ -149,7 +154,9 @@ class BudgetSampler {
     for (let i = first; i < last; i++) {
       const run = runs[i];
       const out = picks.reserve(min(run.end - run.begin, most)).from(picks.length);
-      picks.length += pickSubset(this.random, graph.marks, run.begin, run.end, most, out);
+      const count = pickSubset(this.random, graph.marks, run.begin, run.end, most, out);
+      if (this.eligibility.hasGaps(run)) this.eligibility.movePastGaps(run, out, count);
+      picks.length += count;
     }
     gatherSpread(graph.sources, picks.data, picks.length, picks.data);
     relabel(graph.nodeTable, this.nodes[type], picks.data, picks.length);
@@ -176,7 +183,7 @@ class BudgetSampler {
     const firstNew = this.oldEntries[ends.sourceType];
     for (let i = first; i < last; i++) {
       const degree = min(runs[i].end - runs[i].begin, this.options.maxNeighbors);
-      const target = this.newcomers[ends.targetType].data[runs[i].row];
+      const target = this.newcomers[ends.targetType].data[this.eligibility.rowOf(runs[i])];
       const time = this.times[ends.targetType].data[this.graph.nodeTable[target] - 1];
       for (let k = 0; k < degree; k++) {
         const entry = entries[k];
@@ -201,6 +208,6 @@ class BudgetSampler {
   }
 
   private ownTime(type: i32, node: i32): f64 {
-    return this.options.times[type].atOrNaN(node - this.graph.types[type].start);
+    return this.options.times.ofNode(this.graph, type, node);
   }
 }

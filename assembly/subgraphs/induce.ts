@@ -4,6 +4,7 @@ import { countsToStarts, gather } from "../core/staging";
 import { uninitialized, zeros } from "../engine/slice";
 import { NONE } from "../graph/graph";
 import { Runs, RunsByRelation } from "../graph/runs";
+import { Eligibility } from "./eligibility";
 import { Sample } from "./sample";
 
 /** Runs whose first cache lines fit the L1 cache together. */
@@ -11,11 +12,11 @@ const BLOCK: i32 = 64;
 
 export function inducedSubgraph(sample: Sample): void {
   sample.endHop();
-  induceEdges(sample);
+  induceEdges(sample, Eligibility.untimed(sample.graph, sample.exclusion));
 }
 
 /** Adds the edges and finishes the sample. The node table must be clear. */
-export function induceEdges(sample: Sample): void {
+export function induceEdges(sample: Sample, eligibility: Eligibility): void {
   const graph = sample.graph;
   const marks = graph.marks;
   const runs = RunsByRelation.create(graph);
@@ -33,12 +34,12 @@ export function induceEdges(sample: Sample): void {
   for (let relation = 0; relation < graph.numRelations; relation++) {
     const mirror = graph.relations[relation].mirror;
     if (mirror === NONE || mirror === relation) {
-      scan(sample, relation, runs[relation]);
+      scan(sample, eligibility, relation, runs[relation]);
     } else if (relation < mirror) {
       // Hubs make one side of a relation far dearer to scan than the other, and either side finds the same edges.
       const isCheaper = runs[relation].countEdges(i32.MAX_VALUE) <= runs[mirror].countEdges(i32.MAX_VALUE);
       const scanned = isCheaper ? relation : mirror;
-      scan(sample, scanned, runs[scanned]);
+      scan(sample, eligibility, scanned, runs[scanned]);
       turnRound(sample, scanned, isCheaper ? mirror : relation);
     }
   }
@@ -52,7 +53,7 @@ export function induceEdges(sample: Sample): void {
 }
 
 /** Finds the edges that end in the last row of each node. */
-function scan(sample: Sample, relation: i32, runs: Runs): void {
+function scan(sample: Sample, eligibility: Eligibility, relation: i32, runs: Runs): void {
   const graph = sample.graph;
   const sources = graph.sources;
   const marks = graph.marks;
@@ -72,6 +73,8 @@ function scan(sample: Sample, relation: i32, runs: Runs): void {
       positions[count] = at;
       count += marks.at(sources[at]);
     }
+    if (eligibility.numHoles > 0)
+      count = found.length + eligibility.dropExcluded(positions.from(found.length), count - found.length);
     const rows = dst.reserve(count - found.length);
     for (let edge = found.length; edge < count; edge++) rows[edge] = run.row;
     found.length = count;

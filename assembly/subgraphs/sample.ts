@@ -2,8 +2,10 @@ import { addToAll } from "../core/staging";
 import { List, list, Table, table } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { Graph } from "../graph/graph";
+import { FoundEdges, IdIndex } from "../graph/id-index";
 import { adoptNodes, clearType, enterRows } from "../graph/node-table";
 import { RunIndex } from "../graph/run-index";
+import { Exclusion } from "./exclusion";
 
 /**
  * A subgraph under construction. A node's row is its place in its type's list. While edges are being found, the
@@ -30,6 +32,7 @@ export class Sample {
 
   graph: Graph;
   runIndex: RunIndex;
+  exclusion: Exclusion;
 
   endHop(): void {
     for (let type = 0; type < this.graph.numTypes; type++) this.nodeTotals.push(this.nodes[type].length);
@@ -77,6 +80,7 @@ export function createSample(graph: Graph, runIndex: RunIndex): Sample {
   const sample = record<Sample>();
   sample.graph = graph;
   sample.runIndex = runIndex;
+  sample.exclusion = Exclusion.create();
   sample.nodes = table<List<i32>>(graph.numTypes);
   sample.nodeTotals = list<i32>();
   sample.times = table<List<f64>>(graph.numTypes);
@@ -86,6 +90,15 @@ export function createSample(graph: Graph, runIndex: RunIndex): Sample {
   sample.edgeTotals = list<i32>();
   sample.rootOf = table<List<i32>>(graph.numTypes);
   return sample;
+}
+
+export function excludeIds(sample: Sample, index: IdIndex, ids: Ids, count: i32): void {
+  const found = FoundEdges.create();
+  for (let i = 0; i < count; i++) {
+    index.find(sample.graph, ids[i], found);
+    for (let k = 0; k < found.length; k++)
+      sample.exclusion.add(sample.graph, index.relation, found.targets.data[k], found.positions.data[k]);
+  }
 }
 
 export function setRoots(sample: Sample, type: i32, roots: Ids, count: i32): void {

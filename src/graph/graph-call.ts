@@ -77,6 +77,7 @@ export function place(call: Call, layout: Layout, block: Address<Uint8Array>): P
     relationOf: addressIn(block, layout.relationOf),
     nodeTable,
     marks: (nodeTable + 4 * layout.numNodes) as Address<"Bitset">,
+    removed: ABSENT,
   });
   return { memory: call.memory, layout, block, graph };
 }
@@ -109,13 +110,15 @@ export class GraphCall extends Call {
     return index ? this.index(`${this.block} ${index.key}`, (keep) => index.build(this, keep)) : ABSENT;
   }
 
-  /** Gives `Found<typeof wanted>`. */
-  findAll(wanted: Indexes): unknown {
-    if (wanted === undefined || isIndex(wanted)) return this.find(wanted);
-    if (Array.isArray(wanted)) return wanted.map((part) => this.findAll(part));
-    const found: Record<string, unknown> = {};
-    for (const name in wanted) found[name] = this.findAll((wanted as Record<string, Indexes>)[name]);
-    return found;
+  findAll<const Wanted extends Indexes>(wanted: Wanted): Found<Wanted> {
+    const findIn = (part: Indexes): unknown => {
+      if (part === undefined || isIndex(part)) return this.find(part);
+      if (Array.isArray(part)) return part.map(findIn);
+      const found: Record<string, unknown> = {};
+      for (const name in part) found[name] = findIn((part as Record<string, Indexes>)[name]);
+      return found;
+    };
+    return findIn(wanted) as Found<Wanted>;
   }
 
   addressOf<Instance extends TypedArray>(section: Section<Instance> | undefined): Address<Instance> {

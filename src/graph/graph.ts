@@ -4,6 +4,7 @@ import { badValue, invalid } from "../errors.js";
 import { exportEdgeAttribute } from "./edge-attributes.js";
 import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { type ByteChunks, loadBlock, saveBlock } from "./file.js";
+import { endpoints, hasEdges } from "./find-edges.js";
 import { buildFromCsc } from "./from-csc.js";
 import { buildFromEdges, buildFromRelations } from "./from-relations.js";
 import { findEdgeAttribute, findRelation, findType, idRange } from "./names.js";
@@ -147,6 +148,18 @@ export class Graph<S extends Shape = Shape> {
   edges(relation?: RelationName<S>): Edges {
     const store = storeOf(this);
     return exportEdges(store, findRelation(store.layout, relation));
+  }
+
+  /** The ends of the edges with these ids. Those of an undirected edge may come either way round. */
+  endpoints(ids: Ids, relation?: RelationName<S>): { src: Int32Array; dst: Int32Array } {
+    const store = storeOf(this);
+    return endpoints(store, findRelation(store.layout, relation), ids);
+  }
+
+  /** For each pair, 1 if the relation has an edge from `src` to `dst`, and otherwise 0. */
+  hasEdges(pairs: { src: Ids; dst: Ids }, relation?: RelationName<S>): Uint8Array {
+    const store = storeOf(this);
+    return hasEdges(store, findRelation(store.layout, relation), pairs);
   }
 
   /** An attribute's values by edge id. */

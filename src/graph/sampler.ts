@@ -11,6 +11,10 @@ export type Options = Record<string, unknown>;
 export interface Sampler<Result = unknown> {
   /** For a sampler whose options decide the type of its roots, which are then bare ids. Others take roots by type. */
   rootType?(layout: Layout, options: Options): NodeType;
+  /** Whether its sample is a subgraph, for which features can be gathered. */
+  readonly makesSubgraph?: boolean;
+  /** Whether its result has the sample as `sample`, beside other parts of a batch. */
+  readonly isBatch?: boolean;
   /** Readies all of a loader's roots for being cut into batches. */
   split(layout: Layout, roots: unknown, options: Options): Splittable;
   /** Checks a call's arguments. */

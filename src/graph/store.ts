@@ -111,7 +111,7 @@ export class Store {
   }
 
   run<Result>({ indexes, run }: Plan<Result>): Result {
-    return this.use((call) => run(call, call.findAll(indexes) as never));
+    return this.use((call) => run(call, call.findAll(indexes as undefined) as never));
   }
 
   /** Reads part of the block in place. Valid until the graph is next used. */

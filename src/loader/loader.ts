@@ -6,18 +6,12 @@ import type { Features } from "../features/types.js";
 import { storeOf } from "../graph/graph.js";
 import type { Shape } from "../graph/shape.js";
 import type { Store } from "../graph/store.js";
+import type { LinkOptions, LinkSamplerName } from "../links/sample-links.js";
 import { keepFeatures } from "./features.js";
+import type { LoaderKind } from "./kinds.js";
 import type { Spawn } from "./messages.js";
 import { Pool } from "./pool.js";
-import {
-  type Job,
-  type JobResult,
-  runJob,
-  type SamplerName,
-  type Samplers,
-  SUBGRAPH_SAMPLERS,
-  type SubgraphSamplerName,
-} from "./samplers.js";
+import { type Job, type JobResult, runJob, SAMPLERS, type SamplerName, type Samplers } from "./samplers.js";
 import { SCHEDULE_KEYS, Schedule, type ScheduledBatch } from "./schedule.js";
 
 export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName = SamplerName> {
@@ -35,14 +29,20 @@ export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName
   /** Takes one of `count` consecutive stretches of the batches, counting from 0. */
   shard?: { index: number; count: number } | undefined;
   /** What `gatherFeatures` takes. Each batch then has its rows, gathered where it was sampled. */
-  features?: (NoInfer<Name> extends SubgraphSamplerName ? Features<S> : never) | undefined;
+  features?: (NoInfer<Name> extends LinkSamplerName ? Features<S> : never) | undefined;
   signal?: AbortSignal | undefined;
 }
+
+export type LinkLoaderOptions<S extends Shape = Shape, Name extends LinkSamplerName = LinkSamplerName> = LinkOptions<
+  S,
+  Name
+> &
+  Omit<LoaderOptions<S, LinkSamplerName>, "sampler" | "options">;
 
 export interface Batch<Sample> {
   /** Counts through all shards. */
   index: number;
-  /** Where the batch's roots are in the loader's `roots`. */
+  /** Where the batch's roots, or links, are among the loader's. */
   positions: Int32Array;
   sample: Sample;
 }
@@ -69,16 +69,24 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
   #isClosed = false;
 
   /** @internal */
-  constructor(spawn: Spawn, graph: unknown, roots: unknown, options: unknown) {
-    const given = checkOptions(options, "options", [...SCHEDULE_KEYS, "workers", "prefetch", "features", "signal"]);
+  constructor(spawn: Spawn, kind: LoaderKind, graph: unknown, roots: unknown, options: unknown) {
+    const given = checkOptions(options, "options", [
+      ...kind.keys,
+      ...SCHEDULE_KEYS,
+      "workers",
+      "prefetch",
+      "features",
+      "signal",
+    ]);
     this.#store = storeOf(graph);
-    this.#schedule = new Schedule(this.#store.layout, roots, given);
+    const whole = kind.jobOf(roots, given);
+    this.#schedule = new Schedule(this.#store.layout, whole, given);
     this.#spawn = spawn;
     this.#workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
     this.#prefetch = given.prefetch === undefined ? 2 * this.#workers : checkInteger(given.prefetch, "prefetch");
     this.#signal = checkSignal(given.signal);
     if (given.features !== undefined) {
-      if (!SUBGRAPH_SAMPLERS.includes(given.sampler as SubgraphSamplerName))
+      if (!SAMPLERS[whole.sampler].makesSubgraph)
         throw invalid(`features is given, but the sampler ${show(given.sampler)} makes no subgraph to gather them for`);
       this.#features = keepFeatures(this.#store.layout, given.features, this.#workers > 0);
     }

@@ -2,11 +2,14 @@
 import { Worker } from "node:worker_threads";
 import type { Graph } from "../graph/graph.js";
 import type { Inferring, Shape } from "../graph/shape.js";
-import { BaseLoader, type LoaderOptions } from "./loader.js";
+import type { Links } from "../links/links.js";
+import type { LinkSampleFor, LinkSamplerName, Pairs } from "../links/sample-links.js";
+import { LINK_LOADER, ROOT_LOADER } from "./kinds.js";
+import { BaseLoader, type LinkLoaderOptions, type LoaderOptions } from "./loader.js";
 import type { Spawn } from "./messages.js";
 import type { FeaturesOf, SampleOf, SamplerName, Samplers } from "./samplers.js";
 
-export type { Batch, LoaderOptions } from "./loader.js";
+export type { Batch, LinkLoaderOptions, LoaderOptions } from "./loader.js";
 export type { SamplerName } from "./samplers.js";
 
 const spawn: Spawn = (onReply, onDeath) => {
@@ -38,6 +41,21 @@ export class Loader<
     roots: NoInfer<Samplers<S>[Name]["roots"]>,
     options: Inferring<Given, LoaderOptions<NoInfer<S>, Name>>,
   ) {
-    super(spawn, graph, roots, options);
+    super(spawn, ROOT_LOADER, graph, roots, options);
+  }
+}
+
+/** Batches of links with their negatives and a subgraph around them, as `sampleLinks` makes them. */
+export class LinkLoader<
+  S extends Shape = Shape,
+  Name extends LinkSamplerName = LinkSamplerName,
+  const Given = unknown,
+> extends BaseLoader<LinkSampleFor<S, Name, Given>, { pairs: Pairs } & FeaturesOf<S, Given>> {
+  constructor(
+    graph: Graph<S>,
+    links: NoInfer<Links<S>>,
+    options: Inferring<Given, LinkLoaderOptions<NoInfer<S>, Name>>,
+  ) {
+    super(spawn, LINK_LOADER, graph, links, options);
   }
 }

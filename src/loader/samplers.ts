@@ -5,7 +5,13 @@ import type { GatheredFeatures } from "../features/types.js";
 import type { Options, Sampler } from "../graph/sampler.js";
 import type { Shape, SomeTypes } from "../graph/shape.js";
 import type { Store } from "../graph/store.js";
-import { type NeighborOptions, type NeighborSample, neighborSampler } from "../neighbors/neighbors.js";
+import { linkSampler } from "../links/sample-links.js";
+import {
+  type NeighborOptions,
+  type NeighborSample,
+  type NeighborSampleFor,
+  neighborSampler,
+} from "../neighbors/neighbors.js";
 import { type HgtOptions, type HgtSample, hgtSampler } from "../subgraphs/hgt.js";
 import { type PinSageNeighbors, type PinSageOptions, pinSageSampler } from "../walks/pinsage.js";
 import { type WalkOptions, type Walks, walkSampler } from "../walks/random-walk.js";
@@ -19,9 +25,6 @@ export interface Samplers<S extends Shape> {
 
 export type SamplerName = keyof Samplers<Shape>;
 
-export const SUBGRAPH_SAMPLERS = ["neighbors", "hgt"] as const;
-export type SubgraphSamplerName = (typeof SUBGRAPH_SAMPLERS)[number];
-
 /** What a batch gains when the options `Given` have features. */
 export type FeaturesOf<S extends Shape, Given> = Given extends { features: infer Wanted extends object }
   ? { features: GatheredFeatures<S, Wanted> }
@@ -30,35 +33,39 @@ export type FeaturesOf<S extends Shape, Given> = Given extends { features: infer
     : unknown;
 
 /** A sample's one optional field is there for certain when the options `Given` ask for it. */
-export type SampleOf<S extends Shape, Name extends SamplerName, Given> = Given extends {
-  options: { time: object } | { disjoint: true } | { returnEdgeIds: true };
-}
-  ? Required<Samplers<S>[Name]["sample"]>
-  : Samplers<S>[Name]["sample"];
+export type SampleOf<S extends Shape, Name extends SamplerName, Given> = Name extends "neighbors"
+  ? NeighborSampleFor<S, Given extends { options: infer Options } ? Options : unknown>
+  : Given extends { options: { time: object } | { returnEdgeIds: true } }
+    ? Required<Samplers<S>[Name]["sample"]>
+    : Samplers<S>[Name]["sample"];
 
 /** @internal One call of a sampler. It survives `postMessage`. */
 export interface Job {
-  sampler: SamplerName;
+  sampler: keyof typeof SAMPLERS;
   roots: unknown;
   options: Options;
 }
 
 /** @internal */
-export const SAMPLERS: Readonly<Record<SamplerName, Sampler>> = {
+export const SAMPLERS: Readonly<Record<SamplerName | "links", Sampler>> = {
   hgt: hgtSampler,
   neighbors: neighborSampler,
   walks: walkSampler,
   pinsage: pinSageSampler,
+  links: linkSampler,
 };
 
 /** @internal All of a batch but its place in the epoch. */
 export interface JobResult {
   sample: unknown;
+  pairs?: unknown;
   features?: unknown;
 }
 
 /** @internal */
 export function runJob(store: Store, { sampler, roots, options }: Job, features?: FeatureLists): JobResult {
-  const sample = store.run(SAMPLERS[sampler].plan(store.layout, roots, options));
-  return features ? { sample, features: gatherFromLists(store.layout, sample, features) } : { sample };
+  const { plan, isBatch } = SAMPLERS[sampler];
+  const result = store.run(plan(store.layout, roots, options));
+  const batch = isBatch ? (result as JobResult) : { sample: result };
+  return features ? { ...batch, features: gatherFromLists(store.layout, batch.sample, features) } : batch;
 }

@@ -1,13 +1,13 @@
 // Decides what each batch is. That depends on the seed, the epoch and the batch's index, and on nothing else.
-import { checkChoice, checkFlag, checkInteger, checkOptions, checkSeed, entriesOf } from "../check/values.js";
+import { checkFlag, checkInteger, checkOptions, checkSeed } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
-import { badValue, invalid } from "../errors.js";
+import { badValue } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import type { Splittable } from "../graph/sampler.js";
 import { permutation } from "../index.js";
-import { type Job, SAMPLERS, type SamplerName } from "./samplers.js";
+import { type Job, SAMPLERS } from "./samplers.js";
 
-export const SCHEDULE_KEYS = ["sampler", "options", "batchSize", "shuffle", "dropLast", "seed", "shard"] as const;
+export const SCHEDULE_KEYS = ["batchSize", "shuffle", "dropLast", "seed", "shard"] as const;
 
 export interface ScheduledBatch {
   index: number;
@@ -26,31 +26,19 @@ function checkShard(shard: unknown): { index: number; count: number } {
   return { index: checkInteger(given.index, "shard.index", 0, count - 1), count };
 }
 
-/** A copy, so that later changes to the caller's options reach no batch. */
-function copyOptions(options: unknown): Record<string, unknown> {
-  const entries = entriesOf(options ?? null, "options");
-  if (entries.some(([key]) => key === "seed"))
-    throw invalid("options.seed is given, but a loader seeds each batch; give the loader a seed");
-  try {
-    return structuredClone(Object.fromEntries(entries));
-  } catch (cause) {
-    throw invalid(`options must be plain data: ${(cause as Error).message}`);
-  }
-}
-
 export class Schedule {
   /** The batches in this shard. */
   readonly length: number;
-  readonly #sampler: SamplerName;
+  readonly #sampler: Job["sampler"];
   readonly #roots: Splittable;
   readonly #batchSize: number;
   readonly #shuffle: boolean;
   readonly #seed: number;
   readonly #firstIndex: number;
 
-  constructor(layout: Layout, roots: unknown, given: Partial<Record<(typeof SCHEDULE_KEYS)[number], unknown>>) {
-    this.#sampler = checkChoice(given.sampler ?? null, "sampler", Object.keys(SAMPLERS) as SamplerName[]);
-    const options = copyOptions(given.options);
+  /** `whole` is the job of one batch with all the roots. */
+  constructor(layout: Layout, whole: Job, given: Partial<Record<(typeof SCHEDULE_KEYS)[number], unknown>>) {
+    this.#sampler = whole.sampler;
     this.#batchSize = checkInteger(given.batchSize, "batchSize", 1);
     this.#shuffle = checkFlag(given.shuffle, "shuffle");
     const shard = checkShard(given.shard);
@@ -59,7 +47,7 @@ export class Schedule {
       throw badValue("seed", undefined, "shards that shuffle need one to agree on the order");
     }
 
-    this.#roots = SAMPLERS[this.#sampler].split(layout, roots, options);
+    this.#roots = SAMPLERS[this.#sampler].split(layout, whole.roots, whole.options);
     const numBatches = (checkFlag(given.dropLast, "dropLast") ? Math.floor : Math.ceil)(
       this.#roots.count / this.#batchSize,
     );

@@ -1,19 +1,27 @@
-import type { Ids, Numbers } from "../check/arrays.js";
-import { checkChoice, checkFlag, checkLimit, checkOptions, checkSeed } from "../check/values.js";
+import type { Ids } from "../check/arrays.js";
+import { checkChoice, checkFlag, checkLimit, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
 import { badValue } from "../errors.js";
 import { type Graph, storeOf } from "../graph/graph.js";
 import type { Index } from "../graph/graph-call.js";
 import type { Layout } from "../graph/layout.js";
-import { byRelation, byType, checkNodesByType } from "../graph/names.js";
-import { runIndex } from "../graph/run-index.js";
+import { byRelation, byType } from "../graph/names.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import type { ByRelation, ByType, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
-import { type Plan, plan } from "../graph/store.js";
+import { timeOrder, writeTimes } from "../graph/times.js";
 import { checkWeightsName, weightsByRelation, weightsIndex } from "../graph/weights.js";
-import { checkHopCounts, readPerHop, readSubgraph, type Subgraph, startSample } from "../subgraphs/subgraph.js";
-import { checkNeighborTime, splitWithTimes, timeOrder } from "./time.js";
+import { checkExclude, excludeEdges } from "../subgraphs/exclude.js";
+import {
+  checkHopCounts,
+  type Expansion,
+  planExpansion,
+  type RootsByType,
+  readPerHop,
+  readSubgraph,
+  type Subgraph,
+} from "../subgraphs/subgraph.js";
+import { checkNeighborTime, splitWithTimes, type TimeOptions } from "./time.js";
 
 export interface NeighborOptions<S extends Shape = Shape> {
   /** Edges per node at each hop, roots first, for every relation or by relation. -1 takes all. */
@@ -24,8 +32,12 @@ export interface NeighborOptions<S extends Shape = Shape> {
   weights?: string | undefined;
   /** Gives each root a subgraph of its own. */
   disjoint?: boolean | undefined;
-  /** Keeps to edges whose time is at most `until`: one number, or one per root. Implies `disjoint`. */
-  time?: { attribute: string; until: number | SomeTypes<S, Numbers> } | undefined;
+  /** "all" samples afresh at each hop for every node so far, as DGL does, and not only for the "new" ones. */
+  frontier?: "new" | "all" | undefined;
+  /** Keeps to edges whose time is at most `until`. Implies `disjoint`, unless it is `shared`. */
+  time?: TimeOptions<S> | undefined;
+  /** Edge ids. Those edges and their reverses are treated as absent. */
+  exclude?: SomeRelations<S, Ids> | undefined;
   seed?: number | undefined;
 }
 
@@ -35,7 +47,16 @@ export interface NeighborSample<S extends Shape = Shape> extends Subgraph<S> {
   rootOf?: ByType<S, Int32Array>;
 }
 
-const KEYS = ["fanouts", "method", "replace", "weights", "disjoint", "time", "seed"] as const;
+type Disjoint = { disjoint: true } | { time: { attribute: unknown; shared?: false | undefined } };
+
+/** The sample that the options `Given` ask for. */
+export type NeighborSampleFor<S extends Shape, Given> = Given extends { frontier: "all" }
+  ? (Given extends Disjoint ? Required<NeighborSample<S>> : NeighborSample<S>) & { frontier: "all" }
+  : Given extends Disjoint
+    ? Required<NeighborSample<S>>
+    : NeighborSample<S>;
+
+const KEYS = ["fanouts", "method", "replace", "weights", "disjoint", "frontier", "time", "exclude", "seed"] as const;
 const METHODS = ["uniform", "labor", "last"] as const;
 const METHOD_CODES = { uniform: records.Method.Uniform, labor: records.Method.Labor, last: records.Method.Last };
 
@@ -52,11 +73,21 @@ const parallelRanks: Index<Int32Array> = {
   },
 };
 
-/** Samples in-edges hop by hop, expanding only the nodes that are new at each, as PyG does. */
+/** Samples in-edges hop by hop, by default expanding only the nodes that are new at each, as PyG does. */
 export function sampleNeighbors<S extends Shape>(
   graph: Graph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
-  options: NoInfer<NeighborOptions<S>> & ({ disjoint: true } | { time: object }),
+  options: NoInfer<NeighborOptions<S>> & { frontier: "all" } & Disjoint,
+): Required<NeighborSample<S>> & { frontier: "all" };
+export function sampleNeighbors<S extends Shape>(
+  graph: Graph<S>,
+  roots: NoInfer<SomeTypes<S, Ids>>,
+  options: NoInfer<NeighborOptions<S>> & { frontier: "all" },
+): NeighborSample<S> & { frontier: "all" };
+export function sampleNeighbors<S extends Shape>(
+  graph: Graph<S>,
+  roots: NoInfer<SomeTypes<S, Ids>>,
+  options: NoInfer<NeighborOptions<S>> & Disjoint,
 ): Required<NeighborSample<S>>;
 export function sampleNeighbors<S extends Shape>(
   graph: Graph<S>,
@@ -65,47 +96,63 @@ export function sampleNeighbors<S extends Shape>(
 ): NeighborSample<S>;
 export function sampleNeighbors(graph: unknown, roots: unknown, options: unknown): NeighborSample {
   const store = storeOf(graph);
-  return store.run(planNeighbors(store.layout, roots, options));
+  return store.run(neighborSampler.plan(store.layout, roots, options));
 }
 
-function planNeighbors(layout: Layout, roots: unknown, options: unknown): Plan<NeighborSample> {
+/** @internal `roots` is undefined for links. */
+export function checkNeighborOptions(
+  layout: Layout,
+  options: unknown,
+  roots: RootsByType | undefined,
+): Expansion<NeighborSample> {
   const given = checkOptions(options, "options", KEYS);
-  const rootsByType = checkNodesByType(layout, roots, "roots");
   const { numHops, counts } = checkHopCounts(byRelation, layout, given.fanouts, "fanouts", checkFanout);
   const method = checkChoice(given.method, "method", METHODS);
   const replace = checkFlag(given.replace, "replace");
   const attribute = checkWeightsName(layout, given.weights);
-  const time = given.time === undefined ? undefined : checkNeighborTime(layout, given.time, rootsByType);
-  const disjoint = checkFlag(given.disjoint, "disjoint") || time !== undefined;
-  const seed = checkSeed(given.seed);
+  const time = given.time === undefined ? undefined : checkNeighborTime(layout, given.time, roots);
+  const disjoint = checkFlag(given.disjoint, "disjoint") || time?.isShared === false;
+  const expandsAll = checkChoice(given.frontier, "frontier", ["new", "all"]) === "all";
+  const excluded = checkExclude(layout, given.exclude);
+  if (disjoint && time?.isShared) throw badValue("disjoint", true, "time.shared gives all roots one subgraph");
   if (replace && method !== "uniform") throw badValue("method", method, 'replace goes only with "uniform"');
   if (method === "last" && attribute) throw badValue("method", method, 'weights go only with "uniform" and "labor"');
   if (method === "last" && !time) throw badValue("method", method, "that needs time");
 
   const indexes = {
-    runs: runIndex,
     weights: weightsIndex(attribute),
     ranks: method === "labor" ? parallelRanks : undefined,
-    order: time && timeOrder(time.attribute),
+    order: time && timeOrder(time.names),
   };
-  return plan(indexes, (call, { runs, weights, ranks, order }) => {
+  const expand: Expansion<NeighborSample>["expand"] = (call, sample, seed, untilByRoot) => {
+    const { weights, ranks, order } = call.findAll(indexes);
+    excludeEdges(call, sample, excluded);
     const weightsOf = weightsByRelation(call, attribute, weights);
     const isSampled = (index: number): boolean => counts.subarray(index * numHops, (index + 1) * numHops).some(Boolean);
-    const sample = startSample(call, runs, rootsByType);
     const settings = call.write(records.NeighborOptions, {
       numHops,
       fanouts: call.copyIn(counts),
       method: METHOD_CODES[method],
       replace,
       disjoint,
+      expandsAll,
       weights:
         attribute &&
         call.writeAddresses(
           layout.relations.map((relation) => (isSampled(relation.index) ? weightsOf(relation) : ABSENT)),
         ),
       parallelRanks: ranks,
-      timeOrder: order,
-      until: time && call.copyIn(time.until),
+      time:
+        time &&
+        call.write(records.TimeLimits, {
+          order,
+          // Only excluded edges need their times looked up.
+          times: excluded.length > 0 || !roots ? writeTimes(call, time.names) : ABSENT,
+          untilByRoot: typeof time.until === "object" ? call.copyIn(time.until) : untilByRoot,
+          until: typeof time.until === "number" ? time.until : 0,
+          isStrict: time.isStrict,
+          window: time.window,
+        }),
     });
     call.kernels.sampleNeighbors(sample, settings, seed);
 
@@ -113,12 +160,16 @@ function planNeighbors(layout: Layout, roots: unknown, options: unknown): Plan<N
     const result = readSubgraph(call, found) as NeighborSample;
     result.edgesPerHop = readPerHop(call, byRelation, found.edgeTotals);
     if (disjoint) result.rootOf = byType.write(layout, ({ index }) => call.copyList(Int32Array, found.rootOf, index));
-    return result;
-  });
+    return expandsAll ? Object.assign(result, { frontier: "all" }) : result;
+  };
+  const linkTimes =
+    time && time.until === undefined ? { names: time.names, hasWindow: Number.isFinite(time.window) } : undefined;
+  return { seed: given.seed, isDisjoint: disjoint, linkTimes, expand };
 }
 
 /** @internal */
 export const neighborSampler: Sampler<NeighborSample> = {
+  makesSubgraph: true,
   split: (layout, roots, options) => splitWithTimes(layout, RootList.byType(layout, roots), options),
-  plan: planNeighbors,
+  plan: (...call) => planExpansion(checkNeighborOptions, ...call),
 };

@@ -1,55 +1,54 @@
 // The `time` option of neighbour sampling.
-import { checkLength, checkNumbers, type FloatArray, newArray } from "../check/arrays.js";
-import { suggest } from "../check/suggest.js";
-import { checkNumber, checkOptions, checkString, isRecord } from "../check/values.js";
-import * as records from "../engine/boundary.js";
-import { badValue, plural } from "../errors.js";
-import type { Index } from "../graph/graph-call.js";
+import { checkLength, checkNumbers, type Numbers, newArray } from "../check/arrays.js";
+import { checkFlag, checkNumber, checkOptions, isRecord } from "../check/values.js";
+import { badValue, invalid, plural } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
-import { byType, nodeAttributeNames } from "../graph/names.js";
+import { byType } from "../graph/names.js";
 import type { Options, RootList, Splittable } from "../graph/sampler.js";
+import type { Shape, SomeTypes } from "../graph/shape.js";
+import { checkMoment, checkTimeNames, isDate } from "../graph/times.js";
+import type { RootsByType } from "../subgraphs/subgraph.js";
 
+export interface TimeOptions<S extends Shape> {
+  /** An edge's time is the first of these that it has, or else that its source has. */
+  attribute: string | readonly string[];
+  /** The latest time allowed: one for all roots, or one each. A `Date` means seconds since 1970. */
+  until: number | Date | SomeTypes<S, Numbers>;
+  /** Leaves out the edges at exactly `until`. */
+  strict?: boolean | undefined;
+  /** Keeps to the edges later than `until - window`, and those with no time. */
+  window?: number | undefined;
+  /** With one `until`, gives all roots one subgraph. */
+  shared?: boolean | undefined;
+}
+
+/** @internal */
 export interface NeighborTime {
-  attribute: string;
-  /** By root, through all types. */
-  until: Float64Array;
+  names: string[];
+  /** For all roots, or by root through all types. Undefined if each link has its own. */
+  until: number | Float64Array | undefined;
+  isStrict: boolean;
+  window: number;
+  isShared: boolean;
 }
 
-/** A copy. */
-function checkTimePerRoot(list: unknown, name: string, numRoots: number): FloatArray {
-  const times = checkNumbers(list, name);
-  checkLength(times, name, numRoots, `needs a time for each of ${plural(numRoots, "root")}`);
-  return Float64Array.from(times);
+const isPerRoot = (until: unknown): boolean => typeof until === "object" && !isDate(until);
+
+/** @internal A copy, with no NaN. */
+export function checkTimeEach(list: unknown, name: string, count: number, noun: string): Float64Array {
+  const times = Float64Array.from(checkNumbers(list, name));
+  checkLength(times, name, count, `needs a time for each of ${plural(count, noun)}`);
+  const missing = times.findIndex(Number.isNaN);
+  if (missing >= 0) checkNumber(times[missing], `${name}[${missing}]`);
+  return times;
 }
 
-export function checkNeighborTime(
-  layout: Layout,
-  time: unknown,
-  roots: readonly (Int32Array | undefined)[],
-): NeighborTime {
-  const given = checkOptions(time, "time", ["attribute", "until"]);
-  const attribute = checkString(given.attribute, "time.attribute");
-  if (!layout.edgeAttributes.has(attribute) && !layout.types.some((type) => type.attributes.has(attribute))) {
-    const known = [...layout.edgeAttributes.keys(), ...nodeAttributeNames(layout)];
-    throw badValue(
-      "time.attribute",
-      attribute,
-      `no edge or node attribute has that name; ${suggest(attribute, known)}`,
-    );
-  }
-
-  const until = newArray(
-    Float64Array,
-    roots.reduce((sum, ids) => sum + (ids?.length ?? 0), 0),
-    "time.until",
+function checkUntilPerRoot(layout: Layout, given: unknown, roots: RootsByType): Float64Array {
+  const lists = byType.read(layout, given, "time.until", (list, name, { index }) =>
+    checkTimeEach(list, name, roots[index]?.length ?? 0, "root"),
   );
-  if (typeof given.until !== "object") return { attribute, until: until.fill(checkNumber(given.until, "time.until")) };
-  const lists = byType.read(layout, given.until, "time.until", (list, name, { index }) => {
-    const times = checkTimePerRoot(list, name, roots[index]?.length ?? 0);
-    const missing = times.findIndex(Number.isNaN);
-    if (missing >= 0) checkNumber(times[missing], `${name}[${missing}]`);
-    return times;
-  });
+  const numRoots = roots.reduce((sum, ids) => sum + (ids?.length ?? 0), 0);
+  const until = newArray(Float64Array, numRoots, "time.until");
   let first = 0;
   for (const { index, name } of layout.types) {
     const times = lists[index];
@@ -57,42 +56,47 @@ export function checkNeighborTime(
     until.set(times ?? [], first);
     first += times?.length ?? 0;
   }
-  return { attribute, until };
+  return until;
 }
 
-/** A loader's roots and options, of which `time.until` may go by root. */
+/** @internal `roots` is undefined for links. */
+export function checkNeighborTime(layout: Layout, time: unknown, roots: RootsByType | undefined): NeighborTime {
+  const given = checkOptions(time, "time", ["attribute", "until", "strict", "window", "shared"]);
+  const names = checkTimeNames(layout, given.attribute, true);
+  let until: NeighborTime["until"];
+  if (isPerRoot(given.until)) {
+    if (!roots) throw badValue("time.until", given.until, "links take one for all, or none and then their own times");
+    until = checkUntilPerRoot(layout, given.until, roots);
+  } else if (roots || given.until !== undefined) until = checkMoment(given.until, "time.until");
+
+  const isStrict = checkFlag(given.strict, "time.strict") || until === undefined;
+  if (isStrict && given.strict === false) throw badValue("time.strict", false, "a link's own time is always strict");
+  const isShared = checkFlag(given.shared, "time.shared");
+  if (isShared && typeof until !== "number") throw invalid("time.shared needs one time.until for all roots");
+  if (given.window === undefined) return { names, until, isStrict, window: Number.POSITIVE_INFINITY, isShared };
+
+  const window = checkNumber(given.window, "time.window");
+  if (window < 0) throw badValue("time.window", window, "must not be negative");
+  checkFiniteForWindow(typeof until === "number" ? [until] : (until ?? []));
+  return { names, until, isStrict, window, isShared };
+}
+
+/** @internal */
+export function checkFiniteForWindow(times: Iterable<number>): void {
+  for (const time of times)
+    if (!Number.isFinite(time)) throw invalid(`time.window needs a finite time to end at, but that is ${time}`);
+}
+
+/** @internal A loader's roots and options, of which `time.until` may go by root. */
 export function splitWithTimes(layout: Layout, roots: RootList, options: Options): Splittable {
   const { time } = options;
   const { ids, type } = roots;
-  if (!isRecord(time) || typeof time.until !== "object" || ids.length === 0) return roots.with(options);
+  if (!isRecord(time) || !isPerRoot(time.until) || ids.length === 0) return roots.with(options);
   const given = byType.read(layout, time.until, "time.until", (list) => list)[type?.index ?? 0];
-  const until = checkTimePerRoot(given, type ? `time.until.${type.name}` : "time.until", ids.length);
+  const until = checkTimeEach(given, type ? `time.until.${type.name}` : "time.until", ids.length, "root");
   return {
     count: ids.length,
     take: (positions) =>
       roots.with({ ...options, time: { ...time, until: roots.slice(until, positions) } }).take(positions),
-  };
-}
-
-/** Each run's edges in order of time. */
-export function timeOrder(attribute: string): Index<"TimeOrder"> {
-  return {
-    key: `time order ${attribute}`,
-    build(call, keep) {
-      const { kernels, graph, layout } = call;
-      const order = keep(() => kernels.allocateTimeOrder(graph));
-      const onEdges = layout.edgeAttributes.get(attribute);
-      const edgeTimes = layout.relations.map(({ index }) =>
-        call.valuesOf(onEdges?.relations.has(index) ? onEdges.values : undefined),
-      );
-      const nodeTimes = layout.types.map((type) => call.valuesOf(type.attributes.get(attribute)));
-      kernels.sortByTime(
-        graph,
-        call.writeTable(records.Values, edgeTimes),
-        call.writeTable(records.Values, nodeTimes),
-        order,
-      );
-      return order;
-    },
   };
 }

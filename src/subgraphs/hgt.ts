@@ -1,16 +1,22 @@
 import type { Ids } from "../check/arrays.js";
-import { suggest } from "../check/suggest.js";
-import { checkFlag, checkLimit, checkNumber, checkOptions, checkSeed, checkString } from "../check/values.js";
+import { checkFlag, checkLimit, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { badValue } from "../errors.js";
+import { invalid } from "../errors.js";
 import { type Graph, storeOf } from "../graph/graph.js";
 import type { Layout } from "../graph/layout.js";
-import { byType, checkNodesByType, nodeAttributeNames } from "../graph/names.js";
-import { runIndex } from "../graph/run-index.js";
+import { byType } from "../graph/names.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
-import type { ByType, Shape, SomeTypes } from "../graph/shape.js";
-import { type Plan, plan } from "../graph/store.js";
-import { checkHopCounts, readSubgraph, type Subgraph, startSample } from "./subgraph.js";
+import type { ByType, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
+import { checkMoment, checkTimeNames, writeTimes } from "../graph/times.js";
+import { checkExclude, excludeEdges } from "./exclude.js";
+import {
+  checkHopCounts,
+  type Expansion,
+  planExpansion,
+  type RootsByType,
+  readSubgraph,
+  type Subgraph,
+} from "./subgraph.js";
 
 export interface HgtOptions<S extends Shape = Shape> {
   /** Nodes to draw at each hop, for every type or by type. A type left out gets none. */
@@ -19,8 +25,10 @@ export interface HgtOptions<S extends Shape = Shape> {
   maxNeighbors?: number | undefined;
   /** Makes a hop's draws independent, with repeats collapsing. */
   replace?: boolean | undefined;
-  /** Names a node attribute to carry through the sample, and keeps out nodes later than `until`. */
-  time?: { attribute: string; until?: number | undefined } | undefined;
+  /** Names the node attribute, or several, to carry through the sample, and keeps out nodes later than `until`. */
+  time?: { attribute: string | readonly string[]; until?: number | Date | undefined } | undefined;
+  /** Edge ids. Those edges and their reverses are treated as absent. */
+  exclude?: SomeRelations<S, Ids> | undefined;
   seed?: number | undefined;
 }
 
@@ -29,20 +37,13 @@ export type HgtSample<S extends Shape = Shape> = Subgraph<S> & { times?: ByType<
 
 const DEFAULT_MAX_NEIGHBORS = 50;
 
-function checkTime(layout: Layout, time: unknown): { attribute: string; until: number } {
+function checkTime(layout: Layout, time: unknown, needsUntil: boolean): { names: string[]; until: number } {
   const given = checkOptions(time, "time", ["attribute", "until"]);
-  const attribute = checkString(given.attribute, "time.attribute");
-  if (!layout.types.some((type) => type.attributes.has(attribute))) {
-    throw badValue(
-      "time.attribute",
-      attribute,
-      `no node attribute has that name; ${suggest(attribute, nodeAttributeNames(layout))}`,
-    );
-  }
-  return {
-    attribute,
-    until: given.until === undefined ? Number.POSITIVE_INFINITY : checkNumber(given.until, "time.until"),
-  };
+  const names = checkTimeNames(layout, given.attribute, false);
+  if (given.until !== undefined) return { names, until: checkMoment(given.until, "time.until") };
+  if (needsUntil)
+    throw invalid("time.until is missing, but HGT makes one subgraph, so links cannot each have their own time");
+  return { names, until: Number.POSITIVE_INFINITY };
 }
 
 /** Budget sampling from Hu et al., "Heterogeneous Graph Transformer": a dense subgraph with its types in balance. */
@@ -58,28 +59,31 @@ export function sampleHgt<S extends Shape>(
 ): HgtSample<S>;
 export function sampleHgt(graph: unknown, roots: unknown, options: unknown): HgtSample {
   const store = storeOf(graph);
-  return store.run(planHgt(store.layout, roots, options));
+  return store.run(hgtSampler.plan(store.layout, roots, options));
 }
 
-function planHgt(layout: Layout, roots: unknown, options: unknown): Plan<HgtSample> {
-  const given = checkOptions(options, "options", ["numSamples", "maxNeighbors", "replace", "time", "seed"]);
-  const rootsByType = checkNodesByType(layout, roots, "roots");
+/** @internal `roots` is undefined for links. */
+export function checkHgtOptions(
+  layout: Layout,
+  options: unknown,
+  roots: RootsByType | undefined,
+): Expansion<HgtSample> {
+  const given = checkOptions(options, "options", ["numSamples", "maxNeighbors", "replace", "time", "exclude", "seed"]);
   const { numHops, counts } = checkHopCounts(byType, layout, given.numSamples, "numSamples", checkLimit);
   const maxNeighbors =
     given.maxNeighbors === undefined ? DEFAULT_MAX_NEIGHBORS : checkLimit(given.maxNeighbors, "maxNeighbors", 1);
   const replace = checkFlag(given.replace, "replace");
-  const time = given.time === undefined ? undefined : checkTime(layout, given.time);
-  const seed = checkSeed(given.seed);
+  const time = given.time === undefined ? undefined : checkTime(layout, given.time, !roots);
+  const excluded = checkExclude(layout, given.exclude);
 
-  return plan(runIndex, (call, runs) => {
-    const sample = startSample(call, runs, rootsByType);
-    const ownTimes = time && layout.types.map((type) => call.valuesOf(type.attributes.get(time.attribute)));
+  const expand: Expansion<HgtSample>["expand"] = (call, sample, seed) => {
+    excludeEdges(call, sample, excluded);
     const settings = call.write(records.HgtOptions, {
       numHops,
       numSamples: call.copyIn(counts),
       maxNeighbors,
       replace,
-      times: ownTimes && call.writeTable(records.Values, ownTimes),
+      times: time && writeTimes(call, time.names),
       until: time?.until ?? 0,
     });
     call.kernels.sampleHgt(sample, settings, seed);
@@ -88,11 +92,13 @@ function planHgt(layout: Layout, roots: unknown, options: unknown): Plan<HgtSamp
     const result: HgtSample = readSubgraph(call, found);
     if (time) result.times = byType.write(layout, ({ index }) => call.copyList(Float64Array, found.times, index));
     return result;
-  });
+  };
+  return { seed: given.seed, isDisjoint: false, expand };
 }
 
 /** @internal */
 export const hgtSampler: Sampler<HgtSample> = {
+  makesSubgraph: true,
   split: (layout, roots, options) => RootList.byType(layout, roots).with(options),
-  plan: planHgt,
+  plan: (...call) => planExpansion(checkHgtOptions, ...call),
 };

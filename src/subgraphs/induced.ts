@@ -1,19 +1,24 @@
 import type { Ids } from "../check/arrays.js";
+import { checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { type Graph, storeOf } from "../graph/graph.js";
 import { checkNodesByType } from "../graph/names.js";
-import { runIndex } from "../graph/run-index.js";
-import type { Shape, SomeTypes } from "../graph/shape.js";
-import { plan } from "../graph/store.js";
-import { readSubgraph, type Subgraph, startSample } from "./subgraph.js";
+import type { Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
+import { checkExclude, excludeEdges } from "./exclude.js";
+import { planFromRoots, readSubgraph, type Subgraph } from "./subgraph.js";
 
-/** The subgraph with every edge among `nodes`. */
-export function inducedSubgraph<S extends Shape>(graph: Graph<S>, nodes: NoInfer<SomeTypes<S, Ids>>): Subgraph<S> {
+/** The subgraph with every edge among `nodes`, but for those in `exclude` and their reverses. */
+export function inducedSubgraph<S extends Shape>(
+  graph: Graph<S>,
+  nodes: NoInfer<SomeTypes<S, Ids>>,
+  options?: { exclude?: NoInfer<SomeRelations<S, Ids>> | undefined },
+): Subgraph<S> {
   const store = storeOf(graph);
   const nodesByType = checkNodesByType(store.layout, nodes, "nodes");
+  const excluded = checkExclude(store.layout, checkOptions(options, "options", ["exclude"]).exclude);
   return store.run(
-    plan(runIndex, (call, runs) => {
-      const sample = startSample(call, runs, nodesByType);
+    planFromRoots(nodesByType, (call, sample) => {
+      excludeEdges(call, sample, excluded);
       call.kernels.inducedSubgraph(sample);
       return readSubgraph(call, call.read(records.Sample, sample)) as Subgraph<S>;
     }),

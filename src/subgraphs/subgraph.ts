@@ -1,14 +1,16 @@
 // What the subgraph samplers have in common: counts per hop going in, and a `Subgraph` coming out.
 import { newArray } from "../check/arrays.js";
-import { checkList } from "../check/values.js";
+import { checkList, checkSeed } from "../check/values.js";
 import type * as records from "../engine/boundary.js";
 import type { Address } from "../engine/records.js";
 import { invalid, plural } from "../errors.js";
 import type { Edges } from "../graph/export.js";
 import type { GraphCall } from "../graph/graph-call.js";
 import type { Layout } from "../graph/layout.js";
-import { type Axis, byRelation, byType } from "../graph/names.js";
+import { type Axis, byRelation, byType, checkNodesByType } from "../graph/names.js";
+import { runIndex } from "../graph/run-index.js";
 import type { ByRelation, ByType, Shape } from "../graph/shape.js";
+import { type Plan, plan } from "../graph/store.js";
 
 export interface Subgraph<S extends Shape = Shape> {
   /** Graph ids: the roots in order, then hop by hop. */
@@ -42,14 +44,43 @@ export function checkHopCounts<Item extends { index: number; name: string }>(
 }
 
 /** @internal */
-export function startSample(
-  call: GraphCall,
-  runs: Address<"TypeRuns">,
-  roots: readonly (Int32Array | undefined)[],
-): Address<"Sample"> {
-  const sample = call.kernels.createSample(call.graph, runs);
-  for (const [type, ids] of roots.entries()) if (ids) call.kernels.setRoots(sample, type, call.copyIn(ids), ids.length);
-  return sample;
+export type RootsByType = readonly (Int32Array | undefined)[];
+
+/** @internal A subgraph sampler's checked options, ready for any roots. */
+export interface Expansion<Result> {
+  /** What the options gave as `seed`. */
+  readonly seed: unknown;
+  readonly isDisjoint: boolean;
+  /** Set if the roots are the ends of links, each of which is to be sampled at its own time. */
+  readonly linkTimes?: { names: readonly string[]; hasWindow: boolean } | undefined;
+  /** Grows a sample that has its roots. `untilByRoot` goes with `linkTimes`. */
+  expand(call: GraphCall, sample: Address<"Sample">, seed: number, untilByRoot?: Address<Float64Array>): Result;
+}
+
+/** @internal */
+export function planFromRoots<Result>(
+  roots: RootsByType,
+  expand: (call: GraphCall, sample: Address<"Sample">) => Result,
+): Plan<Result> {
+  return plan(runIndex, (call, runs) => {
+    const sample = call.kernels.createSample(call.graph, runs);
+    for (const [type, ids] of roots.entries())
+      if (ids) call.kernels.setRoots(sample, type, call.copyIn(ids), ids.length);
+    return expand(call, sample);
+  });
+}
+
+/** @internal The `plan` of a sampler that takes roots by type. */
+export function planExpansion<Result>(
+  check: (layout: Layout, options: unknown, roots: RootsByType) => Expansion<Result>,
+  layout: Layout,
+  roots: unknown,
+  options: unknown,
+): Plan<Result> {
+  const rootsByType = checkNodesByType(layout, roots, "roots");
+  const expansion = check(layout, options, rootsByType);
+  const seed = checkSeed(expansion.seed);
+  return planFromRoots(rootsByType, (call, sample) => expansion.expand(call, sample, seed));
 }
 
 /** @internal Turns a sample's running totals into counts per hop, by type or by relation. */

@@ -1,0 +1,165 @@
+// Negatives as in Bordes et al., "Translating Embeddings for Modeling Multi-relational Data" (2013): one end of a link is
+// kept and the other is drawn. A draw that is not allowed is made again. Once that has cost as much as listing the
+// allowed nodes would, they are listed. Either way the distribution is exact.
+import { CumulativeWeights } from "../core/cumulative";
+import { Random } from "../core/random";
+import { List, list } from "../engine/list";
+import { record } from "../engine/slice";
+import { Graph, NONE } from "../graph/graph";
+import { OutEdges } from "../graph/out-edges";
+import { areJoined } from "../graph/pairs";
+import { Times } from "../graph/times";
+import { Links } from "./links";
+import { NodeWeights } from "./node-weights";
+
+const FEWEST_TRIES: i32 = 16;
+/** Listing this many nodes costs about one try. */
+const NODES_PER_TRY: i32 = 64;
+
+enum Corrupt {
+  Target = 0,
+  Source = 1,
+  Either = 2,
+}
+
+@unmanaged
+class NegativeOptions {
+  corrupt: Corrupt;
+  /** Of the links' relation. Absent if negatives are not filtered. */
+  edges: OutEdges;
+  // Each is absent if the draw is uniform.
+  sourceWeights: NodeWeights;
+  targetWeights: NodeWeights;
+  /** Absent unless links have times. */
+  times: Times;
+}
+
+/** Returns the first negative for which no node is allowed, or NONE. */
+export function drawNegatives(graph: Graph, links: Links, options: NegativeOptions, seed: f64): i32 {
+  const random = Random.seeded(seed);
+  const sources = Partners.create(graph, links, options, true);
+  const targets = Partners.create(graph, links, options, false);
+  for (let pair = links.count; pair < links.numPairs; pair++) {
+    const link = links.linkOf(pair);
+    const isSource = options.corrupt === Corrupt.Either ? random.below(2) === 1 : options.corrupt === Corrupt.Source;
+    const drawn = (isSource ? sources : targets).draw(random, link);
+    links.hasDrawnSource[pair - links.count] = u8(isSource);
+    links.src[pair] = isSource ? drawn : links.src[link];
+    links.dst[pair] = isSource ? links.dst[link] : drawn;
+    if (drawn === NONE) return pair - links.count;
+  }
+  return NONE;
+}
+
+/** Draws one end of negatives. */
+@unmanaged
+class Partners {
+  graph: Graph;
+  links: Links;
+  options: NegativeOptions;
+  isSource: bool;
+  type: i32;
+  weights: NodeWeights;
+
+  // Of the link at hand, in global ids.
+  kept: i32;
+  /** The end that is replaced. */
+  replaced: i32;
+  time: f64;
+
+  /** The allowed nodes of the latest link that needed them, by id within the type. */
+  allowed: List<i32>;
+  cumulative: CumulativeWeights;
+  isListed: bool;
+
+  static create(graph: Graph, links: Links, options: NegativeOptions, isSource: bool): Partners {
+    const partners = record<Partners>();
+    const relation = graph.relations[links.relation];
+    partners.graph = graph;
+    partners.links = links;
+    partners.options = options;
+    partners.isSource = isSource;
+    partners.type = isSource ? relation.sourceType : relation.targetType;
+    partners.weights = isSource ? options.sourceWeights : options.targetWeights;
+    partners.allowed = list<i32>();
+    partners.cumulative = CumulativeWeights.create();
+    return partners;
+  }
+
+  /** An id within the type, or NONE if none is allowed. */
+  draw(random: Random, link: i32): i32 {
+    this.turnTo(link);
+    const nodes = this.graph.types[this.type];
+    const weights = this.weights;
+    if (weights.exists && weights.total === 0) return NONE;
+    if (!this.isListed) {
+      for (let tries = FEWEST_TRIES + nodes.count / NODES_PER_TRY; tries > 0; tries--) {
+        const id = weights.exists ? weights.draw(random) : random.below(nodes.count);
+        if (this.isCandidate(nodes.start + id) && !this.isNeighbor(nodes.start + id)) return id;
+      }
+      this.listAllowed();
+    }
+    const allowed = this.allowed;
+    if (allowed.length === 0) return NONE;
+    return allowed.data[weights.exists ? this.cumulative.draw(random) : random.below(allowed.length)];
+  }
+
+  private turnTo(link: i32): void {
+    const links = this.links;
+    const source = this.graph.sourcesOf(links.relation).start + links.src[link];
+    const target = this.graph.targetsOf(links.relation).start + links.dst[link];
+    const kept = this.isSource ? target : source;
+    const replaced = this.isSource ? source : target;
+    const time = links.times.exists ? links.times[link] : 0;
+    // The edges of one node all have the same partners.
+    this.isListed =
+      this.isListed &&
+      kept === this.kept &&
+      time === this.time &&
+      (replaced === this.replaced || (this.isNeighbor(replaced) && this.isNeighbor(this.replaced)));
+    this.kept = kept;
+    this.replaced = replaced;
+    this.time = time;
+  }
+
+  /** Whether anything but an edge rules the node out. */
+  private isCandidate(node: i32): bool {
+    const times = this.options.times;
+    if (this.options.edges.exists && (node === this.kept || node === this.replaced)) return false;
+    return !this.graph.isRemoved(node) && !(times.exists && times.ofNode(this.graph, this.type, node) > this.time);
+  }
+
+  private isNeighbor(node: i32): bool {
+    const edges = this.options.edges;
+    return (
+      edges.exists && areJoined(this.graph, edges, this.isSource ? node : this.kept, this.isSource ? this.kept : node)
+    );
+  }
+
+  private listAllowed(): void {
+    const graph = this.graph;
+    const edges = this.options.edges;
+    const nodes = graph.types[this.type];
+    const allowed = this.allowed;
+    const neighbors = this.isSource || !edges.exists ? graph.sources : edges.targets;
+    let begin = 0;
+    let end = 0;
+    if (edges.exists) {
+      begin = this.isSource ? graph.runBegin(this.kept, edges.relation) : edges.begin(this.kept);
+      end = this.isSource ? graph.runEnd(this.kept, edges.relation) : edges.end(this.kept);
+    }
+    allowed.length = 0;
+    for (let at = begin; at < end; at++) graph.marks.add(neighbors[at]);
+    for (let id = 0; id < nodes.count; id++) {
+      if (graph.marks.at(nodes.start + id) || !this.isCandidate(nodes.start + id)) continue;
+      if (!this.weights.exists || this.weights.at(id) > 0) allowed.push(id);
+    }
+    for (let at = begin; at < end; at++) graph.marks.clearAround(neighbors[at]);
+    this.isListed = true;
+
+    if (!this.weights.exists) return;
+    const weights = this.cumulative.reset(allowed.length);
+    for (let i = 0; i < allowed.length; i++) weights[i] = this.weights.at(allowed.data[i]);
+    this.cumulative.accumulate();
+  }
+}

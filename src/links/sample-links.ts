@@ -1,0 +1,145 @@
+import { newArray } from "../check/arrays.js";
+import { checkChoice, checkFlag, checkOptions, checkSeed, entriesOf } from "../check/values.js";
+import * as records from "../engine/boundary.js";
+import { ABSENT } from "../engine/records.js";
+import { invalid } from "../errors.js";
+import { type Graph, storeOf } from "../graph/graph.js";
+import type { Layout, Relation } from "../graph/layout.js";
+import { sortedOutEdges } from "../graph/out-edges.js";
+import { runIndex } from "../graph/run-index.js";
+import type { Sampler } from "../graph/sampler.js";
+import type { Inferring, Shape } from "../graph/shape.js";
+import { type Plan, plan } from "../graph/store.js";
+import { writeTimes } from "../graph/times.js";
+import { checkNeighborOptions, type NeighborOptions, type NeighborSampleFor } from "../neighbors/neighbors.js";
+import { checkFiniteForWindow, type TimeOptions } from "../neighbors/time.js";
+import { checkHgtOptions, type HgtOptions, type HgtSample } from "../subgraphs/hgt.js";
+import { gatherRows } from "../tensors.js";
+import { checkLinks, type Links, writeLinks } from "./links.js";
+import { checkNegatives, drawNegatives, NEGATIVE_KEYS, type NegativeOptions } from "./negatives.js";
+
+/** By sampler. Without `until`, each link is sampled at its own time. */
+interface SamplerOptions<S extends Shape> {
+  neighbors: Omit<NeighborOptions<S>, "seed" | "time"> & {
+    time?: (Omit<TimeOptions<S>, "until"> & { until?: number | Date | undefined }) | undefined;
+  };
+  hgt: Omit<HgtOptions<S>, "seed">;
+}
+
+export type LinkSamplerName = "neighbors" | "hgt";
+
+export interface LinkOptions<S extends Shape = Shape, Name extends LinkSamplerName = LinkSamplerName> {
+  sampler: Name;
+  /** That sampler's options, without `seed`. */
+  options: SamplerOptions<S>[NoInfer<Name>];
+  /** Without these, there are no negatives. */
+  negatives?: Omit<NegativeOptions, "seed"> | undefined;
+  /** Unless false, no edge between a link's two nodes is sampled. */
+  hide?: boolean | undefined;
+  seed?: number | undefined;
+}
+
+/** The links in order, and then their negatives. */
+export interface Pairs {
+  /** Positions in the sample's nodes of the relation's source type. */
+  src: Int32Array;
+  /** The same, of its target type. */
+  dst: Int32Array;
+  /** 1 for a link, and 0 for a negative. */
+  labels: Float32Array;
+}
+
+/** The sample that the link options `Given` ask for. */
+export type LinkSampleFor<S extends Shape, Name, Given> = Name extends "hgt"
+  ? Given extends { options: { time: object } }
+    ? Required<HgtSample<S>>
+    : HgtSample<S>
+  : NeighborSampleFor<S, Given extends { options: infer Options } ? Options : unknown>;
+
+/** @internal */
+export const LINK_KEYS = ["sampler", "options", "negatives", "hide"] as const;
+const SAMPLERS = { neighbors: checkNeighborOptions, hgt: checkHgtOptions };
+
+/** A subgraph around links and their negatives, in which the links themselves cannot be seen. */
+export function sampleLinks<S extends Shape, Name extends LinkSamplerName, const Given = unknown>(
+  graph: Graph<S>,
+  links: NoInfer<Links<S>>,
+  options: Inferring<Given, LinkOptions<NoInfer<S>, Name>>,
+): { sample: LinkSampleFor<S, Name, Given>; pairs: Pairs };
+export function sampleLinks(graph: unknown, links: unknown, options: unknown): unknown {
+  const store = storeOf(graph);
+  return store.run(planLinks(store.layout, links, options));
+}
+
+/** The relation that is named as this one's reverse, or that this one is named after, unless it is its mirror. */
+function namedReverses(layout: Layout, { source, target, bareName, mirror }: Relation): Relation[] {
+  const names = [`rev_${bareName}`, ...(bareName.startsWith("rev_") ? [bareName.slice("rev_".length)] : [])];
+  return names
+    .flatMap((name) => layout.relationsByName.get(`${target.name}:${name}:${source.name}`) ?? [])
+    .filter(({ index }) => index !== mirror);
+}
+
+function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sample: unknown; pairs: Pairs }> {
+  const checked = checkLinks(layout, links);
+  const { relation, count, columns } = checked;
+  const given = checkOptions(options, "options", [...LINK_KEYS, "seed"]);
+  const sampler = checkChoice(given.sampler ?? null, "sampler", ["neighbors", "hgt"]);
+  const entries = entriesOf(given.options ?? null, "options");
+  if (entries.some(([key]) => key === "seed")) throw invalid("options.seed is given, but seed goes beside options");
+  const expansion = SAMPLERS[sampler](layout, Object.fromEntries(entries), undefined);
+  const negatives =
+    given.negatives === undefined
+      ? undefined
+      : checkNegatives(layout, relation, checkOptions(given.negatives, "negatives", NEGATIVE_KEYS), "negatives.");
+  const hide = checkFlag(given.hide ?? true, "hide");
+  const seed = checkSeed(given.seed);
+  const { linkTimes } = expansion;
+  if ("src" in columns && linkTimes && !columns.times)
+    throw invalid("links.times is missing, but without time.until each link needs a time of its own");
+  if ("times" in columns && !linkTimes)
+    throw invalid("links.times would go unused, since only neighbour sampling with time and no until takes them");
+
+  const indexes = {
+    runs: runIndex,
+    edges: hide ? sortedOutEdges(relation) : undefined,
+    reverses: hide ? namedReverses(layout, relation).map(sortedOutEdges) : [],
+  };
+  return plan(indexes, (call, { runs, edges, reverses }) => {
+    const { kernels } = call;
+    const times = linkTimes && writeTimes(call, linkTimes.names);
+    const written = writeLinks(call, checked, negatives?.count ?? 0, times);
+    const found = call.read(records.Links, written);
+    if (linkTimes?.hasWindow) checkFiniteForWindow(call.view(Float64Array, found.times, count));
+    if (negatives) drawNegatives(call, written, negatives, kernels.deriveSeed(seed, 0), times);
+
+    const sample = kernels.createSample(call.graph, runs);
+    for (const reverse of hide && reverses.length === 0 ? [ABSENT] : reverses)
+      kernels.hideLinks(sample, written, edges, reverse, times ?? ABSENT);
+    kernels.rootLinks(sample, written, expansion.isDisjoint);
+    const numPairs = count * (1 + found.numNegatives);
+    const pairs = {
+      src: call.copyOut(Int32Array, found.src, numPairs),
+      dst: call.copyOut(Int32Array, found.dst, numPairs),
+      labels: newArray(Float32Array, numPairs, "the labels").fill(1, 0, count),
+    };
+    const until = times && kernels.timesByRoot(sample, written);
+    return { sample: expansion.expand(call, sample, kernels.deriveSeed(seed, 1), until), pairs };
+  });
+}
+
+/** @internal Its roots are links. */
+export const linkSampler: Sampler<{ sample: unknown; pairs: Pairs }> = {
+  makesSubgraph: true,
+  isBatch: true,
+  split(layout, links, options) {
+    const { relation, count, columns } = checkLinks(layout, links);
+    return {
+      count,
+      take(positions) {
+        const taken = Object.entries(columns).map(([name, values]) => [name, gatherRows(values, 1, positions)]);
+        return { roots: { relation: relation.name, ...Object.fromEntries(taken) }, options };
+      },
+    };
+  },
+  plan: planLinks,
+};
