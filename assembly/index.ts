@@ -15,18 +15,23 @@ export { allocateEdgeLists, fillEdgeLists, isRare, listEdgesStretch } from "./gr
 export { classifyEdges, groupColumns, groupStretch, markValued, numberEdgesByPosition } from "./graph/from-csc";
 export { buildIdIndex, enterIdsStretch, findEndpoints } from "./graph/id-index";
 export {
+  addLabels,
   allocateStoredLabels,
   createLabelBatch,
   createLabelTable,
   enterStoredLabels,
+  eraseLabel,
   findLabels,
+  joinLabels,
   labelOffsets,
+  reserveLabels,
   splitJoinedLabels,
 } from "./graph/labels";
 export {
   allocateOutEdges,
   countParallelStretch,
   mirroredOutEdges,
+  refreshOutEdges,
   transpose,
   transposeStretch,
 } from "./graph/out-edges";
@@ -35,7 +40,7 @@ export { dropMarked, hashRemovedIds, markRemoved, markRemovedStretch } from "./g
 export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-index";
 export { allocateTimeOrder, sortByTime, sortByTimeStretch } from "./graph/time-order";
 export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
-export { checkWeights } from "./graph/weights";
+export { checkWeights, checkWeightsStretch } from "./graph/weights";
 export { isAscii } from "./io/bytes";
 export { largestOf, parseIndexes, parseNumbers } from "./io/cells";
 export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
@@ -43,18 +48,19 @@ export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "./io
 export { hideLinks } from "./links/hide";
 export { readLinkTimes } from "./links/links";
 export { drawNegatives } from "./links/negatives";
-export { allocateNodeWeights, fillNodeWeights, findBadWeight } from "./links/node-weights";
+export { allocateNodeWeights, fillNodeWeights, findBadWeight, refreshNodeWeights } from "./links/node-weights";
 export { rootLinks, timesByRoot } from "./links/roots";
 export { createSplit, cutSplit, keyAtRandom, keyByTime } from "./links/split";
+export * from "./live/exports";
 export { sampleNeighbors } from "./neighbors/hops";
-export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
+export { rankParallelEdges, rankStretch, refreshParallelRanks } from "./neighbors/parallel-ranks";
 export * from "./points/exports";
 export { permutation } from "./shuffle/permutation";
 export { sampleHgt } from "./subgraphs/hgt";
 export { inducedSubgraph } from "./subgraphs/induce";
 export { relabelOneHop } from "./subgraphs/relabel";
 export { createSample, excludeIds, setRoots } from "./subgraphs/sample";
-export { aliasStretch, allocateAliasTable, fillAliasTable } from "./walks/alias";
+export { aliasStretch, allocateAliasTable, fillAliasTable, refreshAliasTable } from "./walks/alias";
 export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
 export { allocateMassSums, fillMassSums } from "./walks/slot-masses";
 export { createWalker, walk } from "./walks/walk";

@@ -34,6 +34,7 @@ export type { Links } from "./links/links.js";
 export { type NegativeOptions, sampleNegatives } from "./links/negatives.js";
 export { type LinkOptions, type Pairs, sampleLinks } from "./links/sample-links.js";
 export { type SplitOptions, splitEdges } from "./links/split.js";
+export { LiveGraph } from "./live/live-graph.js";
 export { type Block, toBlocks } from "./neighbors/blocks.js";
 export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./neighbors/neighbors.js";
 export type { CloudOptions } from "./points/clouds.js";

@@ -18,7 +18,7 @@ export type EdgeLists = Slice<Table<ListedEdge>>;
 /** Whether searching the columns of a relation's targets would cost more than reading its edges. */
 export function isRare(graph: Graph, relation: i32): bool {
   const targets = graph.targetsOf(relation);
-  return targets.soleRelation === NONE && graph.relations[relation].numEdges >> 1 < targets.count;
+  return !graph.isLive && targets.soleRelation === NONE && graph.relations[relation].numEdges >> 1 < targets.count;
 }
 
 export function allocateEdgeLists(graph: Graph): EdgeLists {

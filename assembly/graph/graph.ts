@@ -10,6 +10,8 @@ export class NodeType {
   /** The global id of the type's first node. */
   start: i32;
   count: i32;
+  /** The ids that the type has, spare ones included. */
+  room: i32;
   /** The edges into the type. */
   numEdges: i32;
   /** The one relation that points at this type, or NONE if there are none or several. */
@@ -17,6 +19,10 @@ export class NodeType {
 
   @inline get end(): i32 {
     return this.start + this.count;
+  }
+
+  @inline has(node: i32): bool {
+    return <u32>(node - this.start) < <u32>this.count;
   }
 }
 
@@ -26,36 +32,89 @@ export class Relation {
   targetType: i32;
   /** The relation with the same edges turned round (itself, if undirected), or NONE. */
   mirror: i32;
+  /** The relation whose runs are this one's out-edges: the mirror or, in a live graph, a hidden one. */
+  transposed: i32;
   numEdges: i32;
   /** Edge ids are below this. */
   idLimit: i32;
 }
 
+export const WORDS_PER_STORED_RUN: i32 = 5;
+
+/** A run of a live graph, which lies in room of its own. */
+@unmanaged
+export class StoredRun {
+  relation: i32;
+  begin: i32;
+  end: i32;
+  roomBegin: i32;
+  roomEnd: i32;
+
+  @inline get length(): i32 {
+    return this.end - this.begin;
+  }
+
+  settle(begin: i32, length: i32, room: i32): void {
+    this.begin = begin;
+    this.end = begin + length;
+    this.roomBegin = begin;
+    this.roomEnd = begin + room;
+  }
+}
+
 /** One thread's view of a graph. docs/architecture.md defines the words that kernels use for its parts. */
 @unmanaged
 export class Graph {
+  // Global ids and positions are below these. A live graph has spare ones.
   numNodes: i32;
   numEdges: i32;
   numTypes: i32;
   numRelations: i32;
   types: Table<NodeType>;
+  /** A live graph's hidden relations follow the `numRelations` that users see. */
   relations: Table<Relation>;
-  /**
-   * Node v's column is the positions [begins[v], ends[v]), grouped by relation and otherwise in input order. Where
-   * columns have no gaps between them, `ends` is `begins` shifted by one.
-   */
+  /** Node v's column is the positions [begins[v], ends[v]), grouped by relation and otherwise in input order. */
   begins: Ids;
   ends: Ids;
   sources: Ids;
   edgeIds: Ids;
   /** Absent when there is at most one relation. */
   relationOf: Slice<u16>;
+  /**
+   * What a live graph has in place of those bounds and `relationOf`. At `directories[v]` in `runWords` is the number of
+   * v's runs, and then the runs, in order of relation. At 0 is a directory with none, and then an empty run.
+   */
+  directories: Ids;
+  runWords: Ids;
   /** A word per node in place of a hash map. All zero between calls: a kernel clears what it touched. */
   nodeTable: Ids;
   /** A bit per node or edge, likewise. */
   marks: Bitset;
   /** By node. Absent if none has been removed. */
   removed: Bitset;
+
+  @inline get isLive(): bool {
+    return this.directories.exists;
+  }
+
+  @inline numStoredRuns(node: i32): i32 {
+    return this.runWords[this.directories[node]];
+  }
+
+  @inline storedRuns(node: i32): Table<StoredRun> {
+    return changetype<Table<StoredRun>>(this.runWords.from(this.directories[node] + 1));
+  }
+
+  @inline get noRun(): StoredRun {
+    return changetype<StoredRun>(this.runWords.from(1));
+  }
+
+  /** `noRun` if the node has none. */
+  storedRun(node: i32, relation: i32): StoredRun {
+    const runs = this.storedRuns(node);
+    for (let i = this.numStoredRuns(node) - 1; i >= 0; i--) if (runs[i].relation === relation) return runs[i];
+    return this.noRun;
+  }
 
   @inline isRemoved(node: i32): bool {
     return changetype<usize>(this.removed) !== 0 && this.removed.at(node) !== 0;
@@ -74,11 +133,13 @@ export class Graph {
   }
 
   /** Where the in-edges of `node` in `relation` begin. */
-  @inline runBegin(node: i32, relation: i32): i32 {
+  runBegin(node: i32, relation: i32): i32 {
+    if (this.isLive) return this.storedRun(node, relation).begin;
     return this.relationOf.exists ? this.lowerBound(this.begins[node], this.ends[node], relation) : this.begins[node];
   }
 
-  @inline runEnd(node: i32, relation: i32): i32 {
+  runEnd(node: i32, relation: i32): i32 {
+    if (this.isLive) return this.storedRun(node, relation).end;
     return this.relationOf.exists ? this.lowerBound(this.begins[node], this.ends[node], relation + 1) : this.ends[node];
   }
 

@@ -1,6 +1,7 @@
 // A lazy index from a relation's edge ids to their edges. It holds targets and not positions, so that it stays true
 // when a column moves. Ids may be sparse, so its entries lie in pages, which exist only where there are ids.
 import { indexOf, lowerBound } from "../core/search";
+import { release } from "../engine/host";
 import { List, list } from "../engine/list";
 import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
@@ -62,13 +63,44 @@ export class IdIndex {
   static create(relation: i32, idLimit: i32): IdIndex {
     const index = record<IdIndex>();
     index.relation = relation;
-    index.numPages = (idLimit >> PAGE_BITS) + 1;
-    index.pages = zeros<Ids>(index.numPages);
+    index.reach(idLimit);
     index.repeats = list<i32>();
     return index;
   }
 
-  enter(id: i32, target: i32): void {
+  /** Makes room for the ids below `idLimit`. */
+  reach(idLimit: i32): void {
+    if (idLimit >> PAGE_BITS < this.numPages) return;
+    const numPages = max((idLimit >> PAGE_BITS) + 1, this.numPages + (this.numPages >> 1));
+    const pages = zeros<Ids>(numPages);
+    pages.copyFrom(this.pages, this.numPages);
+    release(this.pages.address(0));
+    this.pages = pages;
+    this.numPages = numPages;
+  }
+
+  enterEdges(graph: Graph, node: i32, begin: i32, end: i32): void {
+    const target = node - graph.targetsOf(this.relation).start;
+    const isUndirected = graph.relations[this.relation].mirror === this.relation;
+    for (let at = begin; at < end; at++)
+      if (!isUndirected || graph.sources[at] <= node) this.enter(graph.edgeIds[at], target);
+  }
+
+  /** Returns false if several edges have the id, since some of them may be left. */
+  forget(id: i32): bool {
+    const page = this.pages[id >> PAGE_BITS];
+    const entry = page.exists ? page[id & (PAGE_IDS - 1)] : 0;
+    if (entry <= 0) return entry === 0;
+    page[id & (PAGE_IDS - 1)] = 0;
+    page[PAGE_IDS] -= 1;
+    if (page[PAGE_IDS] === 0) {
+      this.pages[id >> PAGE_BITS] = changetype<Ids>(0);
+      this.givePage(page);
+    }
+    return true;
+  }
+
+  @inline private enter(id: i32, target: i32): void {
     const page = this.pageFor(id);
     const earlier = page[id & (PAGE_IDS - 1)];
     if (earlier === 0) {
@@ -133,13 +165,8 @@ export function buildIdIndex(graph: Graph, relation: i32): IdIndex {
 }
 
 export function enterIdsStretch(graph: Graph, index: IdIndex, first: i32, last: i32): void {
-  const relation = index.relation;
-  const start = graph.targetsOf(relation).start;
-  const isUndirected = graph.relations[relation].mirror === relation;
-  for (let node = first; node < last; node++) {
-    for (let at = graph.runBegin(node, relation), end = graph.runEnd(node, relation); at < end; at++)
-      if (!isUndirected || graph.sources[at] <= node) index.enter(graph.edgeIds[at], node - start);
-  }
+  for (let node = first; node < last; node++)
+    index.enterEdges(graph, node, graph.runBegin(node, index.relation), graph.runEnd(node, index.relation));
 }
 
 /** Writes the ends of each edge, within their types. Returns the first that is gone or shares its id, or NONE. */

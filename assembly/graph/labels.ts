@@ -6,7 +6,7 @@ import { discard } from "../core/staging";
 import { release } from "../engine/host";
 import { List, list, Table, table } from "../engine/list";
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
-import { NONE } from "./graph";
+import { Graph, NONE } from "./graph";
 
 /** Labels whose slots and text fit the L1 cache together. */
 const BLOCK: i32 = 128;
@@ -47,7 +47,7 @@ export class LabelTable {
   /** Each piece's first address and length. */
   pieces: List<u32>;
   /** The same of each label, by id. */
-  private spans: Slice<u32>;
+  spans: Slice<u32>;
   private roomInPiece: u32;
 
   private slots: Table<Slot>;
@@ -86,17 +86,54 @@ export class LabelTable {
     }
   }
 
-  /** Gives the labels the next ids. Returns the id of the first that repeats an earlier one, or NONE. */
-  enter(batch: LabelBatch, text: Slice<u8>, count: i32): i32 {
+  /** Gives a type's labels the next ids. Returns the id of the first that repeats an earlier one, or NONE. */
+  enter(graph: Graph, type: i32, batch: LabelBatch, text: Slice<u8>, count: i32): i32 {
     for (let i = 0; i < count; i++) {
       if (i % BLOCK === 0) this.fetchSlots(batch, text, i, min(i + BLOCK, count));
       const label = text.address(batch.begins[i]);
       const length = <u32>(batch.ends[i] - batch.begins[i]);
+      const isRemoved = graph.isRemoved(graph.types[type].start + this.count);
+      if (this.spans.exists) this.setSpan(this.count, label, isRemoved ? 0 : length);
+      if (isRemoved) {
+        this.count++;
+        continue;
+      }
       const slot = this.search(batch.hashes[i], label, length);
       if (slot.entry !== 0) return this.count;
+      this.numBytes += length;
       this.occupy(slot, batch.hashes[i], label, length);
     }
     return NONE;
+  }
+
+  /** Erases a label from a growing table. Its id is not used again. */
+  erase(id: i32): void {
+    const label = this.addressOf(id);
+    const length = this.lengthOf(id);
+    let gap = this.homeOf(this.hashOf(label, length));
+    while (this.slots[gap].entry !== id + 1) gap = this.after(gap);
+    // A later label moves into the gap if a search for it would pass there: Knuth, TAOCP 6.4, Algorithm R.
+    for (let place = this.after(gap); this.slots[place].entry !== 0; place = this.after(place)) {
+      const home = this.homeOfSlot(this.slots[place]);
+      if (gap < place ? home > gap && home <= place : home > gap || home <= place) continue;
+      v128.store(changetype<usize>(this.slots[gap]), v128.load(changetype<usize>(this.slots[place])));
+      gap = place;
+    }
+    v128.store(changetype<usize>(this.slots[gap]), i32x4.splat(0));
+    memory.fill(label, 0, length);
+    this.numBytes -= length;
+    this.setSpan(id, label, 0);
+  }
+
+  /** Afterwards, `find` can add so many labels to a growing table without allocating. If this fails, nothing is lost. */
+  reserve(count: i32, numBytes: f64): void {
+    if (<f64>this.count + count >= this.capacity) this.grow(max(2 * this.capacity, this.count + count + 1));
+    if (numBytes >= this.roomInPiece) this.startPiece(numBytes);
+  }
+
+  @inline private setSpan(id: i32, label: usize, length: u32): void {
+    this.spans[2 * id] = <u32>label;
+    this.spans[2 * id + 1] = length;
   }
 
   @inline addressOf(id: i32): usize {
@@ -192,11 +229,7 @@ export class LabelTable {
 
   private add(slot: Slot, hash: u32, label: usize, length: u32): i32 {
     const pieces = this.pieces;
-    if (length >= this.roomInPiece) {
-      this.roomInPiece = <u32>max(<f64>length + 1, min(this.numBytes + 1024, LONGEST_PIECE));
-      pieces.push(<u32>uninitialized<u8>(this.roomInPiece).address(0));
-      pieces.push(0);
-    }
+    if (length >= this.roomInPiece) this.startPiece(length);
     const piece = pieces.data.from(pieces.length - 2);
     const copy = piece[0] + piece[1];
     memory.copy(copy, label, length);
@@ -204,36 +237,47 @@ export class LabelTable {
     this.roomInPiece -= length;
     this.numBytes += length;
     const id = this.count;
-    this.spans[2 * id] = copy;
-    this.spans[2 * id + 1] = length;
+    this.setSpan(id, copy, length);
     this.occupy(slot, hash, copy, length);
-    if (this.count === this.capacity) this.grow();
+    if (this.count === this.capacity) this.grow(2 * this.capacity);
     return id;
   }
 
-  private grow(): void {
+  private startPiece(leastBytes: f64): void {
+    const room = max(leastBytes + 1, min(this.numBytes + 1024, LONGEST_PIECE));
+    this.pieces.reserve(2);
+    this.pieces.push(<u32>uninitialized<u8>(room).address(0));
+    this.pieces.push(0);
+    this.roomInPiece = <u32>room;
+  }
+
+  private homeOfSlot(slot: Slot): i32 {
+    return this.homeOf(slot.hash & HASH_MARK ? slot.hash : this.hashOf(changetype<usize>(slot), slot.hash >> 24));
+  }
+
+  private grow(capacity: i32): void {
+    const spans = uninitialized<u32>(2 * <f64>capacity);
+    spans.copyFrom(this.spans, 2 * this.count);
+    release(this.spans.address(0));
+    this.spans = spans;
+
     const old = this.slots;
     const numOld = this.numSlots;
-    this.makeSlots(2 * this.capacity);
+    this.makeSlots(capacity);
     for (let i = 0; i < numOld; i++) {
       if (old[i].entry === 0) continue;
-      const hash = old[i].hash;
-      let place = this.homeOf(hash & HASH_MARK ? hash : this.hashOf(changetype<usize>(old[i]), hash >> 24));
+      let place = this.homeOfSlot(old[i]);
       while (this.slots[place].entry !== 0) place = this.after(place);
       v128.store(changetype<usize>(this.slots[place]), v128.load(changetype<usize>(old[i])));
     }
     release(changetype<usize>(old));
-
-    const spans = uninitialized<u32>(2 * <f64>this.capacity);
-    spans.copyFrom(this.spans, 2 * this.count);
-    release(this.spans.address(0));
-    this.spans = spans;
   }
 
   private makeSlots(capacity: i32): void {
+    const numSlots = <i32>(SLOTS_PER_LABEL * capacity) + 1;
+    this.slots = table<Slot>(numSlots);
+    this.numSlots = numSlots;
     this.capacity = capacity;
-    this.numSlots = <i32>(SLOTS_PER_LABEL * capacity) + 1;
-    this.slots = table<Slot>(this.numSlots);
   }
 }
 
@@ -291,6 +335,8 @@ export function allocateStoredLabels(count: i32, seed: f64): LabelTable {
 
 /** Enters the next `count` of the labels that a graph stores. */
 export function enterStoredLabels(
+  graph: Graph,
+  type: i32,
   labels: LabelTable,
   batch: LabelBatch,
   offsets: Ids,
@@ -299,7 +345,7 @@ export function enterStoredLabels(
 ): i32 {
   batch.begins = offsets.from(labels.count);
   batch.ends = batch.begins.from(1);
-  return labels.enter(batch, text, count);
+  return labels.enter(graph, type, batch, text, count);
 }
 
 export function findLabels(
@@ -314,4 +360,27 @@ export function findLabels(
 
 export function labelOffsets(labels: LabelTable): Ids {
   return labels.offsets();
+}
+
+export function reserveLabels(labels: LabelTable, count: i32, numBytes: f64): void {
+  labels.reserve(count, numBytes);
+}
+
+/** Adds labels that are all new, and for which room has been reserved. */
+export function addLabels(labels: LabelTable, batch: LabelBatch, offsets: Ids, text: Slice<u8>, count: i32): void {
+  batch.begins = offsets;
+  batch.ends = offsets.from(1);
+  labels.find(batch, text, count, true);
+}
+
+export function eraseLabel(labels: LabelTable, id: i32): void {
+  labels.erase(id);
+}
+
+/** The labels' text, one after another. `offsets` are from `labelOffsets`. */
+export function joinLabels(labels: LabelTable, offsets: Ids): Slice<u8> {
+  const text = uninitialized<u8>(offsets[labels.count]);
+  for (let id = 0; id < labels.count; id++)
+    memory.copy(text.address(offsets[id]), labels.addressOf(id), labels.lengthOf(id));
+  return text;
 }

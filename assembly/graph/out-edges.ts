@@ -49,24 +49,29 @@ export class OutEdges {
 
 /** The in-edges of a relation's mirror are its out-edges, so at most their bounds need storing. */
 export function mirroredOutEdges(graph: Graph, relation: i32): OutEdges {
-  const mirror = graph.relations[relation].mirror;
   const sources = graph.sourcesOf(relation);
   const edges = record<OutEdges>();
   edges.relation = relation;
+  edges.numSlots = graph.numEdges;
   edges.targets = graph.sources;
   edges.begins = graph.begins;
   edges.ends = graph.ends;
-  if (sources.soleRelation === mirror) return edges;
+  if (!graph.isLive && sources.soleRelation === graph.relations[relation].transposed) return edges;
 
-  const bounds = uninitialized<i32>(2 * <f64>sources.count).from(-2 * sources.start);
-  for (let node = sources.start; node < sources.end; node++) {
-    bounds[2 * node] = graph.runBegin(node, mirror);
-    bounds[2 * node + 1] = graph.runEnd(node, mirror);
-  }
-  edges.begins = bounds;
-  edges.ends = bounds.from(1);
+  edges.begins = uninitialized<i32>(2 * <f64>sources.room).from(-2 * sources.start);
+  edges.ends = edges.begins.from(1);
   edges.boundsShift = 1;
+  for (let node = sources.start; node < sources.end; node++) findBounds(graph, edges, node);
   return edges;
+}
+
+export function refreshOutEdges(graph: Graph, edges: OutEdges, nodes: Ids, count: i32): void {
+  for (let i = 0; i < count; i++) if (graph.sourcesOf(edges.relation).has(nodes[i])) findBounds(graph, edges, nodes[i]);
+}
+
+function findBounds(graph: Graph, edges: OutEdges, node: i32): void {
+  edges.begins[2 * node] = graph.runBegin(node, graph.relations[edges.relation].transposed);
+  edges.ends[2 * node] = graph.runEnd(node, graph.relations[edges.relation].transposed);
 }
 
 export function allocateOutEdges(graph: Graph, relation: i32): OutEdges {

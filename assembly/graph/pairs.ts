@@ -1,23 +1,52 @@
-// Finds the edges between two nodes.
+// Finds the edges between two nodes. A packed graph's out-edges are sorted for this. A live graph's are in the order they
+// came, so the shorter of the two nodes' runs is scanned.
+import { indexOf, lowerBound } from "../core/search";
 import { Ids, Slice } from "../engine/slice";
 import { Graph } from "./graph";
 import { FoundEdges } from "./id-index";
 import { OutEdges } from "./out-edges";
 
 /** Lists the edges from `source` to `target`, in place of what `found` held. */
-export function findBetween(_graph: Graph, edges: OutEdges, source: i32, target: i32, found: FoundEdges): void {
+export function findBetween(graph: Graph, edges: OutEdges, source: i32, target: i32, found: FoundEdges): void {
   found.clear();
   const end = edges.end(source);
+  if (!graph.isLive) {
+    for (
+      let slot = edges.lowerBound(edges.begin(source), end, target);
+      slot < end && edges.targets[slot] === target;
+      slot++
+    )
+      found.push(target, edges.positions[slot]);
+    return;
+  }
+
+  const run = graph.storedRun(target, edges.relation);
+  if (end - edges.begin(source) < run.length) {
+    let slot = indexOf(edges.targets, edges.begin(source), end, target);
+    for (let first = run.begin; slot < end; slot = indexOf(edges.targets, slot + 1, end, target)) {
+      const at = lowerBound(graph.edgeIds, first, run.end, graph.edgeIds[slot]);
+      // Only ids from `fromCSC` can be out of order.
+      if (at === run.end || graph.sources[at] !== source) break;
+      found.push(target, at);
+      first = at + 1;
+    }
+    if (slot === end) return;
+    found.clear();
+  }
   for (
-    let slot = edges.lowerBound(edges.begin(source), end, target);
-    slot < end && edges.targets[slot] === target;
-    slot++
+    let at = indexOf(graph.sources, run.begin, run.end, source);
+    at < run.end;
+    at = indexOf(graph.sources, at + 1, run.end, source)
   )
-    found.push(target, edges.positions[slot]);
+    found.push(target, at);
 }
 
-export function areJoined(_graph: Graph, edges: OutEdges, source: i32, target: i32): bool {
-  return edges.connects(source, target);
+export function areJoined(graph: Graph, edges: OutEdges, source: i32, target: i32): bool {
+  if (!graph.isLive) return edges.connects(source, target);
+  const run = graph.storedRun(target, edges.relation);
+  const end = edges.end(source);
+  if (run.length < end - edges.begin(source)) return indexOf(graph.sources, run.begin, run.end, source) < run.end;
+  return indexOf(edges.targets, edges.begin(source), end, target) < end;
 }
 
 export function hasEdges(graph: Graph, edges: OutEdges, src: Ids, dst: Ids, count: i32, out: Slice<u8>): void {

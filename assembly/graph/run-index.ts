@@ -35,7 +35,11 @@ export function allocateRunIndex(graph: Graph, hasRoom: bool): RunIndex {
       runs.begins = graph.begins;
       runs.ends = graph.ends;
       runs.stride = 1;
-    } else if (hasRoom && <f64>nodes.count * runs.numRelations * FEWEST_EDGES_PER_ENTRY <= nodes.numEdges) {
+    } else if (
+      hasRoom &&
+      !graph.isLive &&
+      <f64>nodes.count * runs.numRelations * FEWEST_EDGES_PER_ENTRY <= nodes.numEdges
+    ) {
       // Each node has an entry for its column's end, so that it does not depend on where the next column lies.
       runs.stride = runs.numRelations + 1;
       runs.begins = uninitialized<i32>(<f64>nodes.count * runs.stride).from(-nodes.start * runs.stride);

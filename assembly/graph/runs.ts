@@ -66,6 +66,22 @@ export class Runs {
     words.length = length;
   }
 
+  /** Becomes one node's runs, each with its relation as its row. */
+  listColumn(graph: Graph, node: i32): void {
+    this.clear();
+    if (graph.isLive) {
+      for (let i = 0; i < graph.numStoredRuns(node); i++) {
+        const run = graph.storedRuns(node)[i];
+        if (run.length > 0 && run.relation < graph.numRelations) this.push(run.relation, run.begin, run.end);
+      }
+      return;
+    }
+    for (let begin = graph.begins[node], end = begin; begin < graph.ends[node]; begin = end) {
+      end = graph.endOfRun(begin, graph.ends[node]);
+      this.push(graph.relationAt(begin), begin, end);
+    }
+  }
+
   /** Becomes the whole columns of a block of nodes, and brings their sources into the cache. */
   fetchColumns(graph: Graph, nodes: Ids, count: i32): void {
     prefetch(graph.begins, nodes, count);
@@ -136,7 +152,8 @@ export class RunsByRelation {
   /** Adds the runs of `nodes[first]` to `nodes[last - 1]`, which are of the type that `index` covers. */
   collect(graph: Graph, index: TypeRuns, nodes: Ids, first: i32, last: i32): void {
     for (; first < last; first += BLOCK) {
-      if (index.begins.exists) this.lookUp(index, nodes, first, min(first + BLOCK, last));
+      if (graph.isLive) this.readDirectories(graph, nodes, first, min(first + BLOCK, last));
+      else if (index.begins.exists) this.lookUp(index, nodes, first, min(first + BLOCK, last));
       else this.search(graph, nodes, first, min(first + BLOCK, last));
     }
   }
@@ -150,6 +167,20 @@ export class RunsByRelation {
     discard(sum);
     for (let j = 0; j < index.numRelations; j++)
       this[index.relations[j]].pushAll(begins.from(j), index.ends.from(j), stride, nodes, first, last);
+  }
+
+  private readDirectories(graph: Graph, nodes: Ids, first: i32, last: i32): void {
+    prefetch(graph.directories, nodes.from(first), last - first);
+    let sum = 0;
+    for (let row = first; row < last; row++) sum += graph.numStoredRuns(nodes[row]);
+    discard(sum);
+    for (let row = first; row < last; row++) {
+      const runs = graph.storedRuns(nodes[row]);
+      for (let i = 0, count = graph.numStoredRuns(nodes[row]); i < count; i++) {
+        const run = runs[i];
+        if (run.length > 0 && run.relation < graph.numRelations) this[run.relation].push(row, run.begin, run.end);
+      }
+    }
   }
 
   private search(graph: Graph, nodes: Ids, first: i32, last: i32): void {

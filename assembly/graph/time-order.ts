@@ -4,6 +4,7 @@ import { Ranking } from "../core/ranking";
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph } from "./graph";
+import { Runs } from "./runs";
 import { Times } from "./times";
 
 @unmanaged
@@ -80,8 +81,9 @@ export function allocateTimeOrder(graph: Graph): TimeOrder {
 
 export function sortByTime(graph: Graph, times: Times, order: TimeOrder): void {
   const ranking = Ranking.create();
+  const runs = Runs.create();
   for (let first = 0; first < graph.numNodes; first += STRETCH)
-    sortByTimeStretch(graph, times, order, ranking, first, min(first + STRETCH, graph.numNodes));
+    sortByTimeStretch(graph, times, order, ranking, runs, first, min(first + STRETCH, graph.numNodes));
 }
 
 export function sortByTimeStretch(
@@ -89,13 +91,12 @@ export function sortByTimeStretch(
   times: Times,
   order: TimeOrder,
   ranking: Ranking,
+  runs: Runs,
   first: i32,
   last: i32,
 ): void {
   for (let node = first; node < last; node++) {
-    for (let begin = graph.begins[node], end = begin; begin < graph.ends[node]; begin = end) {
-      end = graph.endOfRun(begin, graph.ends[node]);
-      order.sortRun(graph, times, graph.relationAt(begin), begin, end, ranking);
-    }
+    runs.listColumn(graph, node);
+    for (let i = 0; i < runs.length; i++) order.sortRun(graph, times, runs[i].row, runs[i].begin, runs[i].end, ranking);
   }
 }

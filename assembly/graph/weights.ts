@@ -1,5 +1,7 @@
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
+import { STRETCH } from "../engine/stretch";
 import { Graph, NONE, Values } from "./graph";
+import { Runs } from "./runs";
 
 // Weights beyond these are scaled by a power of two, so that no sum or quotient of them overflows.
 const HUGE: f64 = 1e280;
@@ -9,10 +11,13 @@ const TWO_TO_100: f64 = 1267650600228229401496703205376.0;
 /** An edge attribute that has been checked for use as weights. */
 @unmanaged
 export class Weights {
-  /** By relation: the position of a weight that is negative or not finite, or NONE. */
-  faults: Ids;
+  /** By relation: the id of an edge whose weight is negative or not finite, or NONE, and that weight. */
+  badIds: Ids;
+  badValues: Slice<f64>;
   values: Values;
   scale: f64;
+  private largest: f64;
+  private hasTiny: bool;
 
   /** A relation without weights is given address 0. */
   @inline get exists(): bool {
@@ -25,7 +30,27 @@ export class Weights {
     return this.scale !== 1 && value > 0 ? max(value * this.scale, f64.MIN_VALUE) : value;
   }
 
-  /** The same for consecutive positions. It may write one more. */
+  check(graph: Graph, relation: i32, begin: i32, end: i32): void {
+    let largest = this.largest;
+    for (let at = begin; at < end; at++) {
+      const value = this.values.at(at);
+      if (value >= 0 && value < Infinity) {
+        if (value > largest) largest = value;
+        if (value < TINY && value > 0) this.hasTiny = true;
+      } else if (this.badIds[relation] === NONE) {
+        this.badIds[relation] = graph.edgeIds[at];
+        this.badValues[relation] = value;
+      }
+    }
+    this.largest = largest;
+  }
+
+  chooseScale(): void {
+    if (this.largest > HUGE) this.scale = 1 / TWO_TO_100;
+    else this.scale = this.hasTiny && this.largest * TWO_TO_100 <= HUGE ? TWO_TO_100 : 1;
+  }
+
+  /** `at` for consecutive positions. It may write one more. */
   copyTo(out: Slice<f64>, first: i32, count: i32): void {
     if (this.values.isFloat64) {
       for (let i = 0; i < count; i++) out[i] = this.at(first + i);
@@ -40,20 +65,20 @@ export class Weights {
 
 export function checkWeights(graph: Graph, values: Values): Weights {
   const weights = record<Weights>();
-  const faults = uninitialized<i32>(graph.numRelations);
-  for (let relation = 0; relation < graph.numRelations; relation++) faults[relation] = NONE;
-  let largest: f64 = 0;
-  let hasTiny = false;
-  for (let at = graph.numEdges - 1; at >= 0; at--) {
-    const value = values.at(at);
-    if (!(value >= 0 && value < Infinity)) faults[graph.relationAt(at)] = at;
-    else if (value > largest) largest = value;
-    if (value < TINY && value > 0) hasTiny = true;
-  }
-  weights.scale = 1;
-  if (largest > HUGE) weights.scale = 1 / TWO_TO_100;
-  else if (hasTiny && largest * TWO_TO_100 <= HUGE) weights.scale = TWO_TO_100;
-  weights.faults = faults;
   weights.values = values;
+  weights.badIds = uninitialized<i32>(graph.numRelations);
+  weights.badValues = uninitialized<f64>(graph.numRelations);
+  for (let relation = 0; relation < graph.numRelations; relation++) weights.badIds[relation] = NONE;
+  const runs = Runs.create();
+  for (let first = 0; first < graph.numNodes; first += STRETCH)
+    checkWeightsStretch(graph, weights, runs, first, min(first + STRETCH, graph.numNodes));
+  weights.chooseScale();
   return weights;
+}
+
+export function checkWeightsStretch(graph: Graph, weights: Weights, runs: Runs, first: i32, last: i32): void {
+  for (let node = first; node < last; node++) {
+    runs.listColumn(graph, node);
+    for (let i = 0; i < runs.length; i++) weights.check(graph, runs[i].row, runs[i].begin, runs[i].end);
+  }
 }

@@ -1,6 +1,6 @@
 // A lazy index for drawing the nodes of a type in proportion to an attribute: a binary tree of sums.
 import { Random } from "../core/random";
-import { record, Slice, zeros } from "../engine/slice";
+import { Ids, record, Slice, zeros } from "../engine/slice";
 import { Graph, NONE, Values } from "../graph/graph";
 
 @unmanaged
@@ -64,6 +64,20 @@ export function fillNodeWeights(
     low >>= 1;
     high >>= 1;
     for (let at = low; at <= high; at++) sums[at] = sums[2 * at] + sums[2 * at + 1];
+  }
+}
+
+export function refreshNodeWeights(
+  graph: Graph,
+  type: i32,
+  values: Values,
+  weights: NodeWeights,
+  nodes: Ids,
+  count: i32,
+): void {
+  for (let i = 0; i < count; i++) {
+    const id = nodes[i] - graph.types[type].start;
+    if (graph.types[type].has(nodes[i])) fillNodeWeights(graph, type, values, weights, id, id + 1);
   }
 }
 

@@ -5,6 +5,7 @@ import { prefetch } from "../core/staging";
 import { Ids } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph } from "../graph/graph";
+import { Runs } from "../graph/runs";
 import { Exclusion } from "../subgraphs/exclusion";
 
 /**
@@ -12,28 +13,34 @@ import { Exclusion } from "../subgraphs/exclusion";
  * whether any does.
  */
 export function rankParallelEdges(graph: Graph, ranks: Ids): bool {
+  const runs = Runs.create();
   let anyRank = 0;
   for (let first = 0; first < graph.numNodes && (ranks.exists || anyRank === 0); first += STRETCH)
-    anyRank |= rankStretch(graph, ranks, first, min(first + STRETCH, graph.numNodes));
+    anyRank |= rankStretch(graph, ranks, runs, first, min(first + STRETCH, graph.numNodes));
   return anyRank !== 0;
 }
 
-export function rankStretch(graph: Graph, ranks: Ids, first: i32, last: i32): i32 {
+export function refreshParallelRanks(graph: Graph, ranks: Ids, nodes: Ids, count: i32): void {
+  const runs = Runs.create();
+  for (let i = 0; i < count; i++) rankStretch(graph, ranks, runs, nodes[i], nodes[i] + 1);
+}
+
+export function rankStretch(graph: Graph, ranks: Ids, runs: Runs, first: i32, last: i32): i32 {
   const sources = graph.sources;
   const nodeTable = graph.nodeTable;
-  for (let node = first; node < last; node++)
-    prefetch(nodeTable, sources.from(graph.begins[node]), graph.ends[node] - graph.begins[node]);
+  if (!graph.isLive) prefetch(nodeTable, sources.from(graph.begins[first]), graph.ends[last - 1] - graph.begins[first]);
   let anyRank = 0;
   for (let node = first; node < last; node++) {
-    for (let begin = graph.begins[node], end = begin; begin < graph.ends[node]; begin = end) {
-      end = graph.endOfRun(begin, graph.ends[node]);
-      for (let at = begin; at < end; at++) {
+    runs.listColumn(graph, node);
+    for (let i = 0; i < runs.length; i++) {
+      const end = runs[i].end;
+      for (let at = runs[i].begin; at < end; at++) {
         const rank = nodeTable[sources[at]];
         nodeTable[sources[at]] = rank + 1;
         anyRank |= rank;
         if (ranks.exists) ranks[at] = rank;
       }
-      for (let at = begin; at < end; at++) nodeTable[sources[at]] = 0;
+      for (let at = runs[i].begin; at < end; at++) nodeTable[sources[at]] = 0;
     }
   }
   return anyRank;

@@ -40,7 +40,7 @@ export class Exclusion {
     if (mirror !== NONE) this.push(mirror, source, positionOfId(graph, mirror, source, graph.edgeIds[position]));
   }
 
-  private push(relation: i32, target: i32, position: i32): void {
+  push(relation: i32, target: i32, position: i32): void {
     this.words.reserve(WORDS_PER_EDGE);
     const edge = this.edges[this.length];
     edge.relation = relation;

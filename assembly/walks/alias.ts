@@ -46,6 +46,22 @@ export function fillAliasTable(graph: Graph, edges: OutEdges, weights: Weights, 
     aliasStretch(edges, weights, table, shareList, workList, first, min(first + STRETCH, sources.end));
 }
 
+export function refreshAliasTable(
+  graph: Graph,
+  edges: OutEdges,
+  weights: Weights,
+  table: AliasTable,
+  nodes: Ids,
+  count: i32,
+): void {
+  const shareList = list<f64>();
+  const workList = list<i32>();
+  for (let i = 0; i < count; i++) {
+    if (graph.sourcesOf(edges.relation).has(nodes[i]))
+      aliasStretch(edges, weights, table, shareList, workList, nodes[i], nodes[i] + 1);
+  }
+}
+
 export function aliasStretch(
   edges: OutEdges,
   weights: Weights,
@@ -56,14 +72,14 @@ export function aliasStretch(
   last: i32,
 ): void {
   const firstSlot = edges.begin(first);
-  weights.values.prefetch(edges.positions.from(firstSlot), edges.end(last - 1) - firstSlot);
+  if (edges.positions.exists) weights.values.prefetch(edges.positions.from(firstSlot), edges.end(last - 1) - firstSlot);
   for (let node = first; node < last; node++) {
     const begin = edges.begin(node);
     const degree = edges.end(node) - begin;
     const shares = shareList.reserve(degree);
     let total: f64 = 0;
     let heaviest = 0;
-    for (let i = 0; i < degree; i++) shares[i] = weights.at(edges.positions[begin + i]);
+    for (let i = 0; i < degree; i++) shares[i] = weights.at(edges.positionOf(begin + i));
     for (let i = 0; i < degree; i++) {
       total += shares[i];
       if (shares[i] > shares[heaviest]) heaviest = i;

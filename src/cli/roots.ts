@@ -1,5 +1,5 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
-import { storeOf } from "../graph/graph.js";
+import { storeOf } from "../graph/reader.js";
 import { type Graph, HopkitError } from "../index.js";
 import { decoderFor } from "../io/decoding.js";
 import { Reading } from "../io/reading.js";

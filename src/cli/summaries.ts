@@ -1,6 +1,7 @@
 // What a graph or a cloud holds, in lines for people to read.
-import { type Graph, storeOf } from "../graph/graph.js";
+import type { Graph } from "../graph/graph.js";
 import { nodeAttributeNames } from "../graph/names.js";
+import { storeOf } from "../graph/reader.js";
 import type { PointCloud } from "../io/index.js";
 
 const SHOWN_LABELS = 3;

@@ -1,5 +1,6 @@
 // The latest time allowed, and whether a date means anything beside the graph's own times.
-import { type Graph, storeOf } from "../graph/graph.js";
+import type { Graph } from "../graph/graph.js";
+import { storeOf } from "../graph/reader.js";
 import { parseDate } from "../io/table/values.js";
 import { parseNumber } from "./flags.js";
 import { warn } from "./sources.js";

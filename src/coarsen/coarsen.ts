@@ -2,8 +2,9 @@ import { checkFlag, checkInteger, checkOptions, checkSeed } from "../check/value
 import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
 import { HopkitError, invalid } from "../errors.js";
-import { Graph, storeOf } from "../graph/graph.js";
+import { Graph } from "../graph/graph.js";
 import type { GraphCall, Index } from "../graph/graph-call.js";
+import { storeOf } from "../graph/reader.js";
 import type { Homogeneous, Shape } from "../graph/shape.js";
 import { plan, type Store } from "../graph/store.js";
 import { checkWeightsName, findWeights } from "../graph/weights.js";

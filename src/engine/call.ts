@@ -63,10 +63,12 @@ export class Call {
     return this.#top - size;
   }
 
-  /** Gives a large allocation back before the call ends. */
+  /** Gives a large allocation back before the call ends or, within `keep`, one of its regions. */
   release(address: number): void {
-    const at = this.#scratch.findIndex(({ start }) => start === address >>> 0);
-    if (at >= 0) this.memory.supply.scratch.give(this.#scratch.splice(at, 1)[0]);
+    const { scratch, lasting } = this.memory.supply;
+    const regions = this.#kept ?? this.#scratch;
+    const at = regions.findIndex(({ start }) => start === address >>> 0);
+    if (at >= 0) (this.#kept ? lasting : scratch).give(regions.splice(at, 1)[0]);
   }
 
   /** What `allocate` allocates outlasts the call, unless it throws. Its regions are added to `regions`. */
@@ -153,8 +155,18 @@ export class Call {
     return this.copyOut(Type, items, data.getInt32(at + List.fields.length[0], true));
   }
 
-  read<Name, Fields>(Type: RecordType<Name, Fields>, address: NoInfer<Address<Name>>): Fields {
-    return readRecord(this.memory.data, address >>> 0, Type);
+  /** Valid until the next allocation. */
+  viewList<Instance extends TypedArray>(
+    Type: ArrayType<Instance>,
+    list: NoInfer<Address<{ listOf: Like<Instance> }>>,
+  ): Instance {
+    const { data, length } = this.read(List, list as Address<never>);
+    return length > 0 ? this.view(Type, data, length) : new Type(0);
+  }
+
+  /** A record, or number `index` in a table of them. */
+  read<Name, Fields>(Type: RecordType<Name, Fields>, address: NoInfer<Address<Name>>, index = 0): Fields {
+    return readRecord(this.memory.data, (address >>> 0) + index * Type.bytes, Type);
   }
 
   write<Name, Fields>(Type: RecordType<Name, Fields>, record: NoInfer<Written<Fields>>): Address<Name> {
@@ -166,10 +178,20 @@ export class Call {
     Type: RecordType<Name, Fields>,
     records: NoInfer<readonly Written<Fields>[]>,
   ): Address<Name> {
-    const address = this.allocateBytes(records.length * Type.bytes);
+    const address = this.allocateBytes(records.length * Type.bytes) as Address<Name>;
+    this.rewrite(Type, address, records);
+    return address;
+  }
+
+  /** Writes over the records of a table, from number `first` on. */
+  rewrite<Name, Fields>(
+    Type: RecordType<Name, Fields>,
+    table: NoInfer<Address<Name>>,
+    records: NoInfer<readonly Written<Fields>[]>,
+    first = 0,
+  ): void {
     for (const [index, record] of records.entries())
-      writeRecord(this.memory.data, address + index * Type.bytes, Type, record);
-    return address as Address<Name>;
+      writeRecord(this.memory.data, (table >>> 0) + (first + index) * Type.bytes, Type, record);
   }
 
   /** A kernel's `Slice` of records. */

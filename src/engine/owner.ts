@@ -62,6 +62,11 @@ export class Owner implements Supply {
     this.indexes.set(key, index);
   }
 
+  evict(key: string): void {
+    for (const region of this.indexes.get(key)?.regions ?? []) this.pages.give(region);
+    this.indexes.delete(key);
+  }
+
   /** Takes the first of these steps that can be taken: growing, reclaiming from a worker, evicting an index. */
   #makeRoom(bytes: number): void {
     const last = this.pages.free.at(-1);
@@ -79,9 +84,7 @@ export class Owner implements Supply {
     // A call that cannot fit anyway costs no index.
     if (needed > MEMORY_LIMIT) throw tooLarge("this call", needed);
     if (unused.length === 0) throw refusal ?? noPieceOf(bytes);
-    const [key, { regions }] = unused.reduce((a, b) => ((a[1].lastUsed ?? 0) <= (b[1].lastUsed ?? 0) ? a : b));
-    this.indexes.delete(key);
-    for (const region of regions) this.pages.give(region);
+    this.evict(unused.reduce((a, b) => ((a[1].lastUsed ?? 0) <= (b[1].lastUsed ?? 0) ? a : b))[0]);
   }
 
   /** Returns the runtime's refusal, if any. */

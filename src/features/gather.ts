@@ -2,10 +2,11 @@
 import { checkIdsInPlace, checkTypedArray, type IdRange, type TypedArray } from "../check/arrays.js";
 import { checkOptions, entriesOf, isRecord } from "../check/values.js";
 import { badValue, invalid, plural } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { Layout } from "../graph/layout.js";
 import { type Axis, byRelation, byType, edgeIdRange, idRange, inheritByReverses } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import type { Inferring, Shape } from "../graph/shape.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import type { Subgraph } from "../subgraphs/subgraph.js";
 import { copyRows } from "../tensors.js";
 import type { Features, GatheredFeatures } from "./types.js";
@@ -66,10 +67,10 @@ export function gatherFromLists(layout: Layout, sample: unknown, features: Featu
 
 /** The rows of a sample's nodes and edges, from flat matrices that go by node id and edge id. */
 export function gatherFeatures<S extends Shape, Given = unknown>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   sample: Pick<Subgraph<NoInfer<S>>, "nodes" | "edges">,
   features: Inferring<Given, Features<NoInfer<S>>>,
 ): GatheredFeatures<S, Given> {
-  const { layout } = storeOf(graph);
+  const { layout } = anyStoreOf(graph);
   return gatherFromLists(layout, sample, checkFeatures(layout, features)) as GatheredFeatures<S, Given>;
 }

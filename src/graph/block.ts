@@ -22,6 +22,8 @@ export interface Blueprint {
   nodeTypes: NodeTypeBlueprint[];
   relations: RelationSchema[];
   edgeAttributes: Schema["edgeAttributes"];
+  /** A bit for each node, if a live graph removed any. */
+  removed?: Uint8Array | undefined;
 }
 
 export function checkAttributes(attributes: unknown, name: string, length: number, reason: string): Attributes {
@@ -39,8 +41,7 @@ export function checkNumRelations(count: number): void {
     throw new HopkitError("TOO_LARGE", `the graph has ${count} relations, but the limit is ${MOST_RELATIONS}`);
 }
 
-/** A graph's node types as they are, for a new graph to copy. Valid until the graph is next used. */
-export function nodeTypesOf(store: Store): NodeTypeBlueprint[] {
+function nodeTypesOf(store: Store): NodeTypeBlueprint[] {
   return store.layout.types.map(({ name, count, labels, attributes }) => ({
     name,
     count,
@@ -49,17 +50,26 @@ export function nodeTypesOf(store: Store): NodeTypeBlueprint[] {
   }));
 }
 
+/** For a graph that is made from another. Its arrays are views, valid until that one is next used. */
+export function blueprintOf(store: Store): Blueprint {
+  const { schema, removed } = store.layout;
+  return { ...schema, nodeTypes: nodeTypesOf(store), removed: removed && store.view(removed) };
+}
+
 /** `fillEdges` writes the columns and the edge attributes. */
 export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) => void): Store {
   checkNumRelations(blueprint.relations.length);
   const schema: Schema = {
-    ...blueprint,
+    heterogeneous: blueprint.heterogeneous,
     nodeTypes: blueprint.nodeTypes.map(({ name, count, labels, attributes }) => ({
       name,
       count,
       labelBytes: labels?.text.length ?? null,
       attributes: [...attributes].map(([name, values]) => ({ name, kind: kindOf(values) })),
     })),
+    relations: blueprint.relations,
+    edgeAttributes: blueprint.edgeAttributes,
+    ...(blueprint.removed && { hasRemoved: true }),
   };
   for (const { count, attributes } of blueprint.nodeTypes) checkUnchanged(attributes.values(), count);
   const header = encodeHeader(schema);
@@ -71,6 +81,7 @@ export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) =
     () => layout,
     (call) => {
       call.viewOf(layout.bytes).set(header);
+      if (layout.removed && blueprint.removed) call.viewOf(layout.removed).set(blueprint.removed);
       for (const type of layout.types) {
         const { attributes, labels } = blueprint.nodeTypes[type.index];
         for (const [name, section] of type.attributes) call.viewOf(section).set(attributes.get(name) as FloatArray);

@@ -47,7 +47,13 @@ function checkRelation(value: unknown, where: string, numTypes: number): Relatio
 }
 
 export function checkSchema(value: unknown): Schema {
-  const schema = checkOptions(value, "the schema", ["heterogeneous", "nodeTypes", "relations", "edgeAttributes"]);
+  const schema = checkOptions(value, "the schema", [
+    "heterogeneous",
+    "nodeTypes",
+    "relations",
+    "edgeAttributes",
+    "hasRemoved",
+  ]);
   const heterogeneous = checkFlag(schema.heterogeneous ?? null, "heterogeneous");
   const nodeTypes = checkList(schema.nodeTypes, "nodeTypes", checkNodeType);
   const relations = checkList(schema.relations, "relations", (item, where) =>
@@ -87,5 +93,11 @@ export function checkSchema(value: unknown): Schema {
     if (!isTurnedRound || other.count !== count || other.idLimit !== idLimit)
       throw invalid(`relations[${index}] does not match its mirror`);
   }
-  return { heterogeneous, nodeTypes, relations, edgeAttributes };
+  return {
+    heterogeneous,
+    nodeTypes,
+    relations,
+    edgeAttributes,
+    ...(checkFlag(schema.hasRemoved, "hasRemoved") && { hasRemoved: true }),
+  };
 }

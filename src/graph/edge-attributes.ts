@@ -38,7 +38,10 @@ export function declareEdgeAttributes(
 /** How many values by id are in linear memory at a time. Each window costs a pass over the edges. */
 function windowLength(layout: Layout, { Type }: Section<FloatArray>): number {
   const room = MEMORY_LIMIT - layout.bytes.length - tableBytes(layout);
-  const bytes = Math.max(SMALLEST_WINDOW_BYTES, Math.min(layout.bytes.length / 10, room / 2));
+  const bytes = Math.max(
+    SMALLEST_WINDOW_BYTES,
+    Math.min(Math.max(layout.bytes.length / 10, layout.numEdges), room / 2),
+  );
   return Math.floor(bytes / Type.BYTES_PER_ELEMENT);
 }
 

@@ -12,7 +12,7 @@ import { checkFits, Store } from "./store.js";
 
 /** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
 const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
-const VERSION = 1;
+const NEWEST_VERSION = 2;
 const VERSION_AT = 8;
 const SCHEMA_BYTES_AT = 12;
 
@@ -26,6 +26,9 @@ const FAULTS: Readonly<Record<(typeof Fault)[keyof typeof Fault], string | undef
   [Fault.Counts]: "a relation does not have the number of edges that its schema says",
 };
 
+/** The oldest that can hold the graph, so that as many releases as possible open it. */
+const versionOf = (schema: Schema): number => (schema.hasRemoved ? 2 : 1);
+
 function damaged(reason: string): HopkitError {
   return new HopkitError("INVALID_FILE", `the saved graph is damaged: ${reason}`);
 }
@@ -35,7 +38,7 @@ export function encodeHeader(schema: Schema): Uint8Array {
   const header = new Uint8Array(HEADER_BYTES + text.length);
   const fields = new DataView(header.buffer);
   header.set(MAGIC);
-  fields.setUint32(VERSION_AT, VERSION, true);
+  fields.setUint32(VERSION_AT, versionOf(schema), true);
   fields.setUint32(SCHEMA_BYTES_AT, text.length, true);
   header.set(text, HEADER_BYTES);
   return header;
@@ -116,13 +119,13 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
   const fields = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const version = fields.getUint32(VERSION_AT, true);
   const isIntact = fields.getBigInt64(bytes.length - CHECKSUM_BYTES, true) === checksum;
-  const isNewer = `it has format version ${version}, which is newer than this hopkit reads (${VERSION})`;
+  const isNewer = `it has format version ${version}, which is newer than this hopkit reads (${NEWEST_VERSION})`;
   if (!isIntact)
     throw damaged(
-      `its checksum is wrong, so it was cut short or changed${version > VERSION ? `, and ${isNewer}` : ""}`,
+      `its checksum is wrong, so it was cut short or changed${version > NEWEST_VERSION ? `, and ${isNewer}` : ""}`,
     );
-  if (version > VERSION) throw new HopkitError("UNSUPPORTED", `upgrade hopkit to open this graph: ${isNewer}`);
-  if (version < VERSION) throw damaged(`there is no format version ${version}`);
+  if (version > NEWEST_VERSION) throw new HopkitError("UNSUPPORTED", `upgrade hopkit to open this graph: ${isNewer}`);
+  if (version < 1) throw damaged(`there is no format version ${version}`);
 
   const schemaBytes = fields.getUint32(SCHEMA_BYTES_AT, true);
   let layout: Layout;
@@ -132,6 +135,7 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
   } catch (error) {
     throw damaged(error instanceof HopkitError ? error.message : "its schema is not JSON");
   }
+  if (version !== versionOf(layout.schema)) throw damaged(`its schema is not one of format version ${version}`);
   if (layout.bytes.length !== bytes.length)
     throw damaged(`it has ${bytes.length} bytes, but its schema needs ${layout.bytes.length}`);
   checkFits(layout);

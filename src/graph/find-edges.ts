@@ -6,7 +6,7 @@ import { badValue } from "../errors.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 import { edgeIdRange, idRange } from "./names.js";
-import { sortedOutEdges } from "./out-edges.js";
+import { ownOutEdges } from "./out-edges.js";
 import { plan, type Store } from "./store.js";
 
 export interface Ends {
@@ -18,6 +18,7 @@ export function idIndex({ index }: Relation): Index<"IdIndex"> {
   return {
     key: `ids ${index}`,
     build: ({ kernels, graph }, keep) => keep(() => kernels.buildIdIndex(graph, index)),
+    follow: ({ kernels, graph }, ids, change, keep) => keep(() => kernels.followIds(graph, ids, change)),
   };
 }
 
@@ -65,7 +66,7 @@ export function hasEdges(store: Store, relation: Relation, pairs: unknown): Uint
   if (!isRecord(pairs)) throw badValue("pairs", pairs, "must be an object with src and dst");
   const { src, dst } = checkEnds(store.layout, relation, pairs.src, pairs.dst, "");
   return store.run(
-    plan(sortedOutEdges(relation), (call, edges) => {
+    plan(ownOutEdges(store.layout, relation), (call, edges) => {
       const answers = call.allocate(Uint8Array, src.length);
       call.kernels.hasEdges(call.graph, edges, call.copyIn(src), call.copyIn(dst), src.length, answers);
       return call.copyOut(Uint8Array, answers, src.length);

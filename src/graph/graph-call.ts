@@ -3,7 +3,7 @@ import * as records from "../engine/boundary.js";
 import { Call } from "../engine/call.js";
 import type { Memory } from "../engine/memory.js";
 import { ABSENT, type Address, NONE } from "../engine/records.js";
-import type { Layout, Section } from "./layout.js";
+import type { Layout, Relation, Section } from "./layout.js";
 
 /** A graph's block in a linear memory, with what one thread's kernels need beside it. */
 export interface Placement {
@@ -21,8 +21,16 @@ export interface Index<Kind> {
   /** Tells it from the graph's other indexes. */
   readonly key: string;
   /** Of what this allocates, only the part within `keep` lasts. */
-  build(call: GraphCall, keep: <Result>(allocate: () => Result) => Result): Address<Kind>;
+  build(call: GraphCall, keep: Keep): Address<Kind>;
+
+  // How it keeps up with a live graph. With neither of these, any change evicts it.
+  /** Runs after each change, and is false if the index has to be built again. The index must hold no global ids. */
+  follow?(call: GraphCall, index: Address<Kind>, change: Address<"Change">, keep: Keep): boolean | 0 | 1;
+  /** Runs before the index is next read, on the nodes that have changed. */
+  refresh?(call: GraphCall, index: Address<Kind>, nodes: Address<Int32Array>, count: number): void;
 }
+
+type Keep = <Result>(allocate: () => Result) => Result;
 
 /** Indexes in any nesting of records and arrays. Undefined stands for one that this call does without. */
 export type Indexes = Index<unknown> | undefined | readonly Indexes[] | { readonly [name: string]: Indexes };
@@ -34,11 +42,21 @@ export type Found<Wanted> = Wanted extends undefined
     ? Address<Kind>
     : { [Name in keyof Wanted]: Found<Wanted[Name]> };
 
-const markWords = ({ numNodes, numEdges }: Layout): number => Math.ceil((Math.max(numNodes, numEdges) + 1) / 32);
-
 /** The bytes of a thread's node table and marks. */
-export function tableBytes(layout: Layout): number {
-  return 4 * layout.numNodes + 4 * markWords(layout);
+export function tableBytes({ numIds, numPositions }: Pick<Layout, "numIds" | "numPositions">): number {
+  return 4 * numIds + 4 * Math.ceil((Math.max(numIds, numPositions) + 1) / 32);
+}
+
+export function describeRelation({ source, target, mirror, count, idLimit }: Relation): records.Relation {
+  const turned = mirror ?? NONE;
+  return {
+    sourceType: source.index,
+    targetType: target.index,
+    mirror: turned,
+    transposed: turned,
+    numEdges: count,
+    idLimit,
+  };
 }
 
 /** Absent for a section that the graph lacks. */
@@ -60,24 +78,17 @@ export function place(call: Call, layout: Layout, block: Address<Uint8Array>): P
     numTypes: layout.types.length,
     numRelations: layout.relations.length,
     types: call.writeTable(records.NodeType, layout.types),
-    relations: call.writeTable(
-      records.Relation,
-      layout.relations.map(({ source, target, mirror, count, idLimit }) => ({
-        sourceType: source.index,
-        targetType: target.index,
-        mirror: mirror ?? NONE,
-        numEdges: count,
-        idLimit,
-      })),
-    ),
+    relations: call.writeTable(records.Relation, layout.relations.map(describeRelation)),
     begins,
     ends: (begins + Int32Array.BYTES_PER_ELEMENT) as Address<Int32Array>,
     sources: addressIn(block, layout.sources),
     edgeIds: addressIn(block, layout.edgeIds),
     relationOf: addressIn(block, layout.relationOf),
+    directories: ABSENT,
+    runWords: ABSENT,
     nodeTable,
     marks: (nodeTable + 4 * layout.numNodes) as Address<"Bitset">,
-    removed: ABSENT,
+    removed: addressIn(block, layout.removed) as Address as Address<"Bitset">,
   });
   return { memory: call.memory, layout, block, graph };
 }

@@ -2,7 +2,7 @@
 // lies; docs/format.md describes both.
 import type { ArrayType, FloatArray, TypedArray } from "../check/arrays.js";
 import { alignUp } from "../engine/pages.js";
-import { NONE } from "../engine/records.js";
+import { type Address, NONE } from "../engine/records.js";
 
 export const HEADER_BYTES = 16;
 export const CHECKSUM_BYTES = 8;
@@ -35,6 +35,8 @@ export interface Schema {
   nodeTypes: NodeTypeSchema[];
   relations: RelationSchema[];
   edgeAttributes: { name: string; kind: FloatKind; relations: number[] }[];
+  /** Only in a graph with nodes that a live graph removed. */
+  hasRemoved?: true;
 }
 
 export interface Section<Instance extends TypedArray> {
@@ -49,11 +51,15 @@ export interface NodeType {
   /** The global id of the type's first node. */
   readonly start: number;
   readonly count: number;
+  /** Its global ids, of which a live graph has spare ones. */
+  readonly room: number;
   /** The edges into the type. */
   readonly numEdges: number;
   /** The one relation that points at this type, or NONE if there are none or several. */
   readonly soleRelation: number;
   readonly labels: { offsets: Section<Int32Array>; text: Section<Uint8Array> } | undefined;
+  /** What a live graph has in place of `labels`. */
+  readonly labelTable?: Address<"LabelTable"> | undefined;
   readonly attributes: ReadonlyMap<string, Section<FloatArray>>;
 }
 
@@ -80,13 +86,20 @@ export function kindOf(values: { BYTES_PER_ELEMENT: number }): FloatKind {
   return values.BYTES_PER_ELEMENT === 4 ? "float32" : "float64";
 }
 
+/** A live graph has one too. Its counts and sections change, and its offsets are addresses: see live/room.ts. */
 export class Layout {
+  readonly isLive: boolean = false;
   readonly numNodes: number;
   readonly numEdges: number;
+  // Global ids and positions are below these.
+  readonly numIds: number;
+  readonly numPositions: number;
   readonly offsets: Section<Int32Array>;
   readonly sources: Section<Int32Array>;
   readonly edgeIds: Section<Int32Array>;
   readonly relationOf: Section<Uint16Array> | undefined;
+  /** A bit for each global id. */
+  readonly removed: Section<Uint8Array> | undefined;
   readonly types: readonly NodeType[];
   readonly relations: readonly Relation[];
   readonly typesByName: ReadonlyMap<unknown, NodeType>;
@@ -111,6 +124,8 @@ export class Layout {
 
     this.numNodes = schema.nodeTypes.reduce((sum, { count }) => sum + count, 0);
     this.numEdges = schema.relations.reduce((sum, { count }) => sum + count, 0);
+    this.numIds = this.numNodes;
+    this.numPositions = this.numEdges;
     this.offsets = next<Int32Array>(Int32Array, this.numNodes + 1);
     this.sources = next<Int32Array>(Int32Array, this.numEdges);
     this.edgeIds = next<Int32Array>(Int32Array, this.numEdges);
@@ -134,6 +149,7 @@ export class Layout {
         name,
         start,
         count,
+        room: count,
         numEdges: edgesInto[index],
         soleRelation: soleRelations.get(index) ?? NONE,
         attributes: new Map(attributes.map(({ name, kind }) => [name, nextFloats(kind, count)])),
@@ -143,6 +159,7 @@ export class Layout {
             : { offsets: next<Int32Array>(Int32Array, count + 1), text: next<Uint8Array>(Uint8Array, labelBytes) },
       };
     });
+    this.removed = schema.hasRemoved && next<Uint8Array>(Uint8Array, Math.ceil(this.numNodes / 8));
     this.relations = schema.relations.map((relation, index) => {
       const [source, target] = [this.types[relation.source], this.types[relation.target]];
       return {

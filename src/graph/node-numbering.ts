@@ -54,14 +54,8 @@ export class NodeNumbering {
 
   /** Both ends of edges within this type. Nodes are numbered as first seen, edge by edge. */
   readPairs(src: readonly unknown[], dst: readonly unknown[], names: [string, string]): [Int32Array, Int32Array] {
-    const given = [src, dst];
     const ids = names.map((name) => newArray(Int32Array, src.length, name));
-    const ends: LabelList = {
-      length: 2 * src.length,
-      at: (i) => given[i % 2][Math.floor(i / 2)],
-      nameOf: (i) => `${names[i % 2]}[${Math.floor(i / 2)}]`,
-    };
-    this.#number(ends, (found, first) => {
+    this.#number(interleave(src, dst, names), (found, first) => {
       for (let i = first; i < first + found.length; i++) ids[i % 2][Math.floor(i / 2)] = found[i - first];
     });
     return [ids[0], ids[1]];
@@ -118,6 +112,15 @@ function tableOf(call: Call, labels: unknown, name: string): LabelTable {
     throw badValue(list.nameOf(first + repeat), list.at(first + repeat), `so is ${earlier}, and labels must differ`);
   });
   return table;
+}
+
+/** The ends of edges, edge by edge. */
+export function interleave(src: readonly unknown[], dst: readonly unknown[], names: [string, string]): LabelList {
+  return {
+    length: 2 * src.length,
+    at: (i) => (i % 2 === 0 ? src : dst)[Math.floor(i / 2)],
+    nameOf: (i) => `${names[i % 2]}[${Math.floor(i / 2)}]`,
+  };
 }
 
 export function holdsLabels(ends: unknown): ends is readonly unknown[] {

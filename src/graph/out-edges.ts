@@ -1,6 +1,6 @@
 // The lazy indexes of a relation's edges by source.
 import type { Index } from "./graph-call.js";
-import type { Relation } from "./layout.js";
+import type { Layout, Relation } from "./layout.js";
 
 /** Each node's targets in ascending order, with their edges' positions. */
 export function sortedOutEdges({ index }: Relation): Index<"OutEdges"> {
@@ -15,11 +15,20 @@ export function sortedOutEdges({ index }: Relation): Index<"OutEdges"> {
 }
 
 /** In any order, and not for use with weights. The columns of the relation's mirror serve, if it has one. */
-export function outEdges(relation: Relation): Index<"OutEdges"> {
-  if (relation.mirror === null) return sortedOutEdges(relation);
+export function outEdges(layout: Layout, relation: Relation): Index<"OutEdges"> {
+  return relation.mirror === null && !layout.isLive ? sortedOutEdges(relation) : mirroredOutEdges(relation);
+}
+
+/** With the relation's own attributes, and fit for finding the edges between two nodes. */
+export function ownOutEdges(layout: Layout, relation: Relation): Index<"OutEdges"> {
+  return layout.isLive ? mirroredOutEdges(relation) : sortedOutEdges(relation);
+}
+
+function mirroredOutEdges({ index }: Pick<Relation, "index">): Index<"OutEdges"> {
   return {
-    key: `mirrored out-edges ${relation.index}`,
-    build: ({ kernels, graph }, keep) => keep(() => kernels.mirroredOutEdges(graph, relation.index)),
+    key: `mirrored out-edges ${index}`,
+    build: ({ kernels, graph }, keep) => keep(() => kernels.mirroredOutEdges(graph, index)),
+    refresh: ({ kernels, graph }, ...stale) => kernels.refreshOutEdges(graph, ...stale),
   };
 }
 

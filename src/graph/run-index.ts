@@ -10,4 +10,6 @@ export const runIndex: Index<"TypeRuns"> = {
     kernels.fillRunIndex(graph, runs);
     return runs;
   },
+  // A live graph has its own record of where runs are, so its index lists only each type's relations.
+  follow: () => true,
 };

@@ -61,5 +61,6 @@ export function timeOrder(names: readonly string[]): Index<"TimeOrder"> {
       call.kernels.sortByTime(call.graph, writeTimes(call, names), order);
       return order;
     },
+    follow: (call, order, change) => call.kernels.followTimeOrder(call.graph, writeTimes(call, names), order, change),
   };
 }

@@ -2,7 +2,7 @@
 import { type FloatArray, newArray } from "../check/arrays.js";
 import type { Address } from "../engine/records.js";
 import { invalid, show } from "../errors.js";
-import { type Attributes, createBlock, type NodeTypeBlueprint, nodeTypesOf } from "./block.js";
+import { type Attributes, blueprintOf, createBlock, type NodeTypeBlueprint } from "./block.js";
 import { isFloat64 } from "./graph-call.js";
 import { CHUNK } from "./id-chunks.js";
 import { checkLabelBytes } from "./labels.js";
@@ -19,7 +19,7 @@ export function copyAsHomogeneous(store: Store): Store {
   if (taken)
     throw invalid(`toHomogeneous adds the attribute ${show(taken)}, but the graph already has one of that name`);
 
-  const types = nodeTypesOf(store);
+  const { nodeTypes: types, removed } = blueprintOf(store);
   const nodeType = {
     name: HOMOGENEOUS_TYPE,
     count: numNodes,
@@ -43,21 +43,25 @@ export function copyAsHomogeneous(store: Store): Store {
     mirror: null,
   };
 
-  return createBlock({ heterogeneous: false, nodeTypes: [nodeType], relations: [relation], edgeAttributes }, (call) => {
-    const sectionOf = (name: string): EdgeAttribute["values"] =>
-      (call.layout.edgeAttributes.get(name) as EdgeAttribute).values;
-    for (const part of ["offsets", "sources"] as const) call.viewOf(call.layout[part]).set(store.view(layout[part]));
-    for (const { name, values } of layout.edgeAttributes.values()) call.viewOf(sectionOf(name)).set(store.view(values));
-    call.viewOf(sectionOf("id")).set(store.view(layout.edgeIds));
-    if (layout.relationOf) call.viewOf(sectionOf("relation")).set(store.view(layout.relationOf));
+  return createBlock(
+    { heterogeneous: false, nodeTypes: [nodeType], relations: [relation], edgeAttributes, removed },
+    (call) => {
+      const sectionOf = (name: string): EdgeAttribute["values"] =>
+        (call.layout.edgeAttributes.get(name) as EdgeAttribute).values;
+      for (const part of ["offsets", "sources"] as const) call.viewOf(call.layout[part]).set(store.view(layout[part]));
+      for (const { name, values } of layout.edgeAttributes.values())
+        call.viewOf(sectionOf(name)).set(store.view(values));
+      call.viewOf(sectionOf("id")).set(store.view(layout.edgeIds));
+      if (layout.relationOf) call.viewOf(sectionOf("relation")).set(store.view(layout.relationOf));
 
-    const firstIds = new Int32Array(layout.relations.length + 1);
-    for (const { index, count } of layout.relations) firstIds[index + 1] = firstIds[index] + count;
-    const nextIds = call.copyIn(firstIds);
-    const relations = call.addressOf(sectionOf("relation")) as Address<Float32Array>;
-    for (let first = 0; first < numEdges; first += CHUNK)
-      call.kernels.numberByRelation(call.graph, relations, nextIds, first, Math.min(first + CHUNK, numEdges));
-  });
+      const firstIds = new Int32Array(layout.relations.length + 1);
+      for (const { index, count } of layout.relations) firstIds[index + 1] = firstIds[index] + count;
+      const nextIds = call.copyIn(firstIds);
+      const relations = call.addressOf(sectionOf("relation")) as Address<Float32Array>;
+      for (let first = 0; first < numEdges; first += CHUNK)
+        call.kernels.numberByRelation(call.graph, relations, nextIds, first, Math.min(first + CHUNK, numEdges));
+    },
+  );
 }
 
 function mergeNodeAttributes(layout: Layout, types: NodeTypeBlueprint[]): Attributes {

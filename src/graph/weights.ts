@@ -16,6 +16,7 @@ export function weightsIndex(attribute: EdgeAttribute | undefined): Index<"Weigh
       key: `weights ${attribute.name}`,
       build: (call, keep) =>
         keep(() => call.kernels.checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values)))),
+      follow: ({ kernels, graph }, weights, change) => kernels.followWeights(graph, weights, change),
     }
   );
 }
@@ -31,13 +32,14 @@ export function weightsByRelation(
 ): (relation: Relation) => Address<"Weights"> {
   if (!attribute) return () => ABSENT;
   const { layout } = call;
-  const faults = call.copyOut(Int32Array, call.read(records.Weights, weights).faults, layout.relations.length);
+  const { badIds, badValues } = call.read(records.Weights, weights);
+  const faults = call.copyOut(Int32Array, badIds, layout.relations.length);
   return ({ index, name }) => {
     if (!attribute.relations.has(index)) return ABSENT;
     const fault = faults[index];
     if (fault === NONE) return weights;
-    const edge = `edge ${call.viewOf(layout.edgeIds)[fault]}${layout.schema.heterogeneous ? ` of ${name}` : ""}`;
-    const value = call.viewOf(attribute.values)[fault];
+    const edge = `edge ${fault}${layout.schema.heterogeneous ? ` of ${name}` : ""}`;
+    const value = call.view(Float64Array, badValues, faults.length)[index];
     throw invalid(
       `the weight ${show(attribute.name)} of ${edge} is ${value}, but weights must be finite and not negative`,
     );

@@ -1,7 +1,7 @@
 import type { TypedArray } from "../check/arrays.js";
 import { checkOptions } from "../check/values.js";
 import { plural } from "../errors.js";
-import { checkAttributes, createBlock, nodeTypesOf } from "./block.js";
+import { blueprintOf, checkAttributes, createBlock } from "./block.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { Section } from "./layout.js";
 import { byRelation, byType, idRange, inheritByReverses } from "./names.js";
@@ -19,12 +19,13 @@ export function copyWithAttributes(store: Store, changes: unknown): Store {
   );
   const newByRelation = inheritByReverses(layout, given);
 
-  const nodeTypes = nodeTypesOf(store).map((type, index) => ({
+  const blueprint = blueprintOf(store);
+  const nodeTypes = blueprint.nodeTypes.map((type, index) => ({
     ...type,
     attributes: new Map([...type.attributes, ...(newByType[index] ?? [])]),
   }));
   const edgeAttributes = declareEdgeAttributes(newByRelation, layout.schema.edgeAttributes);
-  return createBlock({ ...layout.schema, nodeTypes, edgeAttributes }, (call) => {
+  return createBlock({ ...blueprint, nodeTypes, edgeAttributes }, (call) => {
     const copy = <Instance extends Exclude<TypedArray, BigInt64Array | BigUint64Array>>(
       from: Section<Instance> | undefined,
       to: Section<Instance> | undefined,

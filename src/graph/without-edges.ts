@@ -2,7 +2,7 @@ import { checkIds, newArray, type TypedArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { badValue } from "../errors.js";
-import { createBlock, nodeTypesOf } from "./block.js";
+import { blueprintOf, createBlock } from "./block.js";
 import { type GraphCall, tableBytes } from "./graph-call.js";
 import { CHUNK } from "./id-chunks.js";
 import type { Layout, Section } from "./layout.js";
@@ -21,7 +21,7 @@ export function copyWithoutEdges(store: Store, ids: unknown): Store {
   );
   const { relations, ends, marks } = store.use((call) => markRemoved(call, given));
 
-  return createBlock({ ...layout.schema, relations, nodeTypes: nodeTypesOf(store) }, (call) => {
+  return createBlock({ ...blueprintOf(store), relations }, (call) => {
     call.viewOf(call.layout.offsets).set(ends, 1);
     const chunk = call.allocate(Uint8Array, Float64Array.BYTES_PER_ELEMENT * Math.min(CHUNK, layout.numEdges));
     const chunkMarks = call.allocateBytes(CHUNK / 8) as Address<"Bitset">;
@@ -74,7 +74,7 @@ function markRemoved(
   const { nodeTable, marks } = call.read(records.Graph, graph);
   const marked = {
     relations: layout.schema.relations.map((relation, index) => {
-      const { numRemoved } = call.read(records.Removal, (table + index * records.Removal.bytes) as typeof table);
+      const { numRemoved } = call.read(records.Removal, table, index);
       return { ...relation, count: relation.count - numRemoved };
     }),
     ends: call.copyOut(Int32Array, nodeTable, layout.numNodes),

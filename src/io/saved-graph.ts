@@ -1,5 +1,6 @@
 import { checkOptions } from "../check/values.js";
-import { badValue } from "../errors.js";
+import { saveBlock } from "../graph/file.js";
+import { storeOf } from "../graph/reader.js";
 import { Graph, HopkitError, type Shape } from "../index.js";
 import { systemFailure } from "./errors.js";
 import { READ_KEYS, Reading, type ReadOptions } from "./reading.js";
@@ -31,6 +32,5 @@ export async function loadGraph<S extends Shape = Shape>(source: Source, options
 
 /** Writes the whole graph. An old file at `path` stays whole until the new one is. */
 export async function saveGraph<S extends Shape>(graph: Graph<S>, path: string | URL): Promise<void> {
-  if (!(graph instanceof Graph)) throw badValue("graph", graph, "must be a Graph");
-  await writeFileWhole(path, [graph.toBytes()]);
+  await writeFileWhole(path, [saveBlock(storeOf(graph))]);
 }

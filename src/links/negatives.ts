@@ -12,12 +12,13 @@ import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
 import { badValue, HopkitError, invalid, show } from "../errors.js";
 import type { Ends } from "../graph/find-edges.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { GraphCall, Index } from "../graph/graph-call.js";
 import type { Layout, NodeType, Relation } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
-import { sortedOutEdges } from "../graph/out-edges.js";
+import { ownOutEdges } from "../graph/out-edges.js";
+import { anyStoreOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkLinks, type Links, writeLinks } from "./links.js";
 
 export interface NegativeOptions {
@@ -63,14 +64,16 @@ export function checkNegatives(
 }
 
 function nodeWeights(type: NodeType, name: string): Index<"NodeWeights"> {
+  const valuesIn = (call: GraphCall): Address<"Values"> =>
+    call.write(records.Values, call.valuesOf(type.attributes.get(name)));
   return {
     key: `node weights ${type.index} ${name}`,
     build(call, keep) {
-      const weights = keep(() => call.kernels.allocateNodeWeights(type.count));
-      const values = call.write(records.Values, call.valuesOf(type.attributes.get(name)));
-      call.kernels.fillNodeWeights(call.graph, type.index, values, weights, 0, type.count);
+      const weights = keep(() => call.kernels.allocateNodeWeights(type.room));
+      call.kernels.fillNodeWeights(call.graph, type.index, valuesIn(call), weights, 0, type.count);
       return weights;
     },
+    refresh: (call, ...stale) => call.kernels.refreshNodeWeights(call.graph, type.index, valuesIn(call), ...stale),
   };
 }
 
@@ -109,7 +112,7 @@ export function drawNegatives(
   const relation = call.layout.relations[index];
   const options = call.write(records.NegativeOptions, {
     corrupt: CORRUPT_CODES[corrupt],
-    edges: call.find(filter ? sortedOutEdges(relation) : undefined),
+    edges: call.find(filter ? ownOutEdges(call.layout, relation) : undefined),
     sourceWeights: findNodeWeights(call, relation.source, corrupt === "dst" ? undefined : weights),
     targetWeights: findNodeWeights(call, relation.target, corrupt === "src" ? undefined : weights),
     times,
@@ -126,7 +129,7 @@ export function drawNegatives(
     filter && keptType === drawnType && "is itself",
     weights !== undefined && "has a weight of 0",
     times && "is later than the link",
-    call.read(records.Graph, call.graph).removed && "was removed",
+    call.layout.removed && call.viewOf(call.layout.removed).some(Boolean) && "was removed",
   ];
   throw invalid(
     `links has no possible negative for ${kept}: every ${call.layout.schema.heterogeneous ? drawnType.name : "node"} ${reasons.filter(Boolean).join(", or ")}`,
@@ -135,12 +138,12 @@ export function drawNegatives(
 
 /** For each link, `count` pairs that keep one of its ends. Link i's are at rows `i * count` onward. */
 export function sampleNegatives<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   links: NoInfer<Links<S>>,
   options?: NegativeOptions,
 ): { src: Int32Array; dst: Int32Array };
 export function sampleNegatives(graph: unknown, links: unknown, options: unknown): Ends {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   const checked = checkLinks(store.layout, links);
   const given = checkOptions(options, "options", [...NEGATIVE_KEYS, "seed"]);
   const negatives = checkNegatives(store.layout, checked.relation, given, "");

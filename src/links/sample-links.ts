@@ -3,14 +3,15 @@ import { checkChoice, checkFlag, checkOptions, checkSeed, entriesOf } from "../c
 import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
 import { invalid } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { Layout, Relation } from "../graph/layout.js";
-import { sortedOutEdges } from "../graph/out-edges.js";
+import { ownOutEdges } from "../graph/out-edges.js";
+import { anyStoreOf } from "../graph/reader.js";
 import { runIndex } from "../graph/run-index.js";
 import type { Sampler } from "../graph/sampler.js";
 import type { Inferring, Shape } from "../graph/shape.js";
 import { type Plan, plan } from "../graph/store.js";
 import { writeTimes } from "../graph/times.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkNeighborOptions, type NeighborOptions, type NeighborSampleFor } from "../neighbors/neighbors.js";
 import { checkFiniteForWindow, type TimeOptions } from "../neighbors/time.js";
 import { checkHgtOptions, type HgtOptions, type HgtSample } from "../subgraphs/hgt.js";
@@ -62,12 +63,12 @@ const SAMPLERS = { neighbors: checkNeighborOptions, hgt: checkHgtOptions };
 
 /** A subgraph around links and their negatives, in which the links themselves cannot be seen. */
 export function sampleLinks<S extends Shape, Name extends LinkSamplerName, const Given = unknown>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   links: NoInfer<Links<S>>,
   options: Inferring<Given, LinkOptions<NoInfer<S>, Name>>,
 ): { sample: LinkSampleFor<S, Name, Given>; pairs: Pairs };
 export function sampleLinks(graph: unknown, links: unknown, options: unknown): unknown {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   return store.run(planLinks(store.layout, links, options));
 }
 
@@ -101,8 +102,8 @@ function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sam
 
   const indexes = {
     runs: runIndex,
-    edges: hide ? sortedOutEdges(relation) : undefined,
-    reverses: hide ? namedReverses(layout, relation).map(sortedOutEdges) : [],
+    edges: hide ? ownOutEdges(layout, relation) : undefined,
+    reverses: hide ? namedReverses(layout, relation).map((reverse) => ownOutEdges(layout, reverse)) : [],
   };
   return plan(indexes, (call, { runs, edges, reverses }) => {
     const { kernels } = call;

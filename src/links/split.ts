@@ -6,9 +6,10 @@ import { NONE } from "../engine/records.js";
 import { badValue, invalid } from "../errors.js";
 import { exportEdgeAttribute } from "../graph/edge-attributes.js";
 import { exportEdges } from "../graph/export.js";
-import { type Graph, storeOf } from "../graph/graph.js";
+import type { Graph } from "../graph/graph.js";
 import { isFloat64 } from "../graph/graph-call.js";
 import { findEdgeAttribute, findRelation } from "../graph/names.js";
+import { storeOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 
 export interface SplitOptions<S extends Shape = Shape> {

@@ -3,7 +3,7 @@ import { pacer } from "../engine/pace.js";
 import { invalid, show } from "../errors.js";
 import type { FeatureLists } from "../features/gather.js";
 import type { Features } from "../features/types.js";
-import { storeOf } from "../graph/graph.js";
+import { storeOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
 import type { Store } from "../graph/store.js";
 import type { LinkOptions, LinkSamplerName } from "../links/sample-links.js";

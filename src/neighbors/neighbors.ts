@@ -3,14 +3,15 @@ import { checkChoice, checkFlag, checkLimit, checkOptions } from "../check/value
 import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
 import { badValue } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { Index } from "../graph/graph-call.js";
 import type { Layout } from "../graph/layout.js";
 import { byRelation, byType } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import type { ByRelation, ByType, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
 import { timeOrder, writeTimes } from "../graph/times.js";
 import { checkWeightsName, weightsByRelation, weightsIndex } from "../graph/weights.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkExclude, excludeEdges } from "../subgraphs/exclude.js";
 import {
   checkHopCounts,
@@ -62,40 +63,41 @@ const METHOD_CODES = { uniform: records.Method.Uniform, labor: records.Method.La
 
 const checkFanout = (value: unknown, name: string): number => checkLimit(value, name, -1);
 
-/** Tells parallel edges apart, for LABOR. It is absent if the graph has none. */
+/** Tells parallel edges apart, for LABOR. It is absent if the graph has none, and can gain none. */
 const parallelRanks: Index<Int32Array> = {
   key: "parallel ranks",
   build(call, keep) {
-    if (!call.kernels.rankParallelEdges(call.graph, ABSENT)) return ABSENT;
-    const ranks = keep(() => call.allocate(Int32Array, call.layout.numEdges));
+    if (!call.layout.isLive && !call.kernels.rankParallelEdges(call.graph, ABSENT)) return ABSENT;
+    const ranks = keep(() => call.allocate(Int32Array, call.layout.numPositions));
     call.kernels.rankParallelEdges(call.graph, ranks);
     return ranks;
   },
+  refresh: ({ kernels, graph }, ...stale) => kernels.refreshParallelRanks(graph, ...stale),
 };
 
 /** Samples in-edges hop by hop, by default expanding only the nodes that are new at each, as PyG does. */
 export function sampleNeighbors<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
   options: NoInfer<NeighborOptions<S>> & { frontier: "all" } & Disjoint,
 ): Required<NeighborSample<S>> & { frontier: "all" };
 export function sampleNeighbors<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
   options: NoInfer<NeighborOptions<S>> & { frontier: "all" },
 ): NeighborSample<S> & { frontier: "all" };
 export function sampleNeighbors<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
   options: NoInfer<NeighborOptions<S>> & Disjoint,
 ): Required<NeighborSample<S>>;
 export function sampleNeighbors<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
   options: NoInfer<NeighborOptions<S>>,
 ): NeighborSample<S>;
 export function sampleNeighbors(graph: unknown, roots: unknown, options: unknown): NeighborSample {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   return store.run(neighborSampler.plan(store.layout, roots, options));
 }
 

@@ -2,12 +2,13 @@ import type { Ids } from "../check/arrays.js";
 import { checkFlag, checkLimit, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { invalid } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { Layout } from "../graph/layout.js";
 import { byType } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import type { ByType, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
 import { checkMoment, checkTimeNames, writeTimes } from "../graph/times.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkExclude, excludeEdges } from "./exclude.js";
 import {
   checkHopCounts,
@@ -48,17 +49,17 @@ function checkTime(layout: Layout, time: unknown, needsUntil: boolean): { names:
 
 /** Budget sampling from Hu et al., "Heterogeneous Graph Transformer": a dense subgraph with its types in balance. */
 export function sampleHgt<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
   options: NoInfer<HgtOptions<S>> & { time: object },
 ): Required<HgtSample<S>>;
 export function sampleHgt<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
   options: NoInfer<HgtOptions<S>>,
 ): HgtSample<S>;
 export function sampleHgt(graph: unknown, roots: unknown, options: unknown): HgtSample {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   return store.run(hgtSampler.plan(store.layout, roots, options));
 }
 

@@ -1,19 +1,20 @@
 import type { Ids } from "../check/arrays.js";
 import { checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import { checkNodesByType } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import type { Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkExclude, excludeEdges } from "./exclude.js";
 import { planFromRoots, readSubgraph, type Subgraph } from "./subgraph.js";
 
 /** The subgraph with every edge among `nodes`, but for those in `exclude` and their reverses. */
 export function inducedSubgraph<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   nodes: NoInfer<SomeTypes<S, Ids>>,
   options?: { exclude?: NoInfer<SomeRelations<S, Ids>> | undefined },
 ): Subgraph<S> {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   const nodesByType = checkNodesByType(store.layout, nodes, "nodes");
   const excluded = checkExclude(store.layout, checkOptions(options, "options", ["exclude"]).exclude);
   return store.run(

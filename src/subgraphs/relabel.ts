@@ -2,9 +2,10 @@ import { checkIds, checkLength, checkTypedArray, type Ids, newArray, type TypedA
 import { checkFlag, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { invalid, plural } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import { findRelation, idRange } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { gatherRows } from "../tensors.js";
 
 export interface RelabelOptions<S extends Shape = Shape, Values extends TypedArray = TypedArray> {
@@ -27,17 +28,17 @@ export interface Relabelled<Values extends TypedArray = TypedArray> {
 
 /** The whole columns of `nodes`, renumbered: those nodes come first, then their neighbours as first seen. */
 export function relabelOneHop<S extends Shape, Values extends TypedArray>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   nodes: Ids,
   options: RelabelOptions<NoInfer<S>, Values> & { values: Values },
 ): Required<Relabelled<Values>>;
 export function relabelOneHop<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   nodes: Ids,
   options?: RelabelOptions<NoInfer<S>>,
 ): Relabelled;
 export function relabelOneHop(graph: unknown, nodes: unknown, options?: unknown): Relabelled {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   const given = checkOptions(options, "options", ["bipartite", "values", "relation"]);
   const relation = findRelation(store.layout, given.relation);
   const bipartite = checkFlag(given.bipartite, "bipartite");

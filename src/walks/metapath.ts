@@ -4,7 +4,7 @@ import { invalid } from "../errors.js";
 import type { Index } from "../graph/graph-call.js";
 import type { EdgeAttribute, Layout, Relation } from "../graph/layout.js";
 import { findRelation } from "../graph/names.js";
-import { edgeFilter, outEdges, sortedOutEdges } from "../graph/out-edges.js";
+import { edgeFilter, outEdges, ownOutEdges, sortedOutEdges } from "../graph/out-edges.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import { findWeights, weightsIndex } from "../graph/weights.js";
 
@@ -37,17 +37,22 @@ export const metapathRoots: Pick<Sampler, "rootType" | "split"> = {
   split: (_, roots, options) => RootList.bare(roots).with(options),
 };
 
-function aliasTable(relation: Relation, attribute: EdgeAttribute): Index<"AliasTable"> {
-  return {
-    key: `aliases ${relation.index} ${attribute.name}`,
+function aliasTable(relation: Relation, attribute: EdgeAttribute, slots: Index<"OutEdges">): Index<"AliasTable"> {
+  const index: Index<"AliasTable"> = {
+    key: `aliases of ${slots.key} by ${attribute.name}`,
     build(call, keep) {
       const weights = findWeights(call, attribute, relation);
-      const edges = call.find(sortedOutEdges(relation));
+      const edges = call.find(slots);
       const table = keep(() => call.kernels.allocateAliasTable(edges));
       call.kernels.fillAliasTable(call.graph, edges, weights, table);
       return table;
     },
   };
+  if (slots.refresh) {
+    index.refresh = (call, ...stale) =>
+      call.kernels.refreshAliasTable(call.graph, call.find(slots), findWeights(call, attribute, relation), ...stale);
+  }
+  return index;
 }
 
 function massSums(relation: Relation, attribute: EdgeAttribute): Index<Float64Array> {
@@ -73,16 +78,17 @@ export type StepIndexes = {
 };
 
 export function stepIndexes(
+  layout: Layout,
   relation: Relation,
   weights: EdgeAttribute | undefined,
   isSecondOrder: boolean,
 ): StepIndexes {
   const attribute = weights?.relations.has(relation.index) ? weights : undefined;
+  const edges = isSecondOrder ? sortedOutEdges(relation) : (attribute ? ownOutEdges : outEdges)(layout, relation);
   return {
-    aliases: attribute && aliasTable(relation, attribute),
+    aliases: attribute && aliasTable(relation, attribute, edges),
     weights: weightsIndex(attribute),
-    // A mirror's columns are not sorted, and it may have weights of its own.
-    edges: attribute || isSecondOrder ? sortedOutEdges(relation) : outEdges(relation),
+    edges,
     massSums: attribute && isSecondOrder ? massSums(relation, attribute) : undefined,
     filter: isSecondOrder ? edgeFilter(relation) : undefined,
   };

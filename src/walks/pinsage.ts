@@ -15,13 +15,14 @@ import { withScratch } from "../engine/common.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
 import type { Address } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural, tooLarge } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { Layout } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import type { Sampler } from "../graph/sampler.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 import { type Plan, plan } from "../graph/store.js";
 import { checkWeightsName } from "../graph/weights.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkMetapath, checkRepeatable, metapathRoots, stepIndexes } from "./metapath.js";
 
 export interface PinSageOptions<S extends Shape = Shape> {
@@ -93,11 +94,11 @@ class Rows {
 
 /** For each root, the nodes that short walks from it visit most: PinSAGE's neighbourhoods. */
 export function samplePinSage<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: Ids,
   options: NoInfer<PinSageOptions<S>>,
 ): PinSageNeighbors {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   return store.run(planPinSage(store.layout, roots, options));
 }
 
@@ -123,7 +124,7 @@ function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<Pin
 
   const mostPerRoot = Math.min(numNeighbors, mostVisits, path[0].source.count);
   const rows = new Rows(starts.length, mostPerRoot);
-  const indexes = path.map((relation) => stepIndexes(relation, weights, false));
+  const indexes = path.map((relation) => stepIndexes(layout, relation, weights, false));
   return plan(indexes, (call, steps) => {
     const { kernels } = call;
     const settings = call.write(records.PinSagePlan, {

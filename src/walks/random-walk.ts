@@ -3,13 +3,14 @@ import { checkFlag, checkInteger, checkList, checkOptions, checkProbability, che
 import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural } from "../errors.js";
-import { type Graph, storeOf } from "../graph/graph.js";
 import type { Layout } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
+import { anyStoreOf } from "../graph/reader.js";
 import type { Sampler } from "../graph/sampler.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 import { type Plan, plan } from "../graph/store.js";
 import { checkWeightsName } from "../graph/weights.js";
+import type { AnyGraph } from "../live/live-graph.js";
 import { checkMetapath, checkRepeatable, metapathRoots, stepIndexes } from "./metapath.js";
 
 export interface WalkOptions<S extends Shape = Shape> {
@@ -61,13 +62,13 @@ function checkStopProb(value: unknown, numSteps: number): Float64Array {
 
 /** One walk along out-edges from each root: uniform, weighted, along a metapath, or node2vec's. */
 export function randomWalk<S extends Shape>(
-  graph: Graph<S>,
+  graph: AnyGraph<S>,
   roots: Ids,
   options: NoInfer<WalkOptions<S>> & { returnEdgeIds: true },
 ): Required<Walks<S>>;
-export function randomWalk<S extends Shape>(graph: Graph<S>, roots: Ids, options: NoInfer<WalkOptions<S>>): Walks<S>;
+export function randomWalk<S extends Shape>(graph: AnyGraph<S>, roots: Ids, options: NoInfer<WalkOptions<S>>): Walks<S>;
 export function randomWalk(graph: unknown, roots: unknown, options: unknown): Walks {
-  const store = storeOf(graph);
+  const store = anyStoreOf(graph);
   return store.run(planWalks(store.layout, roots, options));
 }
 
@@ -103,7 +104,7 @@ function planWalks(layout: Layout, roots: unknown, options: unknown): Plan<Walks
   const types = [rootType.name];
   for (let step = 0; step < numSteps; step++) types.push(path[step % path.length].target.name);
 
-  const indexes = path.map((relation) => stepIndexes(relation, weights, isSecondOrder));
+  const indexes = path.map((relation) => stepIndexes(layout, relation, weights, isSecondOrder));
   return plan(indexes, (call, steps) => {
     const { kernels } = call;
     const settings = call.write(records.WalkPlan, {

@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { WalkPlan } from "../../../src/engine/boundary.js";
 import { Call } from "../../../src/engine/call.js";
 import { ABSENT, type Address } from "../../../src/engine/records.js";
-import { Graph, storeOf } from "../../../src/graph/graph.js";
+import { Graph } from "../../../src/graph/graph.js";
 import type { GraphCall } from "../../../src/graph/graph-call.js";
 import { sortedOutEdges } from "../../../src/graph/out-edges.js";
+import { storeOf } from "../../../src/graph/reader.js";
 import { monitor } from "./shadow.js";
 
 type Misuse = [what: string, message: RegExp, run: (call: GraphCall) => unknown];

@@ -1,0 +1,16 @@
+export { planArrivals, writeArrivals } from "./append";
+export { createArena } from "./arena";
+export { createChange, finishChange } from "./change";
+export {
+  adoptColumns,
+  createPackedColumns,
+  fingerprintValues,
+  gatherValues,
+  packColumns,
+  shiftSources,
+  storeOutEdges,
+  wordsForOutEdges,
+} from "./convert";
+export { followIds, followTimeOrder, followWeights } from "./follow";
+export { isolateNodes, removeEdges } from "./remove";
+export { clearStale, createStaleNodes, markStale } from "./stale";

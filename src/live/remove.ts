@@ -1,0 +1,38 @@
+import { checkIds } from "../check/arrays.js";
+import { idIndex } from "../graph/find-edges.js";
+import type { Section } from "../graph/layout.js";
+import { edgeIdRange, findRelation, findType, idRange } from "../graph/names.js";
+import { isRemovedIn } from "../graph/removed.js";
+import type { LiveStore } from "./live-store.js";
+
+export function removeEdges(store: LiveStore, given: unknown, relationName: unknown): void {
+  const { layout } = store;
+  const relation = findRelation(layout, relationName);
+  const ids = checkIds(given, "ids", edgeIdRange(layout, relation));
+  const pair = [relation.index, relation.mirror ?? relation.index];
+  if (ids.length === 0) return;
+  store.use((call) => {
+    const index = call.find(idIndex(layout.relations[Math.min(...pair)]));
+    store.finish(call, call.kernels.removeEdges(store.room.columns, index, call.copyIn(ids), ids.length), pair);
+  });
+}
+
+export function removeNodes(store: LiveStore, given: unknown, typeName: unknown): void {
+  const { layout } = store;
+  const type = findType(layout, typeName);
+  const ids = checkIds(given, "ids", idRange(layout, type));
+  store.use((call) => {
+    const nodes = { address: call.copyIn(ids.map((id) => type.start + id)), count: ids.length };
+    const change = call.kernels.isolateNodes(store.room.columns, nodes.address, nodes.count);
+    const isRemoved = isRemovedIn(store, type);
+    const bits = call.viewOf(layout.removed as Section<Uint8Array>);
+    const attributes = [...type.attributes.values()].map((section) => call.viewOf(section));
+    for (const id of ids) {
+      if (isRemoved(id)) continue;
+      bits[(type.start + id) >> 3] |= 1 << (id & 7);
+      for (const values of attributes) values[id] = Number.NaN;
+      if (type.labelTable) call.kernels.eraseLabel(type.labelTable, id);
+    }
+    store.finish(call, change, layout.relations.keys(), nodes);
+  });
+}
