@@ -1,9 +1,9 @@
-// A lazy index of one relation's edges by source. An edge's place in it is its slot.
+// A lazy index of edges by source: those of one relation, or of all if `relation` is NONE. An edge's place in it is its slot.
 
 import { absent, Ids, record, uninitialized } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { ColumnSort } from "./column-sort";
-import { Graph } from "./graph";
+import { Graph, NONE, NodeType } from "./graph";
 
 @unmanaged
 export class OutEdges {
@@ -49,15 +49,23 @@ export class OutEdges {
   }
 }
 
+/** The global ids of all types, as one range. */
+function allNodes(graph: Graph): NodeType {
+  const range = record<NodeType>();
+  range.count = graph.numNodes;
+  return range;
+}
+
 /** The in-edges of a relation's mirror are its out-edges, so at most their bounds need storing. */
 export function mirroredOutEdges(graph: Graph, relation: i32): OutEdges {
-  const mirror = graph.relations[relation].mirror;
-  const sources = graph.sourcesOf(relation);
   const edges = record<OutEdges>();
   edges.relation = relation;
   edges.targets = graph.sources;
   edges.begins = graph.begins;
   edges.ends = graph.ends;
+  if (relation === NONE) return edges;
+  const mirror = graph.relations[relation].mirror;
+  const sources = graph.sourcesOf(relation);
   if (sources.soleRelation === mirror) return edges;
 
   const bounds = uninitialized<i32>(2 * <f64>sources.count).from(-2 * sources.start);
@@ -72,8 +80,8 @@ export function mirroredOutEdges(graph: Graph, relation: i32): OutEdges {
 }
 
 export function allocateOutEdges(graph: Graph, relation: i32): OutEdges {
-  const numEdges = graph.relations[relation].numEdges;
-  const sources = graph.sourcesOf(relation);
+  const numEdges = relation === NONE ? graph.numEdges : graph.relations[relation].numEdges;
+  const sources = relation === NONE ? allNodes(graph) : graph.sourcesOf(relation);
   const edges = record<OutEdges>();
   edges.relation = relation;
   edges.numSlots = numEdges;
@@ -86,8 +94,8 @@ export function allocateOutEdges(graph: Graph, relation: i32): OutEdges {
 
 /** Columns are visited in order and the sort is stable, so each node's targets come out ascending. */
 export function transpose(graph: Graph, edges: OutEdges): void {
-  const sources = graph.sourcesOf(edges.relation);
-  const targets = graph.targetsOf(edges.relation);
+  const sources = edges.relation === NONE ? allNodes(graph) : graph.sourcesOf(edges.relation);
+  const targets = edges.relation === NONE ? sources : graph.targetsOf(edges.relation);
   const sort = ColumnSort.create(sources.count, graph.numNodes, graph.numEdges);
   for (let first = targets.start; first < targets.end; first += STRETCH)
     transposeStretch(graph, edges.relation, sort, false, first, min(first + STRETCH, targets.end));
@@ -110,9 +118,11 @@ export function transposeStretch(
   last: i32,
 ): void {
   const sources = graph.sources;
-  const start = graph.sourcesOf(relation).start;
+  const isAll = relation === NONE;
+  const start = isAll ? 0 : graph.sourcesOf(relation).start;
   for (let node = first; node < last; node++) {
-    for (let at = graph.runBegin(node, relation), end = graph.runEnd(node, relation); at < end; at++) {
+    const end = isAll ? graph.ends[node] : graph.runEnd(node, relation);
+    for (let at = isAll ? graph.begins[node] : graph.runBegin(node, relation); at < end; at++) {
       if (isPlacing) sort.placeOne(sources[at] - start, node, at);
       else sort.count(sources[at] - start);
     }

@@ -32,6 +32,42 @@ export class AliasTable {
     const threshold = <u64>min(max(keep, 0) * COIN_RANGE, COIN_RANGE - 1);
     changetype<Slice<u64>>(this)[slot] = ((<u64>alias) << 32) | threshold;
   }
+
+  /** Sets `count` slots from `begin` to draw in proportion to `shares`. It overwrites those, and as many of `work`. */
+  fill(begin: i32, shares: Slice<f64>, count: i32, work: Ids): void {
+    let total: f64 = 0;
+    let heaviest = 0;
+    for (let i = 0; i < count; i++) {
+      total += shares[i];
+      if (shares[i] > shares[heaviest]) heaviest = i;
+    }
+    if (total === 0) {
+      for (let i = 0; i < count; i++) this.set(begin + i, 0, NONE);
+      return;
+    }
+
+    // Slots with less than an even share stack up from the front, and the others from the back.
+    let numSmall = 0;
+    let firstLarge = count;
+    for (let i = 0; i < count; i++) {
+      shares[i] = (shares[i] / total) * count;
+      if (shares[i] < 1) work[numSmall++] = i;
+      else work[--firstLarge] = i;
+    }
+    while (numSmall > 0 && firstLarge < count) {
+      const small = work[--numSmall];
+      const large = work[firstLarge];
+      this.set(begin + small, shares[small], begin + large);
+      shares[large] = shares[large] + shares[small] - 1;
+      if (shares[large] < 1) {
+        firstLarge++;
+        work[numSmall++] = large;
+      }
+    }
+    // What is left has a full share but for rounding, which goes to an edge that certainly has weight.
+    for (let i = 0; i < numSmall; i++) this.set(begin + work[i], shares[work[i]], begin + heaviest);
+    for (let i = firstLarge; i < count; i++) this.set(begin + work[i], 1, begin + work[i]);
+  }
 }
 
 export function allocateAliasTable(edges: OutEdges): AliasTable {
@@ -61,39 +97,7 @@ export function aliasStretch(
     const begin = edges.begin(node);
     const degree = edges.end(node) - begin;
     const shares = shareList.reserve(degree);
-    let total: f64 = 0;
-    let heaviest = 0;
     for (let i = 0; i < degree; i++) shares[i] = weights.at(edges.positions[begin + i]);
-    for (let i = 0; i < degree; i++) {
-      total += shares[i];
-      if (shares[i] > shares[heaviest]) heaviest = i;
-    }
-    if (total === 0) {
-      for (let i = 0; i < degree; i++) table.set(begin + i, 0, NONE);
-      continue;
-    }
-
-    // Slots with less than an even share stack up from the front, and the others from the back.
-    const work = workList.reserve(degree);
-    let numSmall = 0;
-    let firstLarge = degree;
-    for (let i = 0; i < degree; i++) {
-      shares[i] = (shares[i] / total) * degree;
-      if (shares[i] < 1) work[numSmall++] = i;
-      else work[--firstLarge] = i;
-    }
-    while (numSmall > 0 && firstLarge < degree) {
-      const small = work[--numSmall];
-      const large = work[firstLarge];
-      table.set(begin + small, shares[small], begin + large);
-      shares[large] = shares[large] + shares[small] - 1;
-      if (shares[large] < 1) {
-        firstLarge++;
-        work[numSmall++] = large;
-      }
-    }
-    // What is left has a full share but for rounding, which goes to an edge that certainly has weight.
-    for (let i = 0; i < numSmall; i++) table.set(begin + work[i], shares[work[i]], begin + heaviest);
-    for (let i = firstLarge; i < degree; i++) table.set(begin + work[i], 1, begin + work[i]);
+    table.fill(begin, shares, degree, workList.reserve(degree));
   }
 }

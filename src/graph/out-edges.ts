@@ -1,9 +1,10 @@
 // The lazy indexes of a relation's edges by source.
+import { NONE } from "../engine/records.js";
 import type { Index } from "./graph-call.js";
-import type { Relation } from "./layout.js";
+import type { Layout, Relation } from "./layout.js";
 
 /** Each node's targets in ascending order, with their edges' positions. */
-export function sortedOutEdges({ index }: Relation): Index<"OutEdges"> {
+export function sortedOutEdges({ index }: Pick<Relation, "index">): Index<"OutEdges"> {
   return {
     key: `sorted out-edges ${index}`,
     build({ kernels, graph }, keep) {
@@ -16,11 +17,21 @@ export function sortedOutEdges({ index }: Relation): Index<"OutEdges"> {
 
 /** In any order, and not for use with weights. The columns of the relation's mirror serve, if it has one. */
 export function outEdges(relation: Relation): Index<"OutEdges"> {
-  if (relation.mirror === null) return sortedOutEdges(relation);
+  return relation.mirror === null ? sortedOutEdges(relation) : mirroredOutEdges(relation);
+}
+
+function mirroredOutEdges({ index }: Pick<Relation, "index">): Index<"OutEdges"> {
   return {
-    key: `mirrored out-edges ${relation.index}`,
-    build: ({ kernels, graph }, keep) => keep(() => kernels.mirroredOutEdges(graph, relation.index)),
+    key: `mirrored out-edges ${index}`,
+    build: ({ kernels, graph }, keep) => keep(() => kernels.mirroredOutEdges(graph, index)),
   };
+}
+
+/** Of all relations together, by global id. An index for each would cost relations × nodes. */
+export function allOutEdges({ types, relations }: Layout, isWeighted: boolean): Index<"OutEdges"> {
+  // The index of one relation has bounds only for its source type.
+  const all = relations.length === 1 && types.length === 1 ? relations[0] : { index: NONE };
+  return isWeighted || relations.some(({ mirror }) => mirror === null) ? sortedOutEdges(all) : mirroredOutEdges(all);
 }
 
 /** Rules out most pairs of nodes that the relation does not join. */

@@ -39,7 +39,9 @@ export interface Walks<S extends Shape = Shape> {
   edgeIds?: Int32Array;
 }
 
-const KEYS = ["length", "metapath", "weights", "stopProb", "restartProb", "p", "q", "returnEdgeIds", "seed"] as const;
+/** @internal The options that decide where a walk may go. */
+export const WALK_KEYS = ["length", "metapath", "weights", "stopProb", "restartProb", "p", "q"] as const;
+const KEYS = [...WALK_KEYS, "returnEdgeIds", "seed"] as const;
 /** `types` is an ordinary array, which engines do not let grow much longer. */
 const MOST_STEPS = 2 ** 24;
 /** Walks leave linear memory a block at a time, so scratch does not grow with the roots. */
@@ -71,7 +73,8 @@ export function randomWalk(graph: unknown, roots: unknown, options: unknown): Wa
   return store.run(planWalks(store.layout, roots, options));
 }
 
-function planWalks(layout: Layout, roots: unknown, options: unknown): Plan<Walks> {
+/** @internal */
+export function planWalks(layout: Layout, roots: unknown, options: unknown): Plan<Walks> {
   const given = checkOptions(options, "options", KEYS);
   if (given.length === undefined && given.metapath === undefined)
     throw invalid("length and metapath are both missing, but a walk needs one");

@@ -1,0 +1,148 @@
+// Personalised PageRank by forward push: Andersen, Chung and Lang, "Local Graph Partitioning using PageRank Vectors"
+// (2006). To spread a node's mass is to keep `restartChance` of it as score and pass the rest along its edges. Sweeps
+// over the rows reached so far take the place of their queue.
+//
+// Mass that leaves a dead end would start again at the roots, and so end up divided just as all the rest is. It is
+// therefore dropped, and what is left is scaled up to 1.
+
+import { Ids, record, Slice } from "../engine/slice";
+import { Graph } from "../graph/graph";
+import { clearEntries } from "../graph/node-table";
+import { OutEdges } from "../graph/out-edges";
+import { Weights } from "../graph/weights";
+import { Explored, NUM_SINKS, Spreader } from "./explored";
+import { rankScores, Scores } from "./scores";
+
+const FIRST_PLAIN_SWEEPS: i32 = 3;
+/** Over-relaxing pays only while nodes hold this many times what they may. */
+const FAR_FROM_DONE: f64 = 64;
+/** An over-relaxed sweep may move this many times what a plain one would have. */
+const OVERSHOOT_ALLOWED: f64 = 3;
+
+@unmanaged
+class PageRankPlan {
+  /** Of all relations together. */
+  edges: OutEdges;
+  weights: Weights;
+  isWeighted: Slice<u8>;
+  /** Global ids, and masses that sum to 1. */
+  roots: Ids;
+  rootMasses: Slice<f64>;
+  numRoots: i32;
+  /** How many nodes to keep of each type. */
+  count: i32;
+  restartChance: f64;
+  tolerance: f64;
+}
+
+/** Four at a time, which spares the mispredicted end of the loop at the many nodes of low degree. */
+function addToEach(masses: Slice<f64>, rows: Ids, count: i32, amount: f64): void {
+  let at = rows.address(0);
+  const end = rows.address(count);
+  do {
+    masses[load<i32>(at)] += amount;
+    masses[load<i32>(at, 4)] += amount;
+    masses[load<i32>(at, 8)] += amount;
+    masses[load<i32>(at, 12)] += amount;
+    at += 16;
+  } while (at < end);
+}
+
+/**
+ * Where plain sweeps are slow, a node spreads more than it holds, and takes the excess back later: successive
+ * over-relaxation, as in Chen et al., "Accelerating Personalized PageRank Vector Computation" (2023). It then aims to
+ * be left with half of what it may hold, so that in the end none is in debt, and no score is too high.
+ */
+@unmanaged
+class Push {
+  private explored: Explored;
+  private restartChance: f64;
+  private tolerance: f64;
+  /** The mass that no dead end has dropped. */
+  private left: f64;
+  // A node spreads `relaxation` times what it holds beyond `aim` times its limit.
+  private relaxation: f64;
+  private aim: f64;
+  /** Over-relaxing can diverge on a directed graph, so it ends for good once a sweep moves more than this. */
+  private allowance: f64;
+  /** The summed limits of the nodes that the last sweep spread. */
+  private limits: f64;
+
+  static create(explored: Explored, plan: PageRankPlan): Push {
+    const push = record<Push>();
+    push.explored = explored;
+    push.restartChance = plan.restartChance;
+    push.tolerance = plan.tolerance;
+    push.left = 1;
+    push.relaxation = 1;
+    return push;
+  }
+
+  run(): void {
+    const onward = 1 - this.restartChance;
+    // Plain sweeps of an undirected graph converge at this rate.
+    const plainRate = onward * onward;
+    let moved = this.sweep(this.explored.nodes.length);
+    for (let numSweeps = 2; moved > 0; numSweeps++) {
+      const before = moved;
+      moved = this.sweep(0);
+      const isSlow = moved > before * plainRate * plainRate && moved > FAR_FROM_DONE * this.limits;
+      if (this.aim === 0 && numSweeps >= FIRST_PLAIN_SWEEPS && isSlow) {
+        // Young's factor is the best on a bipartite graph. Triangles call for more, and too much costs little.
+        this.relaxation = 2 / (1 + 0.8 * sqrt(1 - plainRate));
+        this.aim = 0.5;
+        this.allowance = OVERSHOOT_ALLOWED * moved;
+      }
+      this.allowance *= plainRate;
+    }
+  }
+
+  /** Spreads each node that is in debt or over its limit, which is 0 in the first `numForced` rows. Returns how much. */
+  sweep(numForced: i32): f64 {
+    const explored = this.explored;
+    const tolerance = this.tolerance * max(this.left, this.restartChance);
+    let moved: f64 = 0;
+    let limits: f64 = 0;
+    for (let row = NUM_SINKS; row < explored.nodes.length; row++) {
+      const mass = explored.unspread.data[row];
+      const perEdge = row < numForced ? 0 : tolerance;
+      // The sign is tested last, since it cannot be predicted.
+      if (abs(mass) <= perEdge && mass >= 0) continue;
+      let spreader = explored.spreaders.data[row];
+      const limit = perEdge * max<i32>(spreader.exists ? spreader.degree : explored.outDegree(row), 1);
+      if (spreader.exists ? abs(mass) <= limit && mass >= 0 : mass <= limit) continue;
+      if (!spreader.exists) spreader = explored.open(row);
+
+      let amount = this.relaxation * (mass - this.aim * limit);
+      if (amount < -spreader.passed) amount = -spreader.passed;
+      this.spread(row, spreader, amount);
+      moved += abs(amount);
+      limits += limit;
+      if (moved > this.allowance) this.relaxation = 1;
+    }
+    this.limits = limits;
+    return moved;
+  }
+
+  @inline private spread(row: i32, spreader: Spreader, amount: f64): void {
+    const unspread = this.explored.unspread.data;
+    const degree = spreader.degree;
+    const targets = spreader.targets;
+    const shares = spreader.shares;
+    const onward = amount * (1 - this.restartChance);
+    unspread[row] -= amount;
+    spreader.passed += amount;
+    if (degree === 0) this.left -= onward;
+    else if (shares.exists) for (let i = 0; i < degree; i++) unspread[targets[i]] += onward * shares[i];
+    else addToEach(unspread, targets, degree, onward / degree);
+  }
+}
+
+export function personalizedPageRank(graph: Graph, plan: PageRankPlan): Scores {
+  const explored = Explored.create(graph, plan.edges, plan.weights, plan.isWeighted);
+  explored.reach(plan.roots, plan.numRoots);
+  for (let i = 0; i < plan.numRoots; i++) explored.unspread.data[plan.roots[i]] += plan.rootMasses[i];
+  Push.create(explored, plan).run();
+  clearEntries(graph.nodeTable, explored.nodes);
+  return rankScores(graph, explored, plan.restartChance, plan.count);
+}
