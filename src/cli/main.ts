@@ -7,10 +7,12 @@ import { systemFailure } from "../io/errors.js";
 import { printable } from "../io/printable.js";
 import { benchCommand } from "./commands/bench.js";
 import { coarsenCommand } from "./commands/coarsen.js";
+import { embedCommand } from "./commands/embed.js";
 import { fpsCommand } from "./commands/fps.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
 import { pinsageCommand } from "./commands/pinsage.js";
+import { rankCommand } from "./commands/rank.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
 import { walksCommand } from "./commands/walks.js";
 import { example } from "./help.js";
@@ -22,6 +24,8 @@ const commands = [
   neighborsCommand,
   walksCommand,
   pinsageCommand,
+  rankCommand,
+  embedCommand,
   coarsenCommand,
   fpsCommand,
   benchCommand,

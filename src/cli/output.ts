@@ -61,10 +61,14 @@ export async function writeOutput(flags: OutputFlags, chunks: Chunks): Promise<v
 
 const ROWS_PER_CHUNK = 2 ** 14;
 
-export function* lines(count: number, lineAt: (row: number) => string): Generator<Uint8Array> {
-  for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
+export function* lines(
+  count: number,
+  lineAt: (row: number) => string,
+  rowsPerChunk = ROWS_PER_CHUNK,
+): Generator<Uint8Array> {
+  for (let first = 0; first < count; first += rowsPerChunk) {
     let text = "";
-    for (let row = first; row < Math.min(count, first + ROWS_PER_CHUNK); row++) text += `${lineAt(row)}\n`;
+    for (let row = first; row < Math.min(count, first + rowsPerChunk); row++) text += `${lineAt(row)}\n`;
     yield Buffer.from(text);
   }
 }

@@ -20,7 +20,7 @@ export interface Roots {
   ids: Int32Array;
 }
 
-async function givenLabels({ roots, rootsFile, encoding }: RootFlags): Promise<string[] | undefined> {
+export async function givenLabels({ roots, rootsFile, encoding }: RootFlags): Promise<string[] | undefined> {
   if (rootsFile === undefined) return roots;
   const [text] = await withNotes((onNote) =>
     withInput(toSource(rootsFile), new Reading({ encoding, onNote }), async (input) =>
@@ -31,11 +31,9 @@ async function givenLabels({ roots, rootsFile, encoding }: RootFlags): Promise<s
   return [...(roots ?? []), ...listed.filter((line) => line.trim() !== "")];
 }
 
-function impliedType(graph: Graph, labels: string[] | undefined): string {
+export function impliedType(graph: Graph, label: string | undefined): string {
   const type =
-    graph.nodeTypes.length === 1
-      ? graph.nodeTypes[0]
-      : graph.nodeTypes.find((name) => labels?.[0]?.startsWith(`${name}:`));
+    graph.nodeTypes.length === 1 ? graph.nodeTypes[0] : graph.nodeTypes.find((name) => label?.startsWith(`${name}:`));
   if (type !== undefined) return type;
   throw usageError(
     `the graph has the node types ${graph.nodeTypes.join(", ")}; choose one with --root-type, or write roots as type:label`,
@@ -51,24 +49,21 @@ export async function chooseRoots(
   const fixedType = SAMPLERS[job.sampler].rootType?.(storeOf(graph).layout, { ...job.options }).name;
   const labels = await givenLabels(flags);
   const knownType = fixedType ?? flags.rootType;
-  const type = knownType ?? impliedType(graph, labels);
+  const type = knownType ?? impliedType(graph, labels?.[0]);
   const count = graph.numNodes(type);
   if (!labels) return { type, ids: new Int32Array(count).map((_, id) => id) };
+  return { type, ids: Int32Array.from(labels, (label) => findRoot(graph, label, type, knownType !== undefined)) };
+}
 
-  // "Gene:7" may itself be a label, and is taken for one first unless it has to name the type.
-  const isWholeFirst = knownType !== undefined || graph.nodeTypes.length === 1;
-  const idOf = (label: string): number => {
-    const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
-    for (const candidate of isWholeFirst ? [label, bare] : [bare, label]) {
-      try {
-        return graph.idsOf([candidate], type)[0];
-      } catch (error) {
-        if (!(error instanceof HopkitError) || error.code !== "INVALID_ARGUMENT") throw error;
-      }
+/** "Gene:7" may itself be a label, and is taken for one first unless it has to name the type. */
+export function findRoot(graph: Graph, label: string, type: string, isTypeKnown: boolean): number {
+  const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
+  for (const candidate of isTypeKnown || graph.nodeTypes.length === 1 ? [label, bare] : [bare, label]) {
+    try {
+      return graph.idsOf([candidate], type)[0];
+    } catch (error) {
+      if (!(error instanceof HopkitError) || error.code !== "INVALID_ARGUMENT") throw error;
     }
-    throw usageError(
-      `the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`,
-    );
-  };
-  return { type, ids: Int32Array.from(labels, idOf) };
+  }
+  throw usageError(`the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`);
 }

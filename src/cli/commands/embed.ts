@@ -1,0 +1,84 @@
+import { Command, Option } from "commander";
+import { type EmbedOptions, embedNodes, type Graph } from "../../index.js";
+import { parseNumber, parsePositiveInteger, usageError } from "../flags.js";
+import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
+import { example } from "../help.js";
+import { nodeNames, partOf } from "../node-types.js";
+import { isTerminal, lines, type OutputFlags, outputOption, refuseTerminal, writeOutput } from "../output.js";
+import { progressBar } from "../progress.js";
+import { walkToken } from "../text.js";
+import { type NamedVectors, npyMatrix, similarNodes, word2vecText } from "../vector-formats.js";
+import { addWalkFlags, type WalkFlags, walkOptions } from "../walk-flags.js";
+
+interface EmbedFlags extends GraphFlags, WalkFlags, OutputFlags, Omit<EmbedOptions, "walk" | "signal" | "onProgress"> {
+  dim: number;
+  type?: string;
+  similar?: number;
+  rowLabels?: string;
+  outputFormat?: "word2vec" | "npy";
+}
+
+async function train(graph: Graph, flags: EmbedFlags): Promise<NamedVectors[]> {
+  const { dim, walksPerNode, window, negatives, learningRate, seed } = flags;
+  const bar = progressBar("training");
+  const { vectors } = await embedNodes(graph, {
+    ...{ dim, walksPerNode, window, negatives, learningRate, seed },
+    walk: walkOptions(flags),
+    normalize: flags.normalize || flags.similar !== undefined,
+    onProgress: ({ done, total }) => bar.update(done, total),
+  }).finally(bar.stop);
+  return (flags.type === undefined ? graph.nodeTypes : [flags.type]).map((type) => {
+    const ids = new Int32Array(graph.numNodes(type)).map((_, id) => id);
+    return { names: nodeNames(graph, ids, type), vectors: partOf(vectors, type) };
+  });
+}
+
+const command = new Command("embed")
+  .description("train DeepWalk, node2vec or metapath2vec, and write each node's vector or its nearest nodes")
+  .option("--dim <n>", "the length of a vector", parseNumber, 128)
+  .option("--walks-per-node <n>", "walks from each node (default: 10)", parseNumber)
+  .option("--window <steps>", "the most steps between two nodes that are a pair (default: 10)", parseNumber)
+  .option("--negatives <n>", "negatives for each pair (default: 5)", parseNumber)
+  .option("--learning-rate <rate>", "the rate at the start (default: 0.025)", parseNumber)
+  .option("--normalize", "write unit vectors")
+  .option("--seed <n>", "makes the output repeatable", parseNumber)
+  .option("--type <type>", "write only the nodes of this type")
+  .option("--similar <n>", "write each node's n nearest as CSV: node,neighbor,similarity", parsePositiveInteger)
+  .option("--row-labels <file>", "also write the nodes' labels, one a line, in the order of NPY's rows")
+  .addOption(outputOption())
+  .addOption(
+    new Option("--output-format <format>", "(default: npy if -o ends in .npy, else word2vec)").choices([
+      "word2vec",
+      "npy",
+    ]),
+  );
+
+export const embedCommand = addGraphInput(addWalkFlags(command, 80))
+  .addHelpText(
+    "after",
+    example("hopkit embed edges.csv --undirected -o vectors.txt", "hopkit embed edges.csv --undirected --similar 10"),
+  )
+  .action(async (files: string[], flags: EmbedFlags) => {
+    const { dim, similar, rowLabels, outputFormat, output = "" } = flags;
+    const isNpy = outputFormat ? outputFormat === "npy" : /\.npy$/i.test(output);
+    if (similar !== undefined && (isNpy || outputFormat))
+      throw usageError("--similar writes CSV, so it goes with neither NPY nor --output-format");
+    if (isNpy) refuseTerminal(flags);
+    const [graph] = await openGraph(files, flags);
+    // Refuses an unknown type before the training.
+    graph.numNodes(flags.type);
+    const isForTerminal = isTerminal(flags);
+    const bar = isForTerminal ? undefined : progressBar("searching");
+
+    // The output is opened first, so that a path that cannot be written costs no training.
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      const parts = await train(graph, flags);
+      if (rowLabels !== undefined) {
+        const labels = parts.flatMap(({ names }) => [...lines(names.length, (row) => walkToken(names[row]))]);
+        await writeOutput({ output: rowLabels }, labels);
+      }
+      if (similar !== undefined) yield* similarNodes(parts, { dim, count: similar, isForTerminal }, bar);
+      else yield* isNpy ? npyMatrix(parts, dim) : word2vecText(parts, dim);
+    }
+    await writeOutput(flags, chunks()).finally(bar?.stop);
+  });

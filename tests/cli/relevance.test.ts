@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { embedNodes, personalizedPageRank } from "hopkit";
+import { readGraph } from "hopkit/io";
+import { expect, test } from "vitest";
+import { workIn } from "../support/cli";
+
+const { run, attempt, path } = workIn({
+  "edges.csv": "source,target\nann,bob\nbob,=cy\n=cy,ann\ndi di,ed\n",
+  "nodes.csv": "id\nann\nalone\nbob\n=cy\ndi di\ned\n",
+  "writes.csv": "author,paper\nann,10\nbob,10\nbob,20\n",
+});
+const rowsOf = (text, separator) => text.match(/.+/g).map((line) => line.split(separator));
+const writes = "author:writes:paper=writes.csv --add-reverse";
+
+test("rank merges the types by score, from roots of several types", async () => {
+  const graph = await readGraph({ "author:writes:paper": path("writes.csv") }, { addReverse: true });
+  const roots = { author: [0], paper: graph.idsOf(["20"], "paper") };
+  const { scores } = personalizedPageRank(graph, roots, { rootWeights: { author: [9] }, count: 1 });
+  expect(run(`rank ${writes} --roots paper:20,author:ann --root-weights 1,9 --count 1`)).toBe(
+    `node,score\npaper:10,${scores.paper[0]}\nauthor:ann,${scores.author[0]}\n`,
+  );
+});
+
+test("embed writes the API's vectors as word2vec text and as NPY", async () => {
+  const { vectors } = await embedNodes(await readGraph(path("edges.csv")), { dim: 3, walk: { q: 2 }, seed: 1 });
+  const [header, ...rows] = rowsOf(run("embed edges.csv --dim 3 -q 2 --seed 1"), " ");
+  const words = ["ann", "bob", "=cy", "di%20di", "ed"];
+  expect([header, rows.map(([word]) => word)]).toEqual([["5", "3"], words]);
+  expect(Float32Array.from(rows.flatMap((row) => row.slice(1)))).toEqual(vectors);
+
+  run("embed edges.csv --dim 3 -q 2 --seed 1 -o vectors.npy --row-labels rows.txt");
+  const file = readFileSync(path("vectors.npy"));
+  expect(String(file)).toContain("'descr': '<f4', 'fortran_order': False, 'shape': (5, 3)");
+  expect(file.subarray(10 + file.readUint16LE(8))).toEqual(Buffer.from(vectors.buffer));
+  expect(readFileSync(path("rows.txt"), "utf8")).toBe(`${words.join("\n")}\n`);
+});
+
+test("embed --similar leaves out the node itself, and nodes with no vector", () => {
+  const [header, ...rows] = rowsOf(run("embed edges.csv --nodes nodes.csv --undirected --similar 9 --seed 1"), ",");
+  expect(header).toEqual(["node", "neighbor", "similarity"]);
+  expect(rows).toHaveLength(5 * 4);
+  expect(rows.filter(([node, other]) => node === other || [node, other].includes("alone"))).toEqual([]);
+  const nearest = rows.filter(([node]) => node === "ann").map(([, other]) => other);
+  expect(nearest.slice(0, 2).sort()).toEqual(["'=cy", "bob"]);
+});
+
+test.each([
+  ["rank edges.csv", "--roots or --roots-file"],
+  ["rank edges.csv --roots ann --restart-prob 0", "--restart-prob is 0"],
+  ["embed edges.csv --window 0", "--window is 0"],
+])("%s is refused", (args, message) => {
+  expect(attempt(args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
+});
