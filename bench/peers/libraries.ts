@@ -35,9 +35,12 @@ export const isLibrary = (implementation: Implementation): implementation is Lib
   Object.hasOwn(LIBRARIES, implementation);
 
 /** The interpreter that can import `library`, installed on first use. */
-export async function pythonFor(library: Library): Promise<string> {
+export function pythonFor(library: Library): Promise<string> {
   const { environment } = LIBRARIES[library];
-  const packages = ENVIRONMENTS[environment];
+  return pythonWith(environment, ENVIRONMENTS[environment]);
+}
+
+export async function pythonWith(environment: string, packages: string[]): Promise<string> {
   const prefix = await cachedFolder(`environment-${environment}`, packages.join(" "), (folder) =>
     runInstaller(
       "micromamba",

@@ -2,12 +2,14 @@ import type { Case } from "../case.js";
 import { graphCases } from "./graph.js";
 import { loaderCases } from "./loader.js";
 import { pointCases } from "./points.js";
+import { relevanceCases } from "./relevance.js";
 import { subgraphCases } from "./subgraphs.js";
 import { walkCases } from "./walks.js";
 
 export const cases: Readonly<Record<string, Case>> = {
   ...subgraphCases,
   ...walkCases,
+  ...relevanceCases,
   ...pointCases,
   ...graphCases,
   ...loaderCases,

@@ -1,0 +1,45 @@
+import { embedNodes, Graph, personalizedPageRank } from "../../index.js";
+import type { Case } from "../case.js";
+import { endpoints, type Inputs, rootBatches } from "../inputs.js";
+
+/** Small enough for work on every node. */
+function village(inputs: Inputs): Graph {
+  const numNodes = inputs.sized(20_000);
+  const [src, dst] = [1, 2].map((seed) => endpoints(numNodes, 5 * numNodes, 1.1, seed));
+  return Graph.fromEdges({ src, dst }, { numNodes, undirected: true });
+}
+
+export const relevanceCases: Record<string, Case> = {
+  pagerank: {
+    unit: "queries",
+    prepare(inputs) {
+      const graph = inputs.social();
+      const roots = rootBatches(graph.numNodes(), 3);
+      return (call) => {
+        personalizedPageRank(graph, roots(call), { count: 50, tolerance: 1e-5 });
+        return 1;
+      };
+    },
+  },
+  "pagerank-all": {
+    unit: "edges",
+    prepare(inputs) {
+      const graph = village(inputs);
+      const roots = rootBatches(graph.numNodes(), 3);
+      return (call) => {
+        personalizedPageRank(graph, roots(call), { tolerance: 1e-14 });
+        return graph.numEdges();
+      };
+    },
+  },
+  embed: {
+    unit: "walks",
+    prepare(inputs) {
+      const graph = village(inputs);
+      return async (seed) => {
+        await embedNodes(graph, { walk: { length: 9 }, walksPerNode: 1, window: 5, seed });
+        return graph.numNodes();
+      };
+    },
+  },
+};
