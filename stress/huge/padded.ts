@@ -13,11 +13,14 @@ function callsWith(paddingBytes: number): Calls {
   return { ...localCalls(fixture, 512), ...wholeGraphCalls(fixture) };
 }
 
-await check("calls give the same results above 2 GiB as below", () => {
+await check("calls give the same results above 2 GiB as below", async () => {
   const [low, high] = [callsWith(0), callsWith(TWO_GIB + 2 ** 20)];
   assert.ok(peakMb() * 1e6 > 2 * TWO_GIB, "the two padded graphs do not take 2 GiB each");
   const names = Object.keys(low);
-  const differing = names.filter((name) => [1, 2].some((seed) => digest(low[name](seed)) !== digest(high[name](seed))));
+  const differing: string[] = [];
+  for (const name of names)
+    for (const seed of [1, 2])
+      if (digest(await low[name](seed)) !== digest(await high[name](seed))) differing.push(name);
   assert.deepEqual(differing, []);
   return `${names.length} kinds of call`;
 });

@@ -1,8 +1,10 @@
 // Valid calls on a fixture. Each name starts with the public function that it exercises.
 import {
   coarsen,
+  embedNodes,
   inducedSubgraph,
   matchNeighbors,
+  personalizedPageRank,
   randomWalk,
   relabelOneHop,
   sampleHgt,
@@ -42,6 +44,8 @@ export function localCalls({ numNodes, social, shop }: Fixture, numRoots: number
       randomWalk(social, roots(seed), { length: 8, p: 4, q: 0.5, weights: "weight", seed }),
     "randomWalk metapath": (seed) => randomWalk(shop, roots(seed), { length: 8, metapath, seed }),
     samplePinSage: (seed) => samplePinSage(shop, roots(seed), { ...pinSage, weights: "weight", seed }),
+    personalizedPageRank: (seed) =>
+      personalizedPageRank(shop, { user: roots(seed) }, { weights: "weight", tolerance: 1e-3 }),
     idsOf: (seed) => social.idsOf(Array.from(roots(seed), (node) => `n${node}`)),
     labelsOf: (seed) => social.labelsOf(roots(seed)),
     numNodes: () => shop.numNodes("item"),
@@ -59,6 +63,7 @@ export function wholeGraphCalls({ social, shop }: Fixture): Calls {
         graph.toCSC(),
         parents,
       ]),
+    embedNodes: (seed) => embedNodes(social, { dim: 4, walk: { length: 2 }, walksPerNode: 1, seed }),
     edges: () => shop.edges("rev_buys"),
     edgeAttribute: () => social.edgeAttribute("weight"),
     nodeAttribute: () => shop.nodeAttribute("year", "item"),

@@ -32,7 +32,7 @@ test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 100 KB gzipped, 
 test("every sampler gives Node's bytes, under a strict content security policy", async () => {
   const headers = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
   const { page, errors } = await open(folder, { path: "/module.html", headers });
-  expect(await page.evaluate("window.results")).toEqual(everySampler(hopkit));
+  expect(await page.evaluate("window.results")).toEqual(await everySampler(hopkit));
   expect(errors).toEqual([]);
 });
 
@@ -53,7 +53,7 @@ test("the classic script compiles nothing at load, and then takes the raw wasm",
   });
   const body =
     'await hopkit.init({ module: await WebAssembly.compileStreaming(fetch("/dist/hopkit.wasm")) }); return tests.everySampler(hopkit);';
-  expect(await run(page, body)).toEqual(everySampler(hopkit));
+  expect(await run(page, body)).toEqual(await everySampler(hopkit));
   expect(errors).toEqual([]);
 });
 

@@ -25,7 +25,7 @@ function makeGraph({ Graph }, numEdges) {
   );
 }
 
-export function everySampler(hopkit) {
+export async function everySampler(hopkit) {
   const graph = makeGraph(hopkit, 20_000);
   const roots = numbers(Int32Array, 50, 2000, 4);
   const [singles, doubles] = [Float32Array, Float64Array].map((Type) => numbers(Type, 48_000, 1, 5));
@@ -53,6 +53,10 @@ export function everySampler(hopkit) {
       seed,
     }),
     selection: hopkit.selectPinSageNeighbors({ src: roots, dst: roots }, { blockSize: 10, numNeighbors: 3 }),
+    pagerank: [{}, { weights: "w", tolerance: 1e-12 }].map((options) =>
+      hopkit.personalizedPageRank(graph, roots, options),
+    ),
+    embed: await hopkit.embedNodes(graph, { dim: 10, walk: { length: 8 }, walksPerNode: 1, normalize: true, seed }),
     farthest: [
       hopkit.farthestPointSample(singles, { count: 500, start: "random", seed }),
       hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),

@@ -78,6 +78,20 @@ export const faults = [
     tests: "tests/walks/pinsage",
   },
   {
+    name: "PageRank's tolerance ignores the mass that dead ends return",
+    file: "assembly/relevance/pagerank.ts",
+    right: "this.left -= onward;",
+    wrong: "this.left -= 0;",
+    tests: "tests/relevance/pagerank",
+  },
+  {
+    name: "skip-gram trains negatives as if they had been seen",
+    file: "assembly/relevance/skip-gram.ts",
+    right: "f32(taken === 0)",
+    wrong: "1",
+    tests: "tests/relevance/embed",
+  },
+  {
     name: "a shuffle never leaves an item in place",
     file: "assembly/shuffle/permutation.ts",
     right: "random.scale(<u32>bits, i + 1)",

@@ -20,7 +20,7 @@ const tool = (name) => resolve("node_modules/.bin", name);
 
 const report = `
   const graph = await io.readGraph(new TextEncoder().encode("a,b\\nb,c\\n"), { header: false });
-  return JSON.stringify([tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges()]);`;
+  return JSON.stringify([await tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges()]);`;
 const imports = `import * as hopkit from "hopkit"; import * as loader from "hopkit/loader"; import * as io from "hopkit/io"; import * as tests from "./every-sampler.mjs";`;
 const typed = (type, relation) => `
   import { Graph, randomWalk, sampleHgt } from "hopkit";
@@ -55,7 +55,7 @@ beforeAll(async () => {
     shell(".", "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", packed.folder),
   );
   tarball = { path: packed.path(filename), files: files.map(({ path }) => path) };
-  expected = [everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2];
+  expected = [await everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2];
 });
 
 test("the tarball has only what users need, and its exports and types are sound", () => {

@@ -14,6 +14,7 @@ import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
 import { readPoints, writePoints } from "./point-files.js";
 import { farthestPointSample, nearestPoints } from "./points.js";
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
+import { embedNodes, personalizedPageRank } from "./relevance.js";
 import { hopkitError, init } from "./setup.js";
 import { randomWalk } from "./walks.js";
 
@@ -37,6 +38,7 @@ export const PLAIN_CASES: PlainCase[] = [
 export const GRAPH_CASES: GraphCase[] = [
   ...[sampleHgt, sampleHgt, sampleNeighbors, sampleNeighbors, sampleNeighbors, inducedSubgraph, relabelOneHop],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
+  ...[personalizedPageRank, embedNodes],
   ...[...METHODS, fromBytes, loadGraph, saveGraph],
 ];
 
