@@ -120,17 +120,12 @@ export abstract class GraphReader<S extends Shape> {
 
   /** What `fromCSC` takes: the edges with their ids and attributes. */
   toCSC(): Csc {
-    return exportCsc(this.packed());
+    return exportCsc(anyStoreOf(this).packed());
   }
 
   /** The whole graph in the saved format, which every later release opens. */
   toBytes(): OwnBytes {
-    return saveBlock(this.packed()) as OwnBytes;
-  }
-
-  /** @internal The graph as one block. */
-  protected packed(): Store {
-    return storeOf(this);
+    return saveBlock(anyStoreOf(this).packed()) as OwnBytes;
   }
 }
 

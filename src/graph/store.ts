@@ -114,6 +114,11 @@ export class Store {
     return this.use((call) => run(call, call.findAll(indexes as undefined) as never));
   }
 
+  /** The graph as one block, which a live graph has to make. */
+  packed(): Store {
+    return this;
+  }
+
   /** Reads part of the block in place. Valid until the graph is next used. */
   view<Instance extends TypedArray>({ Type, offset, length }: Section<Instance>): Instance {
     const { own } = this;

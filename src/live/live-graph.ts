@@ -2,12 +2,10 @@ import type { Ids, Numbers } from "../check/arrays.js";
 import { type EdgesInput, type Graph, graphOf } from "../graph/graph.js";
 import { anyStoreOf, GraphReader, storeOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
-import type { Store } from "../graph/store.js";
 import { addEdges, addNodes } from "./add.js";
 import { adopt } from "./adopt.js";
 import type { LiveStore } from "./live-store.js";
 import { removeEdges, removeNodes } from "./remove.js";
-import { snapshot } from "./snapshot.js";
 
 const liveStoreOf = (graph: unknown): LiveStore => anyStoreOf(graph) as LiveStore;
 
@@ -46,11 +44,6 @@ export class LiveGraph<S extends Shape = Shape> extends GraphReader<S> {
 
   /** The graph as it is now, with the same ids. Later changes do not reach it. */
   snapshot(): Graph<S> {
-    return graphOf(this.packed());
-  }
-
-  /** @internal */
-  protected override packed(): Store {
-    return snapshot(liveStoreOf(this));
+    return graphOf(liveStoreOf(this).packed());
   }
 }

@@ -10,6 +10,7 @@ import type { Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
 import type { Mutable } from "./arrays.js";
 import type { Room } from "./room.js";
+import { snapshot } from "./snapshot.js";
 
 interface Built {
   readonly index: Index<unknown>;
@@ -59,6 +60,10 @@ export class LiveStore extends Store {
 
   override use<Result>(run: (call: GraphCall) => Result): Result {
     return new LiveCall(this.own, this.#built).run(run);
+  }
+
+  override packed(): Store {
+    return snapshot(this);
   }
 
   /** Runs a kernel that makes or grows a table of labels. What it allocated stays even if it fails, as the table may use it. */

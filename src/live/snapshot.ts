@@ -6,7 +6,6 @@ import { checkLabelBytes } from "../graph/labels.js";
 import { kindOf, type NodeType } from "../graph/layout.js";
 import { isRemovedIn } from "../graph/removed.js";
 import type { Store } from "../graph/store.js";
-import type { LiveStore } from "./live-store.js";
 
 const NODES_AT_A_TIME = 2 ** 11;
 
@@ -21,7 +20,7 @@ function describeType(call: GraphCall, { name, count, attributes, labelTable }: 
 }
 
 /** By packed global id. Undefined if no node has been removed. */
-function packRemoved(store: LiveStore): Uint8Array | undefined {
+function packRemoved(store: Store): Uint8Array | undefined {
   const { numNodes, types, removed } = store.layout;
   if (!removed || !store.view(removed).some(Boolean)) return undefined;
   const bits = new Uint8Array(Math.ceil(numNodes / 8));
@@ -33,7 +32,7 @@ function packRemoved(store: LiveStore): Uint8Array | undefined {
   return bits;
 }
 
-export function snapshot(store: LiveStore): Store {
+export function snapshot(store: Store): Store {
   const { schema, types, relations, edgeAttributes } = store.layout;
   return store.use((live) => {
     const blueprint = {
