@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { bundleLazPerf } from "./laz-perf.js";
 
 const resolve = createRequire(import.meta.url).resolve;
 
@@ -52,7 +53,7 @@ const common: BuildOptions = {
   format: "esm",
   platform: "neutral",
   target: "es2022",
-  plugins: [wasmAsHex],
+  plugins: [bundleLazPerf, wasmAsHex],
   // By path, so that it is bundled: the core then has no imports, and a page needs no import map for it.
   alias: { "@exodus/bytes/hex.js": "./node_modules/@exodus/bytes/hex.js" },
 };
@@ -91,5 +92,6 @@ cpSync("dist/types", "dist/types-cjs", { recursive: true });
 writeFileSync("dist/types-cjs/package.json", '{ "type": "commonjs" }\n');
 
 copyFileSync("node_modules/@exodus/bytes/LICENSE", "dist/LICENSE-exodus-bytes");
+copyFileSync("tools/LICENSE-laz-perf", "dist/LICENSE-laz-perf");
 copyFileSync("build/plain.wasm", "dist/hopkit.wasm");
 chmodSync("dist/cli.js", 0o755);

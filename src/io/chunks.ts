@@ -12,7 +12,7 @@ export function* slices(bytes: Uint8Array, length = CHUNK_BYTES): Generator<Uint
   for (let at = 0; at < bytes.length; at += length) yield bytes.subarray(at, at + length);
 }
 
-function join(parts: Uint8Array[], name: string): Uint8Array {
+export function join(parts: Uint8Array[], name: string): Uint8Array {
   const whole = newArray(
     Uint8Array,
     parts.reduce((sum, part) => sum + part.length, 0),

@@ -1,5 +1,4 @@
 // Formats that are not read. Each is named with a way to convert it, since as a table it would be nonsense.
-import { HopkitError } from "../index.js";
 import { headText } from "./decoding.js";
 import { badFile } from "./errors.js";
 import type { Input } from "./source.js";
@@ -60,45 +59,25 @@ const TEXT: Foreign[] = [
   [/^(\*network.*\n)?\*vertices \d+\b(?!\n\*arcs\n[^*]*$)/i, "Pajek", byNetworkx("read_pajek")],
   [/^(strict )?(di)?graph( ?"[^"\n]*"| \w+)?\s?\{.*(->|--|;)/is, "Graphviz DOT", byNetworkx("nx_pydot.read_dot")],
   [new RegExp(String.raw`^\d+\n\d+\n(${numbers("2")}){4}(${numbers("3")}){4}`, "i"), "PTX", AS_PLY],
-  [new RegExp(String.raw`^(ST)?C?N?OFF\s?\d+ \d+( \d+)?\n${numbers("2,")}`), "OFF", AS_PLY],
   [/^solid.*\nfacet normal /, "STL", AS_PLY],
   [/^version https:\/\/git-lfs\./, "a Git LFS pointer", "fetch the file itself with git lfs pull"],
 ];
 
 /** Single spaces and line feeds, and no blank or comment lines, keep the patterns short. */
-function tidyHead(input: Input): string {
+export function tidyHead(input: Input): string {
   const lines = headText(input)
     .split(/[\r\n]+/)
     .map((line) => line.trim().replace(/\s+/g, " "));
   return `${lines.filter((line) => !/^($|[#%]|\/\/)/.test(line)).join("\n")}\n`.replace(/^\/\*.*?\*\/\s*/s, "");
 }
 
-/** Whether it starts as Wavefront OBJ does. One that holds nothing but vertices is a sound table of points. */
-export function startsAsObj(input: Input): boolean {
-  const lines = tidyHead(input).split("\n").slice(0, -2);
-  const vertex = /^v( [-+.\d][-+.\de]*){3,7}$/i;
-  const isObj = (line: string): boolean => vertex.test(line) || /^(v[ntp]|[flpogs]|mtllib|usemtl)( |$)/.test(line);
-  return lines.filter((line) => vertex.test(line)).length >= 3 && lines.every(isObj);
-}
-
-/** OBJ's faces, lines, normals and texture coordinates, which a table would take for more points. */
-export const OBJ_NON_VERTEX = /[\r\n][ \t]*(v[ntp]|[flp])[ \t]/;
-
-const notRead = (input: Input, name: string, advice: string): HopkitError =>
-  badFile(input, `it is ${name}, which is not read; ${advice}`);
-
-export const objRefusal = (input: Input): HopkitError => notRead(input, "Wavefront OBJ", AS_PLY);
-
 /** Throws if the first bytes are those of a format that is not read. */
 export function refuseForeign(input: Input): void {
   const bytes = String.fromCharCode(...input.head.subarray(0, 512));
-  if (bytes.startsWith("LASF") && bytes.includes("\0"))
-    throw new HopkitError("UNSUPPORTED", `${input.name} is LAS or LAZ, which is not read; convert it to PLY first`);
   const text = tidyHead(input);
   const found = BINARY.find(([pattern]) => pattern.test(bytes));
   if (!found && bytes.startsWith("PK\x03\x04"))
     throw badFile(input, "it is a zip archive or a workbook; unpack it, or save it as CSV");
   const [, name, advice] = found ?? TEXT.find(([pattern]) => pattern.test(text)) ?? [];
-  if (name && advice) throw notRead(input, name, advice);
-  if (OBJ_NON_VERTEX.test(text) && startsAsObj(input)) throw objRefusal(input);
+  if (name) throw badFile(input, `it is ${name}, which is not read; ${advice}`);
 }

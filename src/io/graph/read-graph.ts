@@ -7,6 +7,7 @@ import { headText } from "../decoding.js";
 import { refuseForeign } from "../foreign.js";
 import { isNpy } from "../npy.js";
 import { isParquet, parquetParts } from "../parquet/index.js";
+import { refuseGeometry } from "../points/formats.js";
 import { Reading, type ReadOptions } from "../reading.js";
 import { isSavedGraph, readSavedGraph } from "../saved-graph.js";
 import { type Input, isSource, type Source, withInput } from "../source.js";
@@ -61,6 +62,7 @@ function detectFormat(input: Input): Format {
   if (isParquet(head)) return "parquet";
   if (isJson(input)) return "json";
   refuseForeign(input);
+  refuseGeometry(input);
   return (["parquet", "mtx", "npy", "hopkit", "adjlist"] as const).find((format) => format === extension) ?? "text";
 }
 

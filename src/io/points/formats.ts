@@ -1,17 +1,18 @@
 // Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
 import { HopkitError } from "../../index.js";
-import { decoderFor, headText } from "../decoding.js";
+import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
-import { OBJ_NON_VERTEX, objRefusal, refuseForeign, startsAsObj } from "../foreign.js";
+import { refuseForeign, tidyHead } from "../foreign.js";
 import { isNpy, readNpyHeader } from "../npy.js";
 import { isSavedGraph } from "../saved-graph.js";
 import type { Input } from "../source.js";
 import { findDialect, sampleLines } from "../table/dialect.js";
 import { isNumber } from "../table/values.js";
 import { axisOf } from "./columns.js";
+import { objLines, startsAsOff } from "./meshes/signatures.js";
 import { namesAxes } from "./text.js";
 
-export const POINT_FORMATS = ["ply", "pcd", "xyz", "pts", "csv", "npy", "kitti"] as const;
+export const POINT_FORMATS = ["ply", "pcd", "xyz", "pts", "csv", "npy", "kitti", "obj", "off"] as const;
 export type PointFormat = (typeof POINT_FORMATS)[number];
 
 const BY_EXTENSION = new Map<string, PointFormat>([
@@ -23,10 +24,18 @@ const BY_EXTENSION = new Map<string, PointFormat>([
   ["pts", "pts"],
   ["npy", "npy"],
   ["bin", "kitti"],
+  ["off", "off"],
 ]);
 
-function declaredFormat(input: Input): PointFormat | undefined {
+/** LAS and LAZ always tell themselves, so no option names them. */
+type Format = PointFormat | "las";
+
+/** A table may start with the gene LASF, but holds no zero byte. */
+const isLas = ({ head }: Input): boolean => String.fromCharCode(...head.subarray(0, 4)) === "LASF" && head.includes(0);
+
+function formatByContents(input: Input): Format | undefined {
   if (isNpy(input.head)) return "npy";
+  if (isLas(input)) return "las";
   const text = headText(input);
   if (/^\s*ply[ \t]*[\r\n]/i.test(text)) return "ply";
   const opening = text
@@ -35,36 +44,56 @@ function declaredFormat(input: Input): PointFormat | undefined {
     .slice(0, 12);
   const has = (keyword: RegExp): boolean => opening.some((line) => keyword.test(line));
   if (has(/^(FIELDS|COLUMNS)\s/) && has(/^(DATA|SIZE|POINTS)\s/)) return "pcd";
-  return BY_EXTENSION.get(input.extension);
+  if (startsAsOff(input)) return "off";
+  return objLines(input) && "obj";
 }
 
-export function findFormat(input: Input, hasStride: boolean): PointFormat {
+function declaredFormat(input: Input): Format | undefined {
+  const format = formatByContents(input) ?? BY_EXTENSION.get(input.extension);
+  // Plain rows of numbers are a table under any name.
+  return format ?? (input.extension === "obj" && !/^[-+.\d]/.test(tidyHead(input)) ? "obj" : undefined);
+}
+
+/** Undefined if neither the contents nor the name tell. Throws if the file holds no points that can be read. */
+export function knownFormat(input: Input): Format | undefined {
   if (isSavedGraph(input)) throw badFile(input, "it is a saved graph, not a point cloud");
   refuseForeign(input);
   const format = declaredFormat(input);
+  if (format || !/^la[sz]$/.test(input.extension)) return format;
+  if (/^[\t-\r -~]{8}/.test(headText(input))) return undefined;
+  throw badFile(input, 'it does not start with "LASF" and a header, as LAS and LAZ files do');
+}
+
+export function findFormat(input: Input, hasStride: boolean): Format {
+  const format = knownFormat(input);
   if (format) return format;
   const text = headText(input);
   if (hasStride && /[^\t-\r -~]/.test(text)) return "kitti";
   if (!text.includes("\0")) return "csv";
   throw badFile(
     input,
-    'it is not PLY, PCD, NPY or text; if it is raw rows of four float32, set format: "kitti" (--format kitti), and for other rows, stride (--stride)',
+    'it is not PLY, PCD, LAS, NPY or text; if it is raw rows of four float32, set format: "kitti" (--format kitti), and for other rows, stride (--stride)',
   );
 }
 
-/** An OBJ file's faces follow its vertices, so they may lie beyond the bytes that told the format. */
-export function refusingObjFaces(input: Input): Input {
-  if (!startsAsObj(input)) return input;
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    const decoder = decoderFor(input);
-    let text = "";
-    for await (const chunk of input.chunks()) {
-      text = text.slice(-64) + decoder.decode(chunk, { stream: true });
-      if (OBJ_NON_VERTEX.test(text)) throw objRefusal(input);
-      yield chunk;
-    }
-  }
-  return { ...input, chunks };
+const GEOMETRY: Partial<Record<Format, string>> = {
+  las: "LAS or LAZ, a point cloud",
+  pcd: "PCD, a point cloud",
+  ply: "PLY, a mesh or a point cloud",
+  obj: "Wavefront OBJ, a mesh",
+  off: "OFF, a mesh",
+};
+
+/** For the readers of graphs and tables, to which a cloud or a mesh would be nonsense. */
+export function refuseGeometry(input: Input): void {
+  const format = formatByContents(input);
+  // Rows such as "v 1 2 3" may be edges that have a type.
+  const isTable =
+    format === "obj" && input.extension !== "obj" && objLines(input)?.every((line) => /^v[ \d]*$/.test(line));
+  const what = format && !isTable && GEOMETRY[format];
+  if (!what) return;
+  const reader = format === "las" || format === "pcd" ? "readPoints" : "readPoints or readMesh";
+  throw badFile(input, `it is ${what}, not a graph; read it with ${reader} (hopkit info, fps or voxels)`);
 }
 
 /** Text is a cloud if its header names the axes, or if it has fractions where an edge list has its two ids. */
@@ -84,7 +113,7 @@ export function looksLikePoints(input: Input): boolean {
   if (isSavedGraph(input)) return false;
   try {
     const format = declaredFormat(input);
-    if (format !== "npy") return format !== undefined || startsAsObj(input) || textLooksLikePoints(input);
+    if (format !== "npy") return format !== undefined || textLooksLikePoints(input);
     const { shape, type } = readNpyHeader(input);
     return type[0] === "f" && shape.length > 1 && !(shape.length === 2 && shape[0] === 2);
   } catch (error) {

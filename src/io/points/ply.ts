@@ -1,90 +1,18 @@
-// The Stanford polygon format. Only vertices are kept, but all elements are walked, so that a cut file is noticed.
+// The Stanford polygon format. All elements are walked, kept or not, so that a cut file is noticed.
 import { newArray } from "../../check/arrays.js";
 import { plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { type Column, checkColumnCount, type Field } from "./columns.js";
+import { type Column, checkColumnCount } from "./columns.js";
 import { Lines, readTextRows } from "./lines.js";
-import { readRecords, rowBytes } from "./records.js";
-
-/** The original names come first, since every program knows them. */
-export const PLY_TYPES: Record<string, Field["Type"]> = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  float: Float32Array,
-  double: Float64Array,
-  int8: Int8Array,
-  uint8: Uint8Array,
-  int16: Int16Array,
-  uint16: Uint16Array,
-  int32: Int32Array,
-  uint32: Uint32Array,
-  int64: BigInt64Array,
-  uint64: BigUint64Array,
-  float32: Float32Array,
-  float64: Float64Array,
-  bool: Uint8Array,
-};
-const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"];
-
-interface Property extends Field {
-  /** For a list, the size of the length that precedes its items. */
-  lengthBytes?: number;
-}
-
-interface Element {
-  name: string;
-  count: number;
-  properties: Property[];
-}
-
-function readProperty(lines: Lines, words: string[]): Property {
-  const typeOf = (word: string | undefined) => {
-    if (word !== undefined && Object.hasOwn(PLY_TYPES, word)) return PLY_TYPES[word];
-    throw lines.fault(
-      `has the type ${show(word)}, but PLY's types are ${Object.keys(PLY_TYPES).slice(0, 8).join(", ")}`,
-    );
-  };
-  const isList = words[0] === "list";
-  const [type, ...name] = isList ? words.slice(2) : words;
-  if (name.length === 0) throw lines.fault("declares a property without a type or a name");
-  const field = { name: name.join(" "), Type: typeOf(type) };
-  return isList ? { ...field, lengthBytes: typeOf(words[1]).BYTES_PER_ELEMENT } : field;
-}
-
-function readHeader(lines: Lines): { encoding: string; elements: Element[] } {
-  if (lines.next()?.[0].toLowerCase() !== "ply")
-    throw badFile(lines.input, 'it does not start with "ply", as a PLY file does');
-  let encoding = "";
-  const elements: Element[] = [];
-  for (;;) {
-    const [keyword, ...words] = lines.nextInHeader("end_header");
-    const element = elements.at(-1);
-    if (keyword === "end_header") break;
-    if (keyword === "format") encoding = words[0];
-    else if (keyword === "element")
-      elements.push({ name: words[0], count: lines.count(words[1], "a count"), properties: [] });
-    else if (keyword === "property" && element) element.properties.push(readProperty(lines, words));
-    else if (keyword !== "comment" && keyword !== "obj_info") {
-      throw lines.fault(`starts with ${show(keyword)}, which does not belong there in a PLY header`);
-    }
-  }
-  if (!ENCODINGS.includes(encoding)) {
-    throw badFile(
-      lines.input,
-      `its format is ${show(encoding || undefined)}, but must be one of ${ENCODINGS.join(", ")}`,
-    );
-  }
-  return { encoding, elements };
-}
+import { faceSink, type ListSink } from "./meshes/ply-faces.js";
+import { type MeshParts, Polygons } from "./meshes/polygons.js";
+import { type Element, type Property, readHeader } from "./ply-header.js";
+import { readRecords, rowBytes, valueReader } from "./records.js";
 
 const scalarsOf = ({ properties }: Element): Property[] => properties.filter(({ lengthBytes }) => !lengthBytes);
 
-function readText(lines: Lines, element: Element, isKept: boolean): Column[] {
+function readText(lines: Lines, element: Element, isKept: boolean, sink?: ListSink): Column[] {
   const { count, properties } = element;
   const scalars = scalarsOf(element);
   const what = show(element.name);
@@ -96,9 +24,13 @@ function readText(lines: Lines, element: Element, isKept: boolean): Column[] {
     if (isKept && scalars.length === properties.length) return words;
     const kept: string[] = [];
     let at = 0;
-    for (const { lengthBytes } of properties) {
-      if (lengthBytes) at += 1 + lines.count(words[at], "the length of a list");
-      else kept.push(words[at++]);
+    for (const property of properties) {
+      const start = at++;
+      if (property.lengthBytes) at += lines.count(words[start], "the length of a list");
+      else kept.push(words[start]);
+      if (property !== sink?.list || at > words.length) continue;
+      for (let i = start + 1; i < at; i++) sink.add(Number(words[i]));
+      sink.endRow();
     }
     // Exporters add undeclared colours to faces, which is harmless here.
     if (at === words.length || (at < words.length && !isKept)) return kept;
@@ -114,17 +46,23 @@ function walkLists(
   lines: Lines,
   { name, count, properties }: Element,
   isBigEndian: boolean,
-  packed?: Uint8Array,
+  { packed, sink }: { packed?: Uint8Array; sink?: ListSink | undefined },
 ): void {
   const { bytes } = lines;
+  const itemAt = sink && valueReader(bytes, sink.list.Type, isBigEndian);
   let { at } = lines;
   for (let row = 0, filled = 0; row < count; row++) {
-    for (const { Type, lengthBytes } of properties) {
+    for (const property of properties) {
+      const { Type, lengthBytes } = property;
       if (lengthBytes) {
         const flip = isBigEndian ? 0 : lengthBytes - 1;
         let length = 0;
         for (let byte = 0; byte < lengthBytes; byte++) length = length * 256 + (bytes[at + (byte ^ flip)] ?? 0);
-        at += lengthBytes + length * Type.BYTES_PER_ELEMENT;
+        const size = Type.BYTES_PER_ELEMENT;
+        at += lengthBytes + length * size;
+        if (!itemAt || property !== sink.list || at > bytes.length) continue;
+        for (let item = at - length * size; item < at; item += size) sink.add(itemAt(item));
+        sink.endRow();
       } else {
         for (let byte = 0; packed && byte < Type.BYTES_PER_ELEMENT; byte++) packed[filled++] = bytes[at + byte];
         at += Type.BYTES_PER_ELEMENT;
@@ -140,7 +78,7 @@ function walkLists(
   lines.at = at;
 }
 
-function readBinary(lines: Lines, element: Element, isKept: boolean, isBigEndian: boolean): Column[] {
+function readBinary(lines: Lines, element: Element, isKept: boolean, isBigEndian: boolean, sink?: ListSink): Column[] {
   const { name, count, properties } = element;
   const scalars = scalarsOf(element);
   const size = count * rowBytes(scalars);
@@ -150,14 +88,15 @@ function readBinary(lines: Lines, element: Element, isKept: boolean, isBigEndian
     lines.at += size;
   } else if (isKept) {
     packed = newArray(Uint8Array, size, lines.input.name);
-    walkLists(lines, element, isBigEndian, packed);
+    walkLists(lines, element, isBigEndian, { packed });
   } else {
-    walkLists(lines, element, isBigEndian);
+    walkLists(lines, element, isBigEndian, { sink });
   }
   return isKept ? readRecords(lines.input.name, packed, scalars, count, isBigEndian) : [];
 }
 
-export async function readPly(input: Input): Promise<Column[]> {
+/** Gives the vertices, and adds the faces to `polygons` if that is given. */
+export async function readPly(input: Input, polygons?: Polygons): Promise<Column[]> {
   const lines = new Lines(input, await input.bytes());
   const { encoding, elements } = readHeader(lines);
   const vertices = elements.find(({ name }) => name.toLowerCase() === "vertex");
@@ -174,10 +113,17 @@ export async function readPly(input: Input): Promise<Column[]> {
   const columns = elements.flatMap((element) => {
     const isKept = element === vertices;
     if (element.properties.length === 0) return [];
-    if (!isKept && element.count > 0) input.note(`left out: ${plural(element.count, "row")} of ${show(element.name)}`);
-    if (encoding === "ascii") return readText(lines, element, isKept);
-    return readBinary(lines, element, isKept, encoding === "binary_big_endian");
+    const sink = polygons && element.count > 0 ? faceSink(input, element, vertices.count, polygons) : undefined;
+    if (!isKept && !sink && element.count > 0)
+      input.note(`left out: ${plural(element.count, "row")} of ${show(element.name)}`);
+    if (encoding === "ascii") return readText(lines, element, isKept, sink);
+    return readBinary(lines, element, isKept, encoding === "binary_big_endian", sink);
   });
   lines.expectEnd(encoding === "ascii");
   return columns;
+}
+
+export async function readPlyMesh(input: Input): Promise<MeshParts> {
+  const polygons = new Polygons(input.name);
+  return { columns: await readPly(input, polygons), polygons };
 }

@@ -5,8 +5,11 @@ import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
 import { type Source, withInput } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 import { MOST_COLUMNS, type PointCloud, toCloud, warnOfUnnamedAxes } from "./columns.js";
-import { findFormat, POINT_FORMATS, type PointFormat, refusingObjFaces } from "./formats.js";
+import { findFormat, POINT_FORMATS, type PointFormat } from "./formats.js";
+import { readLas } from "./las/read-las.js";
 import { readNpyPoints } from "./matrices.js";
+import { readObj } from "./meshes/obj.js";
+import { readOff } from "./meshes/off.js";
 import { readPcd } from "./pcd.js";
 import { readPly } from "./ply.js";
 import { readRawFloats } from "./raw.js";
@@ -26,7 +29,7 @@ export interface ReadPointsOptions extends TableOptions, ReadOptions {
 
 const KEYS = ["dim", "format", "stride", "delimiter", "header", "decimal", ...READ_KEYS] as const;
 
-/** Reads a PLY, PCD, XYZ, PTS, CSV, NPY or KITTI file, keeping every row, those with NaN too. */
+/** Reads a PLY, PCD, LAS, LAZ, OBJ, OFF, XYZ, PTS, CSV, NPY or KITTI file, keeping every row, those with NaN too. */
 export async function readPoints(source: Source, options?: ReadPointsOptions): Promise<PointCloud> {
   const given = checkOptions(options, "options", KEYS);
   const dim = given.dim === undefined ? 3 : checkInteger(given.dim, "dim", 1);
@@ -45,7 +48,9 @@ export async function readPoints(source: Source, options?: ReadPointsOptions): P
       if (given.dim === undefined) warnOfUnnamedAxes(input, columns);
       return cloud;
     }
-    const table = chosen ? input : refusingObjFaces(input);
-    return toCloud(input, await readTextPoints(table, { ...tableOptions, dim, isPts: format === "pts" }), dim);
+    if (format === "las") return toCloud(input, await readLas(input), dim);
+    if (format === "obj" || format === "off")
+      return toCloud(input, (await (format === "obj" ? readObj : readOff)(input)).columns, dim);
+    return toCloud(input, await readTextPoints(input, { ...tableOptions, dim, isPts: format === "pts" }), dim);
   });
 }

@@ -26,3 +26,14 @@ export function readRecords(
     return { name, values };
   });
 }
+
+/** Gives a function that reads one value at any byte. */
+export function valueReader(bytes: Uint8Array, Type: Field["Type"], isBigEndian: boolean): (at: number) => number {
+  const value = new Type(1);
+  const parts = new Uint8Array(value.buffer);
+  const flip = isBigEndian ? parts.length - 1 : 0;
+  return (at) => {
+    for (let byte = 0; byte < parts.length; byte++) parts[byte] = bytes[at + (byte ^ flip)];
+    return Number(value[0]);
+  };
+}

@@ -11,7 +11,7 @@ import { checkInteger, checkOptions, entriesOf } from "../../check/values.js";
 import { invalid, plural, show } from "../../errors.js";
 import { writeFileWhole } from "../write-file.js";
 import { AXES, MOST_COLUMNS, uniqueNamer } from "./columns.js";
-import { PLY_TYPES } from "./ply.js";
+import { PLY_TYPES } from "./ply-header.js";
 
 export interface PointCloudInput {
   points: FloatArray;

@@ -2,6 +2,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
+import { bundleLazPerf } from "../../../tools/laz-perf.js";
 import { instrument } from "./instrument.js";
 
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -43,7 +44,7 @@ export async function importChecked(): Promise<typeof import("./entry.js")> {
     packages: "external",
     // The package says that its modules have no side effects, but the checked engine's are nothing else.
     ignoreAnnotations: true,
-    plugins: [checkedEngine],
+    plugins: [bundleLazPerf, checkedEngine],
   });
   return import(new URL(`${folder}entry.js`, import.meta.url).href);
 }

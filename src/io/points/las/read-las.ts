@@ -1,0 +1,60 @@
+import { pacer } from "../../../engine/pace.js";
+import { plural } from "../../../errors.js";
+import { slices } from "../../chunks.js";
+import { badFile } from "../../errors.js";
+import type { Input } from "../../source.js";
+import type { Column } from "../columns.js";
+import { BLOCK_POINTS, LasColumns, WITHOUT_WAVEFORM } from "./fields.js";
+import { type LasFile, readLasHeader, uint64At, viewOf } from "./header.js";
+import { openLaz } from "./laz.js";
+
+/** Before version 1.4, a header has no place to list the extended records that some programs append. */
+function startsWithRecord(bytes: Uint8Array): boolean {
+  const userId = String.fromCharCode(...bytes.subarray(2, 18));
+  return bytes.length >= 60 && /^[ -~]{3,}\0*$/.test(userId) && uint64At(viewOf(bytes), 20) <= bytes.length - 60;
+}
+
+function storedPoints({ input, bytes, start, end, count, pointBytes }: LasFile): Iterable<Uint8Array> {
+  const claim = `its header claims ${plural(count, "point")}`;
+  const held = Math.floor((end - start) / pointBytes);
+  if (held < count) throw badFile(input, `it is cut short: ${claim}, but it ends after ${held}`);
+  const rest = bytes.subarray(start + count * pointBytes, end);
+  if (held > count && rest.some((byte) => byte !== 0) && !startsWithRecord(rest)) {
+    if (rest.length % pointBytes === 0) throw badFile(input, `${claim}, but it holds ${held}`);
+    input.warn(`${claim}, and the ${rest.length} bytes after them are left out`);
+  }
+  return slices(bytes.subarray(start, start + count * pointBytes), BLOCK_POINTS * pointBytes);
+}
+
+/** LAS has no checksum, so its bounds are the only sign of damage within the points. */
+function warnOfStrays({ input, axes }: LasFile, columns: Column[]): void {
+  for (const [axis, { scale, least, most }] of axes.entries()) {
+    // Some programs leave the bounds at zero, and many round them.
+    if (least === 0 && most === 0) continue;
+    const slack = Math.max(Math.abs(scale), (most - least) / 100, 1e-6 * Math.abs(most));
+    const { name, values } = columns[axis] as { name: string; values: Float64Array };
+    let row = 0;
+    while (row < values.length && !(values[row] < least - slack || values[row] > most + slack)) row++;
+    if (row === values.length) continue;
+    const stray = `row ${row} has ${name} ${values[row]}, outside the header's bounds of ${least} to ${most}`;
+    input.warn(`${stray}; either those are out of date or the file is damaged`);
+    return;
+  }
+}
+
+export async function readLas(input: Input): Promise<Column[]> {
+  const file = readLasHeader(input, await input.bytes());
+  const plainFormat = WITHOUT_WAVEFORM[file.format];
+  input.note(`${file.isCompressed ? "LAZ" : "LAS"} ${file.version}, point format ${file.format}`);
+  if (plainFormat !== file.format) input.note("the waveforms are left out");
+  const blocks = file.isCompressed ? await openLaz(file) : storedPoints(file);
+  const table = new LasColumns(file, file.isCompressed ? plainFormat : file.format);
+  const pause = pacer();
+  for (const points of blocks) {
+    table.add(points);
+    await pause();
+    input.reading.signal?.throwIfAborted();
+  }
+  warnOfStrays(file, table.columns);
+  return table.columns;
+}
