@@ -40,6 +40,7 @@ export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
 export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";
 export * from "./points/exports";
+export { addToVoxels, averageVoxels, createVoxelGrid, measureInVoxels } from "./points/voxels";
 export { permutation } from "./shuffle/permutation";
 export { sampleHgt } from "./subgraphs/hgt";
 export { inducedSubgraph } from "./subgraphs/induce";

@@ -32,6 +32,7 @@ export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./ne
 export type { CloudOptions } from "./points/clouds.js";
 export { type FarthestPointOptions, type FarthestPoints, farthestPointSample } from "./points/farthest.js";
 export { type NearestPointOptions, type NearestPoints, nearestPoints } from "./points/nearest.js";
+export { type VoxelOptions, type Voxels, voxelSample } from "./points/voxels.js";
 export { permutation, type ShuffleOptions, shuffle } from "./shuffle/shuffle.js";
 export { type HgtOptions, type HgtSample, sampleHgt } from "./subgraphs/hgt.js";
 export { inducedSubgraph } from "./subgraphs/induced.js";

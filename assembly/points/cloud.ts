@@ -78,6 +78,15 @@ export class Cloud<T extends number> {
     return NO_ROW;
   }
 
+  /** Each row's position, or NO_ROW if it was skipped, in place of `distances`. */
+  mapRows(): Ids {
+    const positions = changetype<Ids>(this.distances);
+    const rows = this.rows;
+    if (this.count < this.numRows) memory.fill(positions.address(0), <u8>NO_ROW, 4 * <usize>this.numRows);
+    for (let position = 0, count = this.count; position < count; position++) positions[rows[position]] = position;
+    return positions;
+  }
+
   /** Dimension d of the point is at [d * dimStride]. */
   @inline pointAt(position: i32): Slice<T> {
     return this.coordinates.from(<i32>(<u32>position / BUCKET) * this.bucketStride + (position & (BUCKET - 1)));

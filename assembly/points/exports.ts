@@ -40,9 +40,13 @@ export function startingRow(cloud: Cloud<f32>, random: Random): i32 {
   return cloud.rows[changetype<usize>(random) ? random.below(cloud.count) : 0];
 }
 
-/** NO_ROW if the row was skipped. */
-export function positionOfRow(cloud: Cloud<f32>, row: i32): i32 {
-  for (let position = 0; position < cloud.count; position++) if (cloud.rows[position] === row) return position;
+/** Replaces rows by their positions. Returns the index of the first that was skipped, or NO_ROW. */
+export function findRows(cloud: Cloud<f32>, rows: Ids, count: i32): i32 {
+  const positions = cloud.mapRows();
+  for (let i = 0; i < count; i++) {
+    rows[i] = positions[rows[i]];
+    if (rows[i] === NO_ROW) return i;
+  }
   return NO_ROW;
 }
 
@@ -55,15 +59,24 @@ export function createFarthestPoints(isFloat64: bool, cloud: Cloud<f32>, mostPic
 export function sampleFarthestPoints(
   isFloat64: bool,
   sampler: FarthestPoints<f32>,
-  start: i32,
+  numGiven: i32,
   count: i32,
+  minDistance: f64,
   firstRow: i32,
   rows: Ids,
   distances: usize,
-): void {
-  if (isFloat64) changetype<FarthestPoints<f64>>(sampler).sample(start, count, rows, changetype<Slice<f64>>(distances));
-  else sampler.sample(start, count, rows, changetype<Slice<f32>>(distances));
-  addToAll(rows, count, firstRow);
+): i32 {
+  const numPicks = isFloat64
+    ? changetype<FarthestPoints<f64>>(sampler).sample(
+        numGiven,
+        count,
+        minDistance,
+        rows,
+        changetype<Slice<f64>>(distances),
+      )
+    : sampler.sample(numGiven, count, minDistance, rows, changetype<Slice<f32>>(distances));
+  addToAll(rows, numPicks, firstRow);
+  return numPicks;
 }
 
 export function createNearestPoints(

@@ -29,23 +29,27 @@ export class FarthestPoints<T extends number> {
   /** The position of the latest pick. */
   latest: i32;
 
-  /** Writes the rows of `count` picks, and how far each was from those before it. */
-  sample(start: i32, count: i32, rows: Ids, distances: Slice<T>): void {
+  /**
+   * Writes the rows of up to `count` picks and how far each was from those before it, and returns how many there are.
+   * `rows` starts with the positions of the first `numGiven`, at least one.
+   */
+  sample(numGiven: i32, count: i32, minDistance: f64, rows: Ids, distances: Slice<T>): i32 {
     const cloud = this.cloud;
     const top = cloud.numLevels - 1;
-    const root = cloud.levels[top].first;
     this.reset();
-    let position = start;
-    let distance = <T>Infinity;
     for (let pick = 0; pick < count; pick++) {
-      if (distance === 0) {
+      const position = pick < numGiven ? rows[pick] : this.locate(top, 0);
+      if (pick > 0 && pick < numGiven) this.refresh(position);
+      const distance = cloud.distances[position];
+      if (pick >= numGiven && <f64>sqrt<T>(distance) < minDistance) return pick;
+      if (pick >= numGiven && distance === 0) {
         this.takeDuplicates(rows, pick, count);
         distances.from(pick).clear(count - pick);
-        return;
+        return count;
       }
       rows[pick] = cloud.rows[position];
       distances[pick] = <T>sqrt<T>(distance);
-      if (pick + 1 === count) return;
+      if (pick + 1 === count) break;
       if (cloud.dim > MOST_SORTED_DIMENSIONS && pick >= EAGER_PICKS) {
         this.deferred.add(position);
         while (this.deferred.lowers(this.locate(top, 0))) this.summarizeAbove(this.locate(top, 0));
@@ -54,9 +58,14 @@ export class FarthestPoints<T extends number> {
         cloud.setQuery(cloud.pointAt(position), cloud.dimStride);
         this.updateGroup(top, 0);
       }
-      position = this.locate(top, 0);
-      distance = this.largest[root];
     }
+    return count;
+  }
+
+  /** Only the farthest point's distance is sure to account for every pick. This makes another's do so. */
+  private refresh(position: i32): void {
+    if (this.hasBacklog) this.catchUp(position / BUCKET);
+    if (this.cloud.dim > MOST_SORTED_DIMENSIONS) while (this.deferred.lowers(position)) this.summarizeAbove(position);
   }
 
   private reset(): void {

@@ -8,7 +8,7 @@ import {
   newArray,
   typedArrayName,
 } from "../check/arrays.js";
-import { checkFlag, checkInteger, INT32_MAX } from "../check/values.js";
+import { checkFlag, checkInteger, checkNumber, INT32_MAX } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import type { Address } from "../engine/records.js";
@@ -37,6 +37,11 @@ export const CHUNK = 2 ** 14;
 export function checkCoordinates(value: unknown, name: string): FloatArray {
   if (typedArrayName(value)?.match(/^Float(32|64)/)) return value as FloatArray;
   throw badValue(name, value, "must be a Float32Array or a Float64Array");
+}
+
+export function checkDistance(value: unknown, name: string): number | undefined {
+  if (value === undefined || checkNumber(value, name) >= 0) return value as number | undefined;
+  throw badValue(name, value, "must not be negative");
 }
 
 export function countRows(values: FloatArray, name: string, width: number, widthName: string): number {

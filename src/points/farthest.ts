@@ -1,17 +1,21 @@
-import { checkLength, type FloatArray, type Ids, newArray } from "../check/arrays.js";
+import { checkIds, checkLength, type FloatArray, type Ids, newArray } from "../check/arrays.js";
 import { checkChoice, checkInteger, checkList, checkOptions, checkSeed } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
 import { ABSENT } from "../engine/records.js";
 import { badValue, invalid, plural } from "../errors.js";
-import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, type SamePrecision } from "./clouds.js";
+import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, checkDistance, type SamePrecision } from "./clouds.js";
 
 export interface FarthestPointOptions extends CloudOptions {
-  /** How many to pick: one number, or one per cloud. Give this or `ratio`. */
+  /** How many to pick: one number, or one per cloud. Give this, `ratio` or `minDistance`. */
   count?: number | Ids | undefined;
   /** The share of each cloud to pick, rounded up. */
   ratio?: number | undefined;
   /** The first pick, counted within its cloud. By default it is the first valid point. */
   start?: number | Ids | "random" | undefined;
+  /** Rows of `points` to pick first, in this order, in place of `start`. They count toward `count`. */
+  include?: Ids | undefined;
+  /** Stops before a pick that is nearer than this to the earlier ones. */
+  minDistance?: number | undefined;
   seed?: number | undefined;
 }
 
@@ -44,9 +48,14 @@ function checkPerCloud(value: unknown, name: string, clouds: Clouds): PerCloud {
   return (cloud) => [values[cloud], `${name}[${cloud}]`];
 }
 
-/** Gives the number of picks from a cloud of `size` points. */
-function checkCounts(count: unknown, ratio: unknown, clouds: Clouds): (cloud: number, size: number) => number {
-  if ((count === undefined) === (ratio === undefined)) throw invalid("exactly one of count and ratio must be given");
+/** Gives the most picks from a cloud of `size` points. */
+function checkCounts(
+  { count, ratio, minDistance }: Partial<Record<"count" | "ratio" | "minDistance", unknown>>,
+  clouds: Clouds,
+): (cloud: number, size: number) => number {
+  if (count === undefined && ratio === undefined && minDistance !== undefined) return (_, size) => size;
+  if ((count === undefined) === (ratio === undefined))
+    throw invalid("exactly one of count and ratio must be given, or neither with minDistance");
   if (ratio !== undefined) {
     if (typeof ratio !== "number" || !(ratio >= 0 && ratio <= 1))
       throw badValue("ratio", ratio, "must be a number from 0 to 1");
@@ -65,14 +74,45 @@ function checkCounts(count: unknown, ratio: unknown, clouds: Clouds): (cloud: nu
   };
 }
 
+/** The included rows of each cloud that has any, counted within it. */
+function checkIncluded(include: unknown, clouds: Clouds): number[][] {
+  const { offsets } = clouds;
+  const rows = checkIds(include, "include");
+  const byCloud: number[][] = [];
+  const isIncluded = new Uint8Array(offsets[clouds.count]);
+  for (const [i, row] of rows.entries()) {
+    if (row >= isIncluded.length)
+      throw badValue(`include[${i}]`, row, `points has ${plural(isIncluded.length, "row")}`);
+    if (isIncluded[row]++) throw badValue(`include[${i}]`, row, "that row is already included");
+    let cloud = 0;
+    for (let step = 2 ** 30; step > 0; step >>= 1)
+      if (cloud + step < clouds.count && offsets[cloud + step] <= row) cloud += step;
+    byCloud[cloud] ??= [];
+    byCloud[cloud].push(row - offsets[cloud]);
+  }
+  return byCloud;
+}
+
 /** Picks points one by one, each the farthest from those before it. Ties go to the lowest index. */
 export function farthestPointSample<Points extends FloatArray>(
   points: Points,
   options: FarthestPointOptions,
 ): FarthestPoints<SamePrecision<Points>> {
-  const given = checkOptions(options, "options", ["count", "ratio", "start", "seed", ...CLOUD_KEYS]);
+  const given = checkOptions(options, "options", [
+    "count",
+    "ratio",
+    "start",
+    "include",
+    "minDistance",
+    "seed",
+    ...CLOUD_KEYS,
+  ]);
   const clouds = new Clouds(points, given);
-  const countOf = checkCounts(given.count, given.ratio, clouds);
+  const countOf = checkCounts(given, clouds);
+  const minDistance = checkDistance(given.minDistance, "minDistance") ?? 0;
+  if (given.start !== undefined && given.include !== undefined)
+    throw invalid("start and include are both given, but include takes the place of start");
+  const included = given.include === undefined ? [] : checkIncluded(given.include, clouds);
   if (typeof given.start === "string") checkChoice(given.start, "start", ["random"]);
   const starts =
     given.start === undefined || given.start === "random" ? undefined : checkPerCloud(given.start, "start", clouds);
@@ -102,23 +142,36 @@ export function farthestPointSample<Points extends FloatArray>(
     const pickedDistances = call.allocate(Type, mostPerCloud);
     for (let cloud = 0; cloud < clouds.count; cloud++) {
       const count = countOf(cloud, slot.load(cloud));
-      offsets[cloud + 1] = offsets[cloud] + count;
+      const firstRow = clouds.offsets[cloud];
+      const [start, name] = starts?.(cloud) ?? [];
+      if (included[cloud]?.length > count) {
+        const rows = plural(included[cloud].length, "row");
+        throw invalid(`include has ${rows} of ${clouds.nameOf(cloud)}, but only ${count} can be picked`);
+      }
+      offsets[cloud + 1] = offsets[cloud];
       if (count === 0) continue;
-      const [row, name] = starts?.(cloud) ?? [kernels.startingRow(slot.address, random), "start"];
+      const first = included[cloud] ?? [start ?? kernels.startingRow(slot.address, random)];
       slot.index(cloud, count);
-      const position = kernels.positionOfRow(slot.address, row);
-      if (position < 0) throw badValue(name, row, `that row of ${clouds.nameOf(cloud)} is not finite`);
-      kernels.sampleFarthestPoints(
+      call.view(Int32Array, pickedRows, count).set(first);
+      const bad = kernels.findRows(slot.address, pickedRows, first.length);
+      if (bad >= 0) {
+        throw name
+          ? badValue(name, start, `that row of ${clouds.nameOf(cloud)} is not finite`)
+          : invalid(`include has row ${firstRow + first[bad]}, which is not finite`);
+      }
+      const numPicks = kernels.sampleFarthestPoints(
         isFloat64,
         sampler,
-        position,
+        first.length,
         count,
-        clouds.offsets[cloud],
+        minDistance,
+        firstRow,
         pickedRows,
         pickedDistances,
       );
-      indices.set(call.view(Int32Array, pickedRows, count), offsets[cloud]);
-      distances.set(call.view(Type, pickedDistances, count), offsets[cloud]);
+      indices.set(call.view(Int32Array, pickedRows, numPicks), offsets[cloud]);
+      distances.set(call.view(Type, pickedDistances, numPicks), offsets[cloud]);
+      offsets[cloud + 1] += numPicks;
     }
   });
   const total = offsets[clouds.count];

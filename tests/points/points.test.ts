@@ -6,39 +6,9 @@ import { dataFolder, readData, readFixture } from "../support/data";
 import { expectDistribution, range, uniformOver } from "../support/distribution";
 import { expectError } from "../support/errors";
 import { checkProperty, seededRandom } from "../support/graphs";
+import { anyCloud } from "./clouds";
 
 const plain = ({ indices, distances }) => ({ indices: [...indices], distances: [...distances] });
-
-const SHAPES = {
-  spread: (random) => random(),
-  grid: (random) => Math.floor(4 * random()),
-  flat: (random, d) => (d === 1 ? 7 : Math.floor(30 * random())),
-  line: (_, d, row) => (d + 1) * ((row * 37) % 101),
-  farOff: (random) => 1e7 + 20 * random(),
-  outliers: (random) => (random() < 0.01 ? 1e15 : 1e-3) * (random() - 0.5),
-  tiny: (random) => 1e-22 * random(),
-  mostlyOnePoint: (random) => (random() < 0.97 ? 1 : random()),
-  holes: (random) => (random() < 0.05 ? Number.NaN : random()),
-};
-
-const anyCloud = fc
-  .record({
-    shape: fc.constantFrom(...Object.keys(SHAPES)),
-    Type: fc.constantFrom(Float32Array, Float64Array),
-    size: fc.oneof(fc.integer({ min: 1, max: 140 }), fc.integer({ min: 500, max: 2500 })),
-    dim: fc.constantFrom(1, 2, 3, 3, 3, 5, 13),
-    extra: fc.nat(1),
-    seed: fc.nat(1e6),
-  })
-  .map(({ shape, Type, size, dim, extra, seed }) => {
-    const random = seededRandom(seed);
-    const stride = dim + extra;
-    const points = new Type(size * stride).map((_, i) =>
-      i % stride < dim ? SHAPES[shape](random, i % stride, Math.floor(i / stride)) : Number.NaN,
-    );
-    const valid = range(size).filter((row) => !points.subarray(row * stride, row * stride + dim).includes(Number.NaN));
-    return { points, valid, layout: { dim, stride, skipInvalid: shape === "holes" } };
-  });
 
 test("farthest point sampling equals the plain algorithm", () => {
   checkProperty(
@@ -49,6 +19,33 @@ test("farthest point sampling equals the plain algorithm", () => {
     },
     400,
   );
+});
+
+test("so it does with include and minDistance", () => {
+  checkProperty(
+    [anyCloud, fc.uniqueArray(fc.nat(2500), { maxLength: 40, size: "max" }), fc.nat(60), fc.boolean()],
+    ({ points, valid, layout }, places, rank, hasCount) => {
+      const include = [...new Set(places.map((at) => valid[at % valid.length]))].filter((row) => row >= 0);
+      const count = Math.min(include.length + 50, valid.length);
+      // A distance that some pick lies exactly at.
+      const minDistance = plainFarthest(points, { ...layout, include, count }).distances[rank] || 1;
+      const options = { ...layout, include, minDistance, count: hasCount || valid.length > 500 ? count : undefined };
+      expect(plain(farthestPointSample(points, options))).toEqual(plainFarthest(points, options));
+    },
+    100,
+  );
+});
+
+test("included rows have exact distances in a cloud large enough for picks to wait", () => {
+  const points = new Float32Array(270_000).map(seededRandom(3));
+  const options = {
+    dim: 1,
+    count: 30,
+    include: range(270_000)
+      .filter((row) => points[row] < 1e-4)
+      .slice(0, 24),
+  };
+  expect(plain(farthestPointSample(points, options))).toEqual(plainFarthest(points, options));
 });
 
 test("nearest points equal a plain search", () => {
@@ -145,6 +142,14 @@ describe("batches", () => {
     expect([...farthestPointSample(points, { dim: 1, numClouds: 2, ratio: 0.5 }).indices]).toEqual([0, 2, 3, 5]);
   });
 
+  test("share out included rows, and stop cloud by cloud", () => {
+    expect(farthestPointSample(points, { dim: 1, offsets: [0, 3, 3, 6], include: [5, 4], minDistance: 2 })).toEqual({
+      indices: Int32Array.of(0, 2, 5, 4, 3),
+      offsets: Int32Array.of(0, 2, 2, 5),
+      distances: Float64Array.of(1 / 0, 5, 1 / 0, 1, 20),
+    });
+  });
+
   test("keep queries to their own cloud", () => {
     const queries = Float32Array.of(9, 9);
     expect([...nearestPoints(points, queries, { dim: 1, numClouds: 2, k: 1 }).indices]).toEqual([2, 3]);
@@ -183,6 +188,13 @@ test.each([
   [six, { count: [1, 2], numClouds: 2 }, "count[1] is 2, but cloud 1 has 1 point"],
   [six, { start: 2 }, "start is 2"],
   [six, { ratio: 0.5 }, "exactly one of"],
+  [six, { count: undefined }, "or neither with minDistance"],
+  [six, { minDistance: -1 }, "minDistance is -1"],
+  [six, { include: [2] }, "include[0] is 2, but points has 2 rows"],
+  [six, { include: [1, 1], count: 2 }, "include[1] is 1, but that row is already included"],
+  [six, { include: [1, 0] }, "include has 2 rows of the cloud, but only 1 can be picked"],
+  [six, { include: [1], start: 0 }, "start and include are both given"],
+  [six.with(3, Number.NaN), { skipInvalid: true, include: [1] }, "include has row 1, which is not finite"],
   [[0, 0, 0], {}, "must be a Float32Array"],
 ])("bad input to farthestPointSample is named: %#", (points, options, message) => {
   expectError(() => farthestPointSample(points, { count: 1, ...options }), message);

@@ -17,14 +17,17 @@ const validRows = (points, dim, stride) =>
     points.subarray(row * stride, row * stride + dim).every(Number.isFinite),
   );
 
-export function plainFarthest(points, { count, dim = 3, stride = dim, start }) {
+export function plainFarthest(points, { count, dim = 3, stride = dim, start, include = [], minDistance = 0 }) {
   const isSingle = points instanceof Float32Array;
   const rows = validRows(points, dim, stride);
   const nearest = new Float64Array(points.length / stride).fill(Number.POSITIVE_INFINITY);
   const result = { indices: [], distances: [] };
-  for (let pick = start ?? rows[0]; result.indices.length < count; ) {
+  for (let pick = start ?? rows[0], i = 0; i < (count ?? rows.length); i++) {
+    pick = include[i] ?? pick;
+    const distance = round(Math.sqrt(nearest[pick]), isSingle);
+    if (i >= include.length && distance < minDistance) break;
     result.indices.push(pick);
-    result.distances.push(round(Math.sqrt(nearest[pick]), isSingle));
+    result.distances.push(distance);
     nearest[pick] = -1;
     const from = pick * stride;
     pick = rows[0];
@@ -55,4 +58,30 @@ export function plainNearest(
     indices: found.map(({ row }) => row),
     distances: found.map(({ squared }) => round(Math.sqrt(squared), isSingle)),
   };
+}
+
+export function plainVoxels(points, { size, dim = 3, stride = dim, offsets = [0, points.length / stride] }) {
+  const isSingle = points instanceof Float32Array;
+  const pointAt = (row) => [...points.subarray(row * stride, row * stride + dim)];
+  const result = { points: [], indices: [], counts: [], cells: range(offsets.at(-1)).fill(-1), offsets: [0] };
+  for (let cloud = 0; cloud + 1 < offsets.length; cloud++) {
+    const groups = new Map();
+    for (let row = offsets[cloud]; row < offsets[cloud + 1]; row++) {
+      if (!pointAt(row).every(Number.isFinite)) continue;
+      const key = String(pointAt(row).map((value) => Math.floor(value / size)));
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key).push(row);
+    }
+    for (const rows of groups.values()) {
+      const sums = range(dim).map((d) => rows.reduce((sum, row) => sum + points[row * stride + d], 0));
+      const mean = sums.map((sum) => round(sum / rows.length, isSingle));
+      const distanceOf = (row) => squaredDistance(points, row * stride, mean, 0, dim, false);
+      for (const row of rows) result.cells[row] = result.counts.length;
+      result.points.push(...mean);
+      result.indices.push(rows.reduce((best, row) => (distanceOf(row) < distanceOf(best) ? row : best)));
+      result.counts.push(rows.length);
+    }
+    result.offsets.push(result.counts.length);
+  }
+  return result;
 }
