@@ -30,8 +30,10 @@ export type {
 } from "./graph/shape.js";
 export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./neighbors/neighbors.js";
 export type { CloudOptions } from "./points/clouds.js";
+export { type NearestEdgeOptions, type NearestEdges, nearestEdges } from "./points/edges.js";
 export { type FarthestPointOptions, type FarthestPoints, farthestPointSample } from "./points/farthest.js";
 export { type NearestPointOptions, type NearestPoints, nearestPoints } from "./points/nearest.js";
+export { PointIndex } from "./points/point-index.js";
 export { type VoxelOptions, type Voxels, voxelSample } from "./points/voxels.js";
 export { permutation, type ShuffleOptions, shuffle } from "./shuffle/shuffle.js";
 export { type HgtOptions, type HgtSample, sampleHgt } from "./subgraphs/hgt.js";

@@ -16,7 +16,7 @@ export const NO_ROW: i32 = -1;
 /** In more dimensions than this, boxes rarely rule anything out. */
 export const MOST_SORTED_DIMENSIONS: i32 = 12;
 /** Sorting costs about as much as this many scans of the whole cloud. */
-const FEWEST_SCANS_TO_SORT: i32 = 24;
+export const FEWEST_SCANS_TO_SORT: i32 = 24;
 
 @unmanaged
 export class Level {
@@ -48,6 +48,8 @@ export class Cloud<T extends number> {
   distances: Slice<T>;
   levels: Table<Level>;
   numLevels: i32;
+  /** By entry of the box tree, in a cloud that is searched for nearest points. */
+  lowestRows: Ids;
   /** The point that distances are measured from, a vector per dimension. */
   query: Slice<v128>;
 
@@ -85,6 +87,31 @@ export class Cloud<T extends number> {
     if (this.count < this.numRows) memory.fill(positions.address(0), <u8>NO_ROW, 4 * <usize>this.numRows);
     for (let position = 0, count = this.count; position < count; position++) positions[rows[position]] = position;
     return positions;
+  }
+
+  /** Packs the coordinates of rows, with NaN for those that were skipped. It needs `mapRows`. */
+  copyRows(firstRow: i32, count: i32, out: Slice<T>): void {
+    for (let i = 0; i < count; i++, out = out.from(this.dim)) {
+      const position = changetype<Ids>(this.distances)[firstRow + i];
+      for (let d = 0; d < this.dim; d++)
+        out[d] = position === NO_ROW ? <T>NaN : this.pointAt(position)[d * this.dimStride];
+    }
+  }
+
+  /** After `index`. */
+  findLowestRows(): void {
+    let below = this.rows;
+    let count = this.count;
+    for (let level = 0, size = BUCKET; level < this.numLevels; level++, size = FANOUT) {
+      const lowest = this.lowestRows.from(this.levels[level].first);
+      for (let entry = 0; entry * size < count; entry++) {
+        let row = i32.MAX_VALUE;
+        for (let i = entry * size, end = min(i + size, count); i < end; i++) row = min(row, below[i]);
+        lowest[entry] = row;
+      }
+      below = lowest;
+      count = this.levels[level].count;
+    }
   }
 
   /** Dimension d of the point is at [d * dimStride]. */
@@ -154,6 +181,16 @@ export class Cloud<T extends number> {
     }
   }
 
+  /** The squared distance from the query to one point. */
+  distanceTo(point: Slice<T>, stride: i32): T {
+    let sum = <T>0;
+    for (let d = 0; d < this.dim; d++) {
+      const gap = <T>(point[d * stride] - load<T>(this.query.address(d)));
+      sum = <T>(sum + gap * gap);
+    }
+    return sum;
+  }
+
   /** Writes the squared distance from the query to each point of a bucket. */
   measure(bucket: i32, out: Slice<T>): void {
     for (let i = 0; i < BUCKET; i += 64 / sizeof<T>()) this.measureLine(bucket * BUCKET + i, out.from(i));
@@ -210,24 +247,27 @@ function bound<T extends number>(lows: Slice<T>, highs: Slice<T>, count: i32, bo
 }
 
 /** An empty cloud with room for `capacity` points. It can be emptied and filled again. */
-export function newCloud<T extends number>(capacity: i32, dim: i32): Cloud<T> {
-  const cloud = record<Cloud<T>>();
+export function newCloud(capacity: i32, dim: i32, floatBytes: usize): Cloud<f32> {
+  const cloud = record<Cloud<f32>>();
+  const words = <f64>(floatBytes / 4);
   const numBuckets = capacity / BUCKET + 1;
   const size = numBuckets * BUCKET;
   cloud.capacity = capacity;
   cloud.dim = dim;
-  cloud.coordinates = uninitialized<T>(<f64>size * dim);
+  cloud.coordinates = uninitialized<f32>(words * size * dim);
   // Sorting wants each dimension in one piece, while a scan of many dimensions wants each bucket in one.
   cloud.bucketStride = dim <= MOST_SORTED_DIMENSIONS ? BUCKET : BUCKET * dim;
   cloud.dimStride = dim <= MOST_SORTED_DIMENSIONS ? size : BUCKET;
   cloud.rows = uninitialized<i32>(size);
-  cloud.distances = uninitialized<T>(size);
+  cloud.distances = uninitialized<f32>(words * size);
   cloud.query = uninitialized<v128>(dim);
   cloud.levels = table<Level>(MOST_LEVELS + 1);
   for (let level = 0, count = numBuckets; level < MOST_LEVELS; level++) {
-    count = groupsOf(count, FANOUT);
-    cloud.levels[level].boxes = uninitialized<T>(<f64>count * dim * 2 * FANOUT).address(0);
-    cloud.levels[level + 1].first = cloud.levels[level].first + count * FANOUT;
+    const numEntries = groupsOf(count, FANOUT) * FANOUT;
+    if (count > 0) cloud.levels[level].boxes = uninitialized<f32>(words * numEntries * dim * 2).address(0);
+    cloud.levels[level + 1].first = cloud.levels[level].first + numEntries;
+    // The tree ends with the first level above 0 that has one box.
+    count = level > 0 && count === 1 ? 0 : numEntries / FANOUT;
   }
   return cloud;
 }

@@ -46,7 +46,7 @@ export class DeferredPicks<T extends number> {
 export function newDeferredPicks<T extends number>(cloud: Cloud<T>, mostPicks: i32): DeferredPicks<T> {
   const deferred = record<DeferredPicks<T>>();
   deferred.cloud = cloud;
-  deferred.picks = newCloud<T>(mostPicks, cloud.dim);
+  deferred.picks = changetype<Cloud<T>>(newCloud(mostPicks, cloud.dim, sizeof<T>()));
   deferred.met = uninitialized<i32>(cloud.capacity);
   deferred.measured = uninitialized<T>(16);
   return deferred;

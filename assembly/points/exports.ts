@@ -2,13 +2,15 @@
 // declared as the float32 ones, whose layout is the same.
 import { Random } from "../core/random";
 import { addToAll } from "../core/staging";
-import { Ids, Slice } from "../engine/slice";
-import { Cloud, NO_ROW, newCloud } from "./cloud";
+import { Ids, Slice, uninitialized } from "../engine/slice";
+import { Cloud, MOST_LEVELS, NO_ROW, newCloud } from "./cloud";
 import { FarthestPoints, newFarthestPoints } from "./farthest";
-import { NearestOptions, NearestPoints, newNearestPoints } from "./nearest";
+import { NearestOptions, NearestPoints, newNearestPoints, QueryChunk, squaredReach } from "./nearest";
 
-export function createCloud(isFloat64: bool, capacity: i32, dim: i32): Cloud<f32> {
-  return isFloat64 ? changetype<Cloud<f32>>(newCloud<f64>(capacity, dim)) : newCloud<f32>(capacity, dim);
+export function createCloud(isFloat64: bool, capacity: i32, dim: i32, isSearched: bool): Cloud<f32> {
+  const cloud = newCloud(capacity, dim, isFloat64 ? 8 : 4);
+  if (isSearched) cloud.lowestRows = uninitialized<i32>(cloud.levels[MOST_LEVELS].first);
+  return cloud;
 }
 
 export function appendPoints(
@@ -25,7 +27,9 @@ export function appendPoints(
 }
 
 export function indexCloud(isFloat64: bool, cloud: Cloud<f32>, numScans: i32): bool {
-  return isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
+  const isNarrow = isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
+  if (cloud.lowestRows.exists) cloud.findLowestRows();
+  return isNarrow;
 }
 
 // These three touch no coordinate, so one precision serves both.
@@ -79,33 +83,32 @@ export function sampleFarthestPoints(
   return numPicks;
 }
 
-export function createNearestPoints(
+export function createNearestPoints(isFloat64: bool, options: NearestOptions): NearestPoints<f32> {
+  const nearest = newNearestPoints(options);
+  nearest.reach = isFloat64 ? squaredReach<f64>(options.radius) : squaredReach<f32>(<f32>options.radius);
+  return nearest;
+}
+
+export function aimNearestPoints(
   isFloat64: bool,
+  searcher: NearestPoints<f32>,
   cloud: Cloud<f32>,
-  options: NearestOptions,
-  radius: f64,
-): NearestPoints<f32> {
-  return isFloat64
-    ? changetype<NearestPoints<f32>>(newNearestPoints<f64>(changetype<Cloud<f64>>(cloud), options, radius))
-    : newNearestPoints<f32>(cloud, options, radius);
+  numQueries: i32,
+  firstRow: i32,
+): void {
+  if (!searcher.aim(cloud, numQueries, firstRow)) return;
+  if (isFloat64) searcher.search.sketch.load<f64>(changetype<Cloud<f64>>(cloud));
+  else searcher.search.sketch.load<f32>(cloud);
 }
 
 export function searchNearestPoints(
   isFloat64: bool,
   searcher: NearestPoints<f32>,
-  queries: usize,
+  chunk: QueryChunk,
+  firstQuery: i32,
   count: i32,
-  firstRow: i32,
-  rows: Ids,
-  distances: usize,
 ): i32 {
   return isFloat64
-    ? changetype<NearestPoints<f64>>(searcher).search(
-        changetype<Slice<f64>>(queries),
-        count,
-        firstRow,
-        rows,
-        changetype<Slice<f64>>(distances),
-      )
-    : searcher.search(changetype<Slice<f32>>(queries), count, firstRow, rows, changetype<Slice<f32>>(distances));
+    ? changetype<NearestPoints<f64>>(searcher).answer(chunk, firstQuery, count)
+    : searcher.answer(chunk, firstQuery, count);
 }

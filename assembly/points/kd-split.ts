@@ -9,13 +9,23 @@ import { laneBits } from "./vectors";
 const EXTENT_SAMPLE: i32 = 16;
 const PIVOT_SAMPLE: i32 = 8;
 const MOST_PARTITIONS: i32 = 10;
+const NO_DIMENSION: i32 = -1;
 
 export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): void {
   const numBuckets = groupsOf(end - begin, BUCKET);
   if (numBuckets < 2) return;
   // A power of two on the left keeps the groups of the box tree whole.
   const middle = begin + (BUCKET << (31 - clz<i32>(numBuckets - 1)));
-  const keys = cloud.coordinates.from(widestDimension<T>(cloud, begin, end) * cloud.dimStride);
+  let widest = NO_DIMENSION;
+  // A sample can miss the few points that differ.
+  for (let numSeen = EXTENT_SAMPLE; widest === NO_DIMENSION; numSeen = end - begin) {
+    widest = widestDimension<T>(cloud, begin, end, numSeen);
+    if (widest === NO_DIMENSION && numSeen > EXTENT_SAMPLE) {
+      if (cloud.lowestRows.exists) sortDuplicatesByRow<T>(cloud, begin, end);
+      return;
+    }
+  }
+  const keys = cloud.coordinates.from(widest * cloud.dimStride);
 
   // Hoare's selection, stopped once the points still in doubt are few: they all lie close to the cut.
   let low = begin;
@@ -33,21 +43,35 @@ export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, e
   sortIntoBuckets<T>(cloud, middle, end);
 }
 
+/** A search wants the lowest rows of equal points, so it should find them in one bucket. Rows stand in as coordinates. */
+function sortDuplicatesByRow<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): void {
+  const values = cloud.coordinates;
+  const shared = values[begin];
+  for (let i = begin; i < end; i++) values[i] = standIn<T>(cloud.rows[i]);
+  sortIntoBuckets<T>(cloud, begin, end);
+  for (let i = begin; i < end; i++) values[i] = shared;
+}
+
+/** Distinct for each row, and in their order. A float32 could not hold every row's value, but it can hold its bits. */
+function standIn<T extends number>(row: i32): T {
+  return <T>reinterpret<f32>(row + reinterpret<i32>(<f32>1e-9));
+}
+
 function justAbove<T extends number>(value: T): T {
   return <T>(
     (value + abs<f64>(value) * (sizeof<T>() === 8 ? f64.EPSILON : <f64>f32.EPSILON) + <f64>f32.MIN_NORMAL_VALUE)
   );
 }
 
-function widestDimension<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): i32 {
-  const step = (end - begin) / EXTENT_SAMPLE;
-  let widest = 0;
+function widestDimension<T extends number>(cloud: Cloud<T>, begin: i32, end: i32, numSeen: i32): i32 {
+  const step = (end - begin) / numSeen;
+  let widest = NO_DIMENSION;
   let widestExtent = <T>0;
   for (let d = 0; d < cloud.dim; d++) {
     const values = cloud.coordinates.from(d * cloud.dimStride + begin);
     let low = v128.load_splat<T>(values.address(0));
     let high = low;
-    for (let i = 1; i < EXTENT_SAMPLE; i++) {
+    for (let i = 1; i < numSeen; i++) {
       const value = v128.load_splat<T>(values.address(i * step));
       low = v128.pmin<T>(low, value);
       high = v128.pmax<T>(high, value);

@@ -70,8 +70,14 @@ export class Which {
   @inline static atMost<T extends number>(values: Slice<T>, count: i32, limit: T): u64 {
     const limits = v128.splat<T>(limit);
     let bits: u64 = 0;
-    for (let i = 0; i < count; i += 16 / sizeof<T>())
-      bits |= laneBits<T>(v128.le<T>(v128.load(values.address(i)), limits)) << i;
+    for (let i = 0; i < count; i += 64 / sizeof<T>()) {
+      const at = values.address(i);
+      const a = v128.le<T>(v128.load(at), limits);
+      const b = v128.le<T>(v128.load(at, 16), limits);
+      const c = v128.le<T>(v128.load(at, 32), limits);
+      const d = v128.le<T>(v128.load(at, 48), limits);
+      bits |= inline.always(lineBits<T>(a, b, c, d)) << i;
+    }
     return bits;
   }
 }

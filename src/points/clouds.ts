@@ -80,13 +80,16 @@ export function notFinite(
 }
 
 export class Clouds {
-  readonly points: FloatArray;
+  /** A `PointIndex` replaces these, so as not to hold the caller's array. */
+  points: FloatArray;
   readonly Type: ArrayType<FloatArray>;
   readonly isFloat64: boolean;
   readonly dim: number;
   readonly stride: number;
   readonly offsets: Int32Array;
   readonly count: number;
+  /** The rows of the largest cloud. */
+  readonly largest: number;
   readonly skipInvalid: boolean;
 
   constructor(points: unknown, options: Partial<Record<(typeof CLOUD_KEYS)[number], unknown>>) {
@@ -109,6 +112,8 @@ export class Clouds {
       throw invalid("numClouds and offsets are both given, but a batch takes only one");
     }
     this.count = this.offsets.length - 1;
+    this.largest = 0;
+    for (let cloud = 0; cloud < this.count; cloud++) this.largest = Math.max(this.largest, this.sizeOf(cloud));
   }
 
   sizeOf(cloud: number): number {
@@ -120,9 +125,9 @@ export class Clouds {
   }
 }
 
-/** @internal A kernel `Cloud` with room for any one of a batch. */
+/** @internal A kernel `Cloud` that the clouds of a batch are loaded into. */
 export class CloudSlot {
-  readonly address: Address<"Cloud">;
+  address!: Address<"Cloud">;
   readonly #rowsPerChunk: number;
   readonly #chunk: Address;
 
@@ -131,11 +136,13 @@ export class CloudSlot {
     private readonly clouds: Clouds,
   ) {
     checkUnchanged([clouds.points], clouds.offsets[clouds.count] * clouds.stride);
-    let largest = 0;
-    for (let cloud = 0; cloud < clouds.count; cloud++) largest = Math.max(largest, clouds.sizeOf(cloud));
-    this.address = call.kernels.createCloud(clouds.isFloat64, largest, clouds.dim);
-    this.#rowsPerChunk = Math.min(largest, Math.ceil(CHUNK / clouds.stride));
+    this.#rowsPerChunk = Math.min(clouds.largest, Math.ceil(CHUNK / clouds.stride));
     this.#chunk = call.allocate(clouds.Type, this.#rowsPerChunk * clouds.stride);
+  }
+
+  /** Starts on a new kernel `Cloud`. One that is searched for nearest points takes a little longer to index. */
+  allocate(capacity: number, isSearched: boolean): void {
+    this.address = this.call.kernels.createCloud(this.clouds.isFloat64, capacity, this.clouds.dim, isSearched);
   }
 
   /** Returns the number of valid points. */

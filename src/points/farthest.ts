@@ -136,6 +136,7 @@ export function farthestPointSample<Points extends FloatArray>(
   withScratch((call) => {
     const { kernels } = call;
     const slot = new CloudSlot(call, clouds);
+    slot.allocate(clouds.largest, false);
     const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);
     const random = given.start === "random" ? kernels.createRandom(seed) : ABSENT;
     const pickedRows = call.allocate(Int32Array, mostPerCloud);
