@@ -41,6 +41,7 @@ export { rankParallelEdges, rankStretch } from "./neighbors/parallel-ranks";
 export { allocateTimeOrder, sortByTime } from "./neighbors/time-order";
 export * from "./points/exports";
 export { sampleSurface } from "./points/surface";
+export { addToVoxels, averageVoxels, createVoxelGrid, measureInVoxels } from "./points/voxels";
 export { permutation } from "./shuffle/permutation";
 export { sampleHgt } from "./subgraphs/hgt";
 export { inducedSubgraph } from "./subgraphs/induce";

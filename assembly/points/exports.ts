@@ -2,13 +2,15 @@
 // declared as the float32 ones, whose layout is the same.
 import { Random } from "../core/random";
 import { addToAll } from "../core/staging";
-import { Ids, Slice } from "../engine/slice";
-import { Cloud, NO_ROW, newCloud } from "./cloud";
+import { Ids, Slice, uninitialized } from "../engine/slice";
+import { Cloud, MOST_LEVELS, NO_ROW, newCloud } from "./cloud";
 import { FarthestPoints, newFarthestPoints } from "./farthest";
-import { NearestOptions, NearestPoints, newNearestPoints } from "./nearest";
+import { NearestOptions, NearestPoints, newNearestPoints, QueryChunk, squaredReach } from "./nearest";
 
-export function createCloud(isFloat64: bool, capacity: i32, dim: i32): Cloud<f32> {
-  return isFloat64 ? changetype<Cloud<f32>>(newCloud<f64>(capacity, dim)) : newCloud<f32>(capacity, dim);
+export function createCloud(isFloat64: bool, capacity: i32, dim: i32, isSearched: bool): Cloud<f32> {
+  const cloud = newCloud(capacity, dim, isFloat64 ? 8 : 4);
+  if (isSearched) cloud.lowestRows = uninitialized<i32>(cloud.levels[MOST_LEVELS].first);
+  return cloud;
 }
 
 export function appendPoints(
@@ -25,7 +27,9 @@ export function appendPoints(
 }
 
 export function indexCloud(isFloat64: bool, cloud: Cloud<f32>, numScans: i32): bool {
-  return isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
+  const isNarrow = isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
+  if (cloud.lowestRows.exists) cloud.findLowestRows();
+  return isNarrow;
 }
 
 // These three touch no coordinate, so one precision serves both.
@@ -40,9 +44,13 @@ export function startingRow(cloud: Cloud<f32>, random: Random): i32 {
   return cloud.rows[changetype<usize>(random) ? random.below(cloud.count) : 0];
 }
 
-/** NO_ROW if the row was skipped. */
-export function positionOfRow(cloud: Cloud<f32>, row: i32): i32 {
-  for (let position = 0; position < cloud.count; position++) if (cloud.rows[position] === row) return position;
+/** Replaces rows by their positions. Returns the index of the first that was skipped, or NO_ROW. */
+export function findRows(cloud: Cloud<f32>, rows: Ids, count: i32): i32 {
+  const positions = cloud.mapRows();
+  for (let i = 0; i < count; i++) {
+    rows[i] = positions[rows[i]];
+    if (rows[i] === NO_ROW) return i;
+  }
   return NO_ROW;
 }
 
@@ -55,44 +63,52 @@ export function createFarthestPoints(isFloat64: bool, cloud: Cloud<f32>, mostPic
 export function sampleFarthestPoints(
   isFloat64: bool,
   sampler: FarthestPoints<f32>,
-  start: i32,
+  numGiven: i32,
   count: i32,
+  minDistance: f64,
   firstRow: i32,
   rows: Ids,
   distances: usize,
-): void {
-  if (isFloat64) changetype<FarthestPoints<f64>>(sampler).sample(start, count, rows, changetype<Slice<f64>>(distances));
-  else sampler.sample(start, count, rows, changetype<Slice<f32>>(distances));
-  addToAll(rows, count, firstRow);
+): i32 {
+  const numPicks = isFloat64
+    ? changetype<FarthestPoints<f64>>(sampler).sample(
+        numGiven,
+        count,
+        minDistance,
+        rows,
+        changetype<Slice<f64>>(distances),
+      )
+    : sampler.sample(numGiven, count, minDistance, rows, changetype<Slice<f32>>(distances));
+  addToAll(rows, numPicks, firstRow);
+  return numPicks;
 }
 
-export function createNearestPoints(
+export function createNearestPoints(isFloat64: bool, options: NearestOptions): NearestPoints<f32> {
+  const nearest = newNearestPoints(options);
+  nearest.reach = isFloat64 ? squaredReach<f64>(options.radius) : squaredReach<f32>(<f32>options.radius);
+  return nearest;
+}
+
+export function aimNearestPoints(
   isFloat64: bool,
+  searcher: NearestPoints<f32>,
   cloud: Cloud<f32>,
-  options: NearestOptions,
-  radius: f64,
-): NearestPoints<f32> {
-  return isFloat64
-    ? changetype<NearestPoints<f32>>(newNearestPoints<f64>(changetype<Cloud<f64>>(cloud), options, radius))
-    : newNearestPoints<f32>(cloud, options, radius);
+  numQueries: i32,
+  firstRow: i32,
+): void {
+  if (!searcher.aim(cloud, numQueries, firstRow)) return;
+  if (isFloat64) searcher.search.sketch.load<f64>(changetype<Cloud<f64>>(cloud));
+  else searcher.search.sketch.load<f32>(cloud);
 }
 
 export function searchNearestPoints(
   isFloat64: bool,
   searcher: NearestPoints<f32>,
-  queries: usize,
+  chunk: QueryChunk,
+  firstQuery: i32,
   count: i32,
-  firstRow: i32,
-  rows: Ids,
-  distances: usize,
 ): i32 {
   return isFloat64
-    ? changetype<NearestPoints<f64>>(searcher).search(
-        changetype<Slice<f64>>(queries),
-        count,
-        firstRow,
-        rows,
-        changetype<Slice<f64>>(distances),
-      )
-    : searcher.search(changetype<Slice<f32>>(queries), count, firstRow, rows, changetype<Slice<f32>>(distances));
+    ? changetype<NearestPoints<f64>>(searcher).answer(chunk, firstQuery, count)
+    : searcher.answer(chunk, firstQuery, count);
 }
