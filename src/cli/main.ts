@@ -12,6 +12,7 @@ import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
 import { pinsageCommand } from "./commands/pinsage.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
+import { voxelsCommand } from "./commands/voxels.js";
 import { walksCommand } from "./commands/walks.js";
 import { example } from "./help.js";
 
@@ -24,6 +25,7 @@ const commands = [
   pinsageCommand,
   coarsenCommand,
   fpsCommand,
+  voxelsCommand,
   benchCommand,
 ];
 const program = new Command("hopkit")
