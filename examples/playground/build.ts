@@ -34,6 +34,8 @@ export async function buildPlayground(): Promise<string> {
     },
     outdir: folder,
     bundle: true,
+    // The decoders of LAZ and Parquet are then fetched only for such a file.
+    splitting: true,
     minify: true,
     format: "esm",
     target: "es2022",

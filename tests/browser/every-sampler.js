@@ -58,6 +58,7 @@ export function everySampler(hopkit) {
       hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
+    surface: hopkit.sampleSurface({ points: doubles, faces: roots.subarray(2) }, { count: 500, seed }),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),

@@ -78,6 +78,20 @@ export const faults = [
     tests: "tests/walks/pinsage",
   },
   {
+    name: "faces are drawn by the square of their area",
+    file: "assembly/points/surface.ts",
+    right: "return sqrt(squares)",
+    wrong: "return squares",
+    tests: "tests/points/surface",
+  },
+  {
+    name: "points crowd toward one corner of a face",
+    file: "assembly/points/surface.ts",
+    right: "let t = random.unit()",
+    wrong: "let t = random.unit() * (1 - s)",
+    tests: "tests/points/surface",
+  },
+  {
     name: "a shuffle never leaves an item in place",
     file: "assembly/shuffle/permutation.ts",
     right: "random.scale(<u32>bits, i + 1)",

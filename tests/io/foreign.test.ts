@@ -19,10 +19,6 @@ test.each([
   ["Pajek", '% people\n*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2\n'],
   ["Graphviz DOT", "/* made by hand */\nstrict digraph G {\n a -> b\n}"],
   ["PTX", `2\n1\n${"0 0 1\n".repeat(4)}${"0 0 0 1\n".repeat(6)}`],
-  ["OFF", "OFF\n# a cube\n1 0 0\n0.5 0 0\n"],
-  ["OFF", "COFF1 0 0\n0 0 0 1 1 1 1\n"],
-  ["Wavefront OBJ", `mtllib a.mtl\n${VERTICES}f 1 2 3\n`],
-  ["Wavefront OBJ", `${VERTICES.repeat(9000)}f 1 2 3\n`],
   ["a Git LFS pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"],
   ["a PyTorch file", zip("graph/data.pkl")],
   ["an NPZ archive", zip("points.npy")],
@@ -36,11 +32,8 @@ test.each([
   ["packed with zstd", binary("\x28\xb5\x2f\xfd")],
 ])("case %#: names %s, whatever the file is called", async (name, contents) => {
   for (const file of ["cloud", "cloud.xyz"]) await expectRefusal(read(contents, {}, file), `it is ${name}`);
-  // As a table, a long OBJ file does not show its faces in time.
-  if (contents.length < 2 ** 16) await expectRefusal(readGraph(new Blob([contents])), `it is ${name}`);
+  await expectRefusal(readGraph(new Blob([contents])), `it is ${name}`);
 });
-
-test("names LAS", () => expectRefusal(read(binary("LASF"), {}, "scan.bin"), /LAS or LAZ/, "UNSUPPORTED"));
 
 test.each([
   "<html> <head>\n<html> <body>\n",
@@ -53,6 +46,7 @@ test.each([
   "*Vertices 3\n*Arcs\n1 2 1\n2 3 1\n",
   "OFF ON\nON OFF\n",
   "LASF TP53\n",
+  "v 1 2 3\nv 2 3 4\nv 3 4 5\n",
   "v 1\nf 2\nv 3\nv 4\n",
   Float32Array.of(new Float32Array(Uint8Array.of(0x80, 4, 32, 65).buffer)[0], 1, 2, 3),
 ])("case %#: lets a table or raw floats pass", async (contents) => {
@@ -60,7 +54,7 @@ test.each([
     () => "read",
     ({ message }) => message,
   );
-  expect(outcome).not.toMatch(/which is not read/);
+  expect(outcome).not.toMatch(/which is not read|not a graph/);
 });
 
 test("an OBJ file of vertices alone is a table of points", async () => {

@@ -8,6 +8,7 @@ import * as loader from "hopkit/loader";
 import { beforeAll, describe, expect, test } from "vitest";
 import { everySampler, loaderBatches } from "../browser/every-sampler.js";
 import { ISOLATED, useBrowser } from "../browser/support";
+import { las } from "../io/las-support";
 import { workIn } from "../support/cli";
 
 const open = useBrowser();
@@ -18,9 +19,12 @@ const env = Object.fromEntries(
 const shell = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 const tool = (name) => resolve("node_modules/.bin", name);
 
+const laz = las([[1, 2, 3, 4]], { format: 7, isCompressed: true, repeats: 2 });
 const report = `
+  const { attributes } = await io.readPoints(Uint8Array.of(${laz.join()}));
+  const { faces } = await io.readMesh(new Blob(["v 0 0 0\\nv 2 1 0\\nv 4 0 0\\nv 2 4 0\\nf 1 2 3 4"]));
   const graph = await io.readGraph(new TextEncoder().encode("a,b\\nb,c\\n"), { header: false });
-  return JSON.stringify([tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges()]);`;
+  return JSON.stringify([tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges(), [...attributes.green], faces.length]);`;
 const imports = `import * as hopkit from "hopkit"; import * as loader from "hopkit/loader"; import * as io from "hopkit/io"; import * as tests from "./every-sampler.mjs";`;
 const typed = (type, relation) => `
   import { Graph, randomWalk, sampleHgt } from "hopkit";
@@ -55,7 +59,7 @@ beforeAll(async () => {
     shell(".", "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", packed.folder),
   );
   tarball = { path: packed.path(filename), files: files.map(({ path }) => path) };
-  expected = [everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2];
+  expected = [everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2, [304, 304], 6];
 });
 
 test("the tarball has only what users need, and its exports and types are sound", () => {

@@ -1,4 +1,4 @@
-import { farthestPointSample, gatherRows, nearestPoints } from "../../index.js";
+import { farthestPointSample, gatherRows, nearestPoints, sampleSurface } from "../../index.js";
 import type { Case } from "../case.js";
 import { normal, seededRandom } from "../random.js";
 
@@ -42,6 +42,17 @@ export const pointCases: Record<string, Case> = {
   "fps-tenth": fps(cube, 200_000, 20_000),
   "fps-repeated": fps((size) => new Float32Array(3 * size), 120_000, 4096),
   "fps-64d": fps(gaussian64, 20_000, 500, { dim: 64 }),
+  surface: {
+    unit: "points",
+    prepare(inputs) {
+      const count = inputs.sized(100_000);
+      const mesh = {
+        points: cube(count + 2),
+        faces: new Int32Array(3 * count).map((_, at) => Math.floor(at / 3) + (at % 3)),
+      };
+      return () => sampleSurface(mesh, { count, seed: 1 }).faceIds.length;
+    },
+  },
   nearest: {
     unit: "queries",
     prepare(inputs) {

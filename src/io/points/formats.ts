@@ -84,12 +84,16 @@ const GEOMETRY: Partial<Record<Format, string>> = {
   off: "OFF, a mesh",
 };
 
+/** Rows such as "v 1 2 3" may be edges that have a type. */
+function mayBeEdges(lines: string[]): boolean {
+  const numVertices = lines.filter((line) => line.startsWith("v ")).length;
+  return numVertices < 3 || lines.every((line) => /^v[ \d]*$/.test(line));
+}
+
 /** For the readers of graphs and tables, to which a cloud or a mesh would be nonsense. */
 export function refuseGeometry(input: Input): void {
   const format = formatByContents(input);
-  // Rows such as "v 1 2 3" may be edges that have a type.
-  const isTable =
-    format === "obj" && input.extension !== "obj" && objLines(input)?.every((line) => /^v[ \d]*$/.test(line));
+  const isTable = format === "obj" && input.extension !== "obj" && mayBeEdges(objLines(input) ?? []);
   const what = format && !isTable && GEOMETRY[format];
   if (!what) return;
   const reader = format === "las" || format === "pcd" ? "readPoints" : "readPoints or readMesh";

@@ -6,7 +6,9 @@ import { coarsen, matchNeighbors } from "./coarsen.js";
 import { fromBytes, fromCsc, fromEdges, fromRelations } from "./constructors.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
+import { readLas } from "./las.js";
 import { loader } from "./loader.js";
+import { readMesh, sampleSurface } from "./meshes.js";
 import { METHODS } from "./methods.js";
 import { sampleNeighbors } from "./neighbors.js";
 import { fromNodeLink } from "./node-link.js";
@@ -19,6 +21,7 @@ import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
+  ...[sampleSurface, readMesh, readLas],
   ...[
     permutation,
     shuffle,

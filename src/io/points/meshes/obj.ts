@@ -68,7 +68,7 @@ class ObjReader {
     else if (OBJ_KEYWORD.test(keyword)) return;
     else if (/^[a-z_]+$/.test(keyword))
       this.#warn(`starts with ${show(words[0])}, which OBJ lacks; such lines are left out`);
-    else throw this.#text.fault(`starts with ${show(words[0])}, which is no statement of OBJ`);
+    else throw this.#text.fault(`starts with ${show(words[0])}, so it is not OBJ; a mesh is PLY, OBJ or OFF`);
   }
 
   #warn(message: string): void {

@@ -1,0 +1,32 @@
+import { writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { readersProject } from "../docs/project";
+import { las } from "../io/las-support";
+import { useBrowser } from "./support";
+
+const open = useBrowser();
+const { folder, path } = readersProject({
+  "index.html": '<!doctype html><title>hopkit</title><script type="module" src="/out/page.js"></script>',
+  "page.js": `import { readPoints } from "hopkit/io";
+    window.read = async (name) => (await readPoints(new URL(name, location))).attributes.green.join();`,
+});
+
+test("a bundled page fetches the LAZ decoder only for LAZ, and runs it under a strict policy", async () => {
+  writeFileSync(path("a.las"), las([[1, 2, 3, 4]], { format: 7 }));
+  writeFileSync(path("a.laz"), las([[1, 2, 3, 4]], { format: 7, isCompressed: true, repeats: 2 }));
+  await build({
+    entryPoints: [path("page.js")],
+    outdir: path("out"),
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    logLevel: "error",
+  });
+  const headers = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+  const { page, errors } = await open(folder, { headers });
+  const hasDecoder = () => page.evaluate('performance.getEntries().some(({ name }) => name.includes("laz-decoder"))');
+  expect([await page.evaluate('read("a.las")'), await hasDecoder()]).toEqual(["304", false]);
+  expect([await page.evaluate('read("a.laz")'), await hasDecoder()]).toEqual(["304,304", true]);
+  expect(errors).toEqual([]);
+});
