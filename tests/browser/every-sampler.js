@@ -59,6 +59,9 @@ export function everySampler(hopkit) {
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
     surface: hopkit.sampleSurface({ points: doubles, faces: roots.subarray(2) }, { count: 500, seed }),
+    split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
+    derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
+    features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),
@@ -70,7 +73,7 @@ export function everySampler(hopkit) {
 }
 
 /** On a graph large enough to be shared. */
-export async function loaderBatches(hopkit, { Loader }, workers) {
+export async function loaderBatches(hopkit, { Loader }, workers, hasFeatures = false) {
   const settings = {
     sampler: "neighbors",
     options: { fanouts: [20, 20], weights: "w" },
@@ -78,6 +81,7 @@ export async function loaderBatches(hopkit, { Loader }, workers) {
     shuffle: true,
     seed: 1,
     workers,
+    features: hasFeatures ? { nodes: { x: numbers(Float32Array, 20_000, 1, 6) } } : undefined,
   };
   const loader = new Loader(makeGraph(hopkit, 200_000), numbers(Int32Array, 64, 2000, 4), settings);
   const digests = [];
