@@ -17,6 +17,12 @@ export function randomEdges(numNodes: number, count: number): { src: Int32Array;
   return { src: ids(), dst: ids() };
 }
 
+export function milliseconds(call: () => unknown): number {
+  const start = performance.now();
+  call();
+  return performance.now() - start;
+}
+
 export function median(values: number[]): number {
   return values.sort((a, b) => a - b)[values.length >> 1];
 }

@@ -3,13 +3,7 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Graph, type Heterogeneous, type Homogeneous, randomWalk, sampleNeighbors } from "hopkit";
 import { Loader } from "hopkit/loader";
-import { median, random, randomEdges } from "./meters.js";
-
-function milliseconds(call: () => unknown): number {
-  const start = performance.now();
-  call();
-  return performance.now() - start;
-}
+import { median, milliseconds, random, randomEdges } from "./meters.js";
 
 const typical = (call: () => unknown, times = 101): number =>
   median(Array.from({ length: times }, () => milliseconds(call)));

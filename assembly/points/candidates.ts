@@ -22,7 +22,8 @@ export class Candidates {
   /** The top half of each key, which orders nearly all pairs. */
   private roughKeys: Ids;
   private ranks: Ids;
-  private roughlySorted: Slice<v128>;
+  /** Trades places with `pairs`. */
+  private sorted: Slice<v128>;
   private heap: Ranking;
 
   /** For any k up to `mostWanted`, among `mostOffered` pairs. */
@@ -32,7 +33,7 @@ export class Candidates {
     candidates.pairs = uninitialized<v128>(capacity);
     candidates.roughKeys = uninitialized<i32>(capacity);
     candidates.ranks = uninitialized<i32>(MOST_COUNTED);
-    candidates.roughlySorted = uninitialized<v128>(MOST_COUNTED);
+    candidates.sorted = uninitialized<v128>(capacity);
     candidates.heap = Ranking.create();
     return candidates;
   }
@@ -54,16 +55,23 @@ export class Candidates {
     return i32(bits < this.lastKey + i64(tie <= this.lastTie));
   }
 
-  /** `tidy` must follow every BUCKET of these. */
-  @inline add(key: f64, tie: i64): void {
-    const length = this.length;
-    store<f64>(this.pairs.address(length), key);
-    store<i64>(this.pairs.address(length), tie, 8);
-    this.roughKeys[length] = roughKeyOf(key);
-    this.length = length + this.admits(key, tie);
-  }
-
-  @inline tidy(): void {
+  /** Adds those of a bucket's points whose bit is set, by distance and then row, or else by row. */
+  @inline add<T extends number>(points: u64, distances: Slice<T>, rows: Ids, byRow: bool): void {
+    let pair = this.pairs.address(this.length);
+    let roughKey = this.roughKeys.address(this.length);
+    for (; points !== 0; points &= points - 1) {
+      const i = <i32>ctz<u64>(points);
+      const distance = <f64>distances[i];
+      const key = byRow ? <f64>rows[i] : distance;
+      store<f64>(pair, key);
+      store<i64>(pair, byRow ? reinterpret<i64>(distance) : <i64>rows[i], 8);
+      store<i32>(roughKey, roughKeyOf(key));
+      // Distances have been compared with the cutoff already.
+      const step = <usize>(byRow ? key <= this.cutoff : true);
+      pair += 16 * step;
+      roughKey += 4 * step;
+    }
+    this.length = <i32>((roughKey - this.roughKeys.address(0)) / 4);
     if (this.length - this.k > this.k + 8) this.thin();
   }
 
@@ -147,19 +155,40 @@ export class Candidates {
       this.sortByHeap(length);
       return;
     }
-    const sorted = this.roughlySorted;
+    const sorted = this.sorted;
     const ranks = this.ranks;
-    rankRoughly(this.roughKeys, length, ranks);
-    for (let i = 0; i < length; i++) sorted[ranks[i]] = pairs[i];
-    // An insertion sort, which seldom has anything to move.
+    countSmaller(this.roughKeys, length, ranks);
+    let rankSum = 0;
     for (let i = 0; i < length; i++) {
-      const key = load<i64>(sorted.address(i));
-      const tie = load<i64>(sorted.address(i), 8);
-      let to = i;
-      for (; to > 0 && key < load<i64>(pairs.address(to - 1)) + i64(tie < this.tieAt(to - 1)); to--) {
-        pairs[to] = pairs[to - 1];
+      rankSum += ranks[i];
+      sorted[ranks[i]] = pairs[i];
+    }
+    // Keys that look equal share a rank, and so leave the sum short.
+    if (2 * rankSum < length * (length - 1)) this.settleTies(length);
+    this.pairs = sorted;
+    this.sorted = pairs;
+  }
+
+  /** An insertion sort of each set of pairs that share a rank. */
+  private settleTies(length: i32): void {
+    const pairs = this.pairs;
+    const sorted = this.sorted;
+    const numPlaced = this.roughKeys;
+    numPlaced.clear(length);
+    for (let i = 0; i < length; i++) {
+      const rank = this.ranks[i];
+      const key = load<i64>(pairs.address(i));
+      const tie = this.tieAt(i);
+      let to = rank + numPlaced[rank];
+      numPlaced[rank]++;
+      for (
+        ;
+        to > rank && key < load<i64>(sorted.address(to - 1)) + i64(tie < load<i64>(sorted.address(to - 1), 8));
+        to--
+      ) {
+        sorted[to] = sorted[to - 1];
       }
-      pairs[to] = sorted[i];
+      sorted[to] = pairs[i];
     }
   }
 
@@ -179,13 +208,7 @@ function roughKeyOf(key: f64): i32 {
   return <i32>(reinterpret<i64>(key) >> 32);
 }
 
-/** Each key's rank is the number of smaller ones, once its low bits have given way to its index to make it distinct. */
-function rankRoughly(keys: Ids, length: i32, ranks: Ids): void {
-  let indices = i32x4(0, 1, 2, 3);
-  for (let i = 0; i < length; i += 4, indices = i32x4.add(indices, i32x4.splat(4))) {
-    const at = keys.address(i);
-    v128.store(at, v128.or(v128.and(v128.load(at), i32x4.splat(-MOST_COUNTED)), indices));
-  }
+function countSmaller(keys: Ids, length: i32, ranks: Ids): void {
   for (let i = 0; i < length; i += 16) {
     const at = keys.address(i);
     const a = v128.load(at);

@@ -5,6 +5,7 @@ import { Candidates } from "./candidates";
 import { BUCKET, Cloud, FANOUT, FEWEST_SCANS_TO_SORT, MOST_SORTED_DIMENSIONS, NO_ROW } from "./cloud";
 import { newSearch, pointsOfBucket, Search, sketchedWithin } from "./search";
 import { Sketch, TILE } from "./sketch";
+import { squaredGap } from "./vectors";
 
 /** Covers the rounding in a guess. */
 const GUESS_MARGIN: f64 = 1.0001;
@@ -70,37 +71,52 @@ export class NearestPoints<T extends number> {
     const numSelves = i32(options.isSelfQuery);
     const k = options.k > 0 ? min(options.k, cloud.count - numSelves) + numSelves : 0;
     if (options.isSelfQuery) cloud.copyRows(firstQuery - this.firstRow, count, queries);
+    const dim = cloud.dim;
+    const splats = cloud.query;
+    const rootBox = cloud.boxAt(max(cloud.numLevels - 1, 0), 0, 0).address(0);
     let lastDistance = Infinity;
     for (let i = 0; i < count; i++) {
-      const query = queries.from(i * cloud.dim);
+      const query = queries.from(i * dim);
       if (this.usesSketch) this.sketchQuery(queries, i, count);
-      let check = <T>0;
-      for (let d = 0; d < cloud.dim; d++) check = <T>(check + (query[d] - query[d]));
-      if (check === 0 ? cloud.count > 0 && this.overflows(query) : !options.skipInvalid) return i;
-      const isSearched = check === 0 && k > 0;
-      if (isSearched) cloud.setQuery(query, 1);
+      // The squared distances to the last query, and to the farthest corner of the cloud's box.
+      let step = v128.splat<T>(<T>0);
+      let span = step;
+      for (let d = 0, box = rootBox; d < dim; d++, box += 2 * FANOUT * sizeof<T>()) {
+        const value = v128.load_splat<T>(query.address(d));
+        const toLow = squaredGap<T>(value, v128.load_splat<T>(box));
+        span = v128.add<T>(
+          span,
+          v128.pmax<T>(toLow, squaredGap<T>(value, v128.load_splat<T>(box + FANOUT * sizeof<T>()))),
+        );
+        step = v128.add<T>(step, squaredGap<T>(value, splats[d]));
+        splats[d] = value;
+      }
+      const isMeasurable = v128.extract_lane<T>(span, 0) < Infinity && cloud.count > 0;
+      if (!isMeasurable && (isFinitePoint<T>(query, dim) ? cloud.count > 0 : !options.skipInvalid)) return i;
+      const isSearched = isMeasurable && k > 0;
 
       if (options.isCounting) {
         search.numUncounted = 0;
-        if (isSearched && !this.countsWholeCloud) search.run(k, <T>this.reach);
+        if (isSearched && !this.countsWholeCloud) search.run(k, <T>this.reach, false);
         chunk.rows[i] = isSearched ? k - max(search.numUncounted, 0) - numSelves : 0;
         continue;
       }
       found.length = 0;
       if (isSearched) {
-        let guess = Infinity;
-        if (this.usesSketch && !options.byIndex)
-          guess = guessFromSketch(search.sketch, search.sketched, cloud.count, k, found);
-        else if (lastDistance < Infinity) {
-          // By the triangle inequality, the last query's points are within this.
-          const distance = sqrt<f64>(lastDistance) + sqrt<f64>(cloud.distanceTo(query.from(-cloud.dim), 1));
-          guess = distance * distance * GUESS_MARGIN;
+        const stepLength = sqrt<f64>(v128.extract_lane<T>(step, 0));
+        // By the triangle inequality, the last query's points are within this.
+        let guess = (lastDistance + stepLength) * (lastDistance + stepLength) * GUESS_MARGIN;
+        let isTight = stepLength < lastDistance && guess < this.reach;
+        if (this.usesSketch && !options.byIndex) {
+          guess = guessFromSketch(search.sketch, search.sketched, cloud.rows, cloud.count, k, found);
+          isTight = true;
         }
-        search.run(k, <T>min(guess, this.reach));
-        if (found.length < k && guess < this.reach) search.run(k, <T>this.reach);
+        const hasGuess = guess < this.reach;
+        search.run(k, <T>(hasGuess ? guess : this.reach), isTight);
+        if (hasGuess && found.length < k) search.run(k, <T>this.reach, false);
         found.finish();
       }
-      lastDistance = isSearched && found.length === k && !options.byIndex ? found.keyAt(k - 1) : Infinity;
+      lastDistance = isSearched && found.length === k && !options.byIndex ? sqrt<f64>(found.keyAt(k - 1)) : Infinity;
       this.write(chunk, i, options.isSelfQuery ? firstQuery + i : NO_ROW);
     }
     return NO_ROW;
@@ -119,17 +135,6 @@ export class NearestPoints<T extends number> {
       sketch.measureTile();
     }
     this.search.sketched = sketch.distancesFrom(slot);
-  }
-
-  private overflows(query: Slice<T>): bool {
-    const cloud = this.search.cloud;
-    let box = cloud.boxAt(cloud.numLevels - 1, 0, 0);
-    let sum = <T>0;
-    for (let d = 0; d < cloud.dim; d++, box = box.from(2 * FANOUT)) {
-      const gap = <T>max<T>(<T>(query[d] - box[0]), <T>(box[FANOUT] - query[d]));
-      sum = <T>(sum + gap * gap);
-    }
-    return sum === Infinity;
   }
 
   private write(chunk: QueryChunk, query: i32, self: i32): void {
@@ -157,16 +162,24 @@ export class NearestPoints<T extends number> {
   }
 }
 
+function isFinitePoint<T extends number>(point: Slice<T>, dim: i32): bool {
+  for (let d = 0; d < dim; d++) if (!isFinite<T>(point[d])) return false;
+  return true;
+}
+
 /** A squared distance that the k points nearest in the sketch are likely to be within. */
-function guessFromSketch(sketch: Sketch, sketched: Slice<f32>, count: i32, k: i32, nearest: Candidates): f64 {
+function guessFromSketch(
+  sketch: Sketch,
+  sketched: Slice<f32>,
+  rows: Ids,
+  count: i32,
+  k: i32,
+  nearest: Candidates,
+): f64 {
   nearest.reset(k, Infinity);
   for (let bucket = 0; bucket * BUCKET < count; bucket++) {
-    let near = pointsOfBucket(bucket, count) & sketchedWithin(sketched, bucket, <f32>nearest.cutoff);
-    for (; near !== 0; near &= near - 1) {
-      const position = bucket * BUCKET + <i32>ctz<u64>(near);
-      nearest.add(sketched[position], position);
-    }
-    nearest.tidy();
+    const near = pointsOfBucket(bucket, count) & sketchedWithin(sketched, bucket, <f32>nearest.cutoff);
+    nearest.add<f32>(near, sketched.from(bucket * BUCKET), rows.from(bucket * BUCKET), false);
   }
   nearest.finish();
   return sketch.distanceLimit(nearest.keyAt(k - 1));

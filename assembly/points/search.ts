@@ -24,6 +24,8 @@ export class Search<T extends number> {
   numUncounted: i32;
   /** The greatest squared distance that is still of use. Inclusive, since a tie may have a lower row. */
   limit: f64;
+  /** The limit is about right from the start, so the order of the boxes does not matter. */
+  isTight: bool;
   sketch: Sketch;
   /** The query's distances in the sketch, if there is one. */
   sketched: Slice<f32>;
@@ -32,7 +34,8 @@ export class Search<T extends number> {
   bucketDistances: Slice<T>;
 
   /** Finds, or counts, up to k points within a squared distance. */
-  @inline run(k: i32, limit: T): void {
+  @inline run(k: i32, limit: T, isTight: bool): void {
+    this.isTight = isTight;
     this.limit = limit;
     this.numUncounted = k;
     this.found.reset(k, Infinity);
@@ -48,24 +51,26 @@ export class Search<T extends number> {
     const gapMask: i64 = byIndex ? 0 : (<i64>-1) << ROW_BITS;
     cloud.measureBoxes(level, entry, gaps);
     let open = ((<u64>1) << min(FANOUT, below.count - entry * FANOUT)) - 1;
-    while (open !== 0) {
-      open &= Which.atMost<T>(gaps, FANOUT, <T>this.limit);
-      if (open === 0) return;
-      // The nearest box, and of those about as near the one with the lowest row.
-      let next = 0;
-      let least = i64.MAX_VALUE;
-      for (let rest = open; rest !== 0; rest &= rest - 1) {
-        const child = <i32>ctz<u64>(rest);
-        const priority = (reinterpret<i64>(<f64>gaps[child]) & gapMask) | lowestRows[child];
-        next = select<i32>(child, next, priority < least);
-        least = select<i64>(priority, least, priority < least);
+    for (open &= Which.atMost<T>(gaps, FANOUT, <T>this.limit); open !== 0; ) {
+      let next = <i32>ctz<u64>(open);
+      if (!this.isTight) {
+        // The nearest box, and of those about as near the one with the lowest row.
+        let least = i64.MAX_VALUE;
+        for (let rest = open; rest !== 0; rest &= rest - 1) {
+          const child = <i32>ctz<u64>(rest);
+          const priority = (reinterpret<i64>(<f64>gaps[child]) & gapMask) | lowestRows[child];
+          next = select<i32>(child, next, priority < least);
+          least = select<i64>(priority, least, priority < least);
+        }
       }
       open ^= (<u64>1) << next;
+      const limit = this.limit;
       if (byIndex) {
         if (lowestRows[next] > this.found.cutoff) return;
       } else if (!this.found.admits(gaps[next], lowestRows[next])) continue;
       if (level > 1) this.searchGroup(level - 1, entry * FANOUT + next);
       else this.searchBucket(entry * FANOUT + next);
+      if (this.limit < limit) open &= Which.atMost<T>(gaps, FANOUT, <T>this.limit);
     }
   }
 
@@ -83,17 +88,9 @@ export class Search<T extends number> {
       this.numUncounted -= <i32>popcnt<u64>(near);
       if (this.numUncounted <= 0) this.limit = -1;
     } else if (this.byIndex) {
-      for (; near !== 0; near &= near - 1) {
-        const i = <i32>ctz<u64>(near);
-        found.add(rows[i], reinterpret<i64>(<f64>distances[i]));
-      }
-      found.tidy();
+      found.add<T>(near, distances, rows, true);
     } else {
-      for (; near !== 0; near &= near - 1) {
-        const i = <i32>ctz<u64>(near);
-        found.add(distances[i], rows[i]);
-      }
-      found.tidy();
+      found.add<T>(near, distances, rows, false);
       if (found.cutoff < this.limit) this.limit = found.cutoff;
     }
   }

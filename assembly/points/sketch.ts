@@ -85,7 +85,7 @@ export class Sketch {
     let squaredNorm = 0;
     // An odd dimension out is paired with zero.
     codes[((this.dim - 1) & -2) * GROUP + 1] = 0;
-    for (let d = 0; d < this.dim; d++, point += stride * floatBytes) {
+    for (let d = 0; d < this.dim; d++, point += <usize>stride * floatBytes) {
       const value = floatBytes === 8 ? load<f64>(point) : <f64>load<f32>(point);
       const scaled = (value - this.centre[d]) * this.scale;
       const code = <i32>(

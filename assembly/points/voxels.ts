@@ -6,7 +6,8 @@ import { NO_ROW } from "./cloud";
 
 /** Past this, float64 cannot tell a cell from the next. */
 const LARGEST_CELL_NUMBER: f64 = 9007199254740991;
-const FIRST_CAPACITY: i32 = 1 << 16;
+/** The grid starts with room for the cells that have this many coordinates, and doubles. */
+const FIRST_COORDINATES: i32 = 3 << 16;
 const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 
 @unmanaged
@@ -21,26 +22,30 @@ export class VoxelGrid {
   corners: Slice<i64>;
   means: Slice<f64>;
   counts: Ids;
-  /** One more than a cell's number. Those of earlier clouds count as empty, so a batch never clears it. */
-  slots: Ids;
+  /**
+   * A cell's hash in the top half, and one more than its number in the bottom. Those of earlier clouds count as empty,
+   * so a batch never clears the table.
+   */
+  slots: Slice<u64>;
   slotBits: i32;
-  /** By cell: the row nearest to its mean so far, and that row's squared distance. */
+  /** By cell: the row nearest to its mean so far, and the bits of that row's squared distance. */
   nearestRows: Ids;
-  nearestDistances: Slice<f64>;
+  nearestDistances: Slice<i64>;
+
+  /** A chunk's corners, before their cells are known. */
+  chunkCorners: Slice<i64>;
 
   /** The slot of the cell with this corner, or else the empty one where it belongs. */
-  slotOf(corner: Slice<i64>, firstCell: i32): i32 {
+  @inline slotOf(hash: u32, corner: Slice<i64>, firstCell: i32): i32 {
     const dim = this.dim;
-    let hash: u64 = 0;
-    for (let d = 0; d < dim; d++) hash = (rotl<u64>(hash, 29) + corner[d]) * GOLDEN;
-    hash = (hash ^ (hash >> 32)) * GOLDEN;
-    let slot = <i32>(hash >> (64 - this.slotBits));
-    while (this.slots[slot] > firstCell) {
-      const other = this.corners.from((this.slots[slot] - 1) * dim);
+    const slots = this.slots;
+    let slot = <i32>(hash >> (32 - this.slotBits));
+    for (; <i32>slots[slot] > firstCell; slot = (slot + 1) & ((1 << this.slotBits) - 1)) {
+      if (<u32>(slots[slot] >> 32) !== hash) continue;
+      const other = this.corners.from((<i32>slots[slot] - 1) * dim);
       let difference: i64 = 0;
       for (let d = 0; d < dim; d++) difference |= other[d] ^ corner[d];
       if (difference === 0) break;
-      slot = (slot + 1) & ((1 << this.slotBits) - 1);
     }
     return slot;
   }
@@ -53,9 +58,12 @@ export class VoxelGrid {
     this.counts = changetype<Ids>(this.moved(this.counts.address(0), 4, capacity));
     this.capacity = capacity;
     this.slotBits = 33 - clz<i32>(capacity - 1);
-    this.slots = zeros<i32>(1 << this.slotBits);
+    this.slots = zeros<u64>(1 << this.slotBits);
     for (let cell = firstCell; cell < this.numCells; cell++) {
-      this.slots[this.slotOf(this.corners.from(cell * this.dim), firstCell)] = cell + 1;
+      const corner = this.corners.from(cell * this.dim);
+      let hash: u64 = 0;
+      for (let d = 0; d < this.dim; d++) hash = mix(hash, corner[d]);
+      this.slots[this.slotOf(finished(hash), corner, firstCell)] = slotEntry(finished(hash), cell);
     }
   }
 
@@ -67,62 +75,102 @@ export class VoxelGrid {
   }
 }
 
-export function createVoxelGrid(size: f64, dim: i32, stride: i32, skipInvalid: bool, numRows: i32): VoxelGrid {
+function mix(hash: u64, word: u64): u64 {
+  return (hash ^ (hash >> 32) ^ rotl<u64>(word, 32)) * GOLDEN;
+}
+
+export function createVoxelGrid(
+  size: f64,
+  dim: i32,
+  stride: i32,
+  skipInvalid: bool,
+  numRows: i32,
+  chunkSize: i32,
+): VoxelGrid {
   const grid = record<VoxelGrid>();
   grid.size = size;
   grid.dim = dim;
   grid.stride = stride;
   grid.skipInvalid = skipInvalid;
-  grid.resize(max(1, min(numRows, (3 * FIRST_CAPACITY) / dim)), 0);
+  grid.chunkCorners = uninitialized<i64>(<f64>chunkSize * dim);
+  grid.resize(max(1, min(numRows, FIRST_COORDINATES / dim)), 0);
   return grid;
 }
 
 /** Writes each row's cell, among those from `firstCell` on. Returns the first row that can have none, or NO_ROW. */
 export function addToVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i32, firstCell: i32, cells: Ids): i32 {
   const dim = grid.dim;
+  const stride = grid.stride;
   const size = grid.size;
-  for (let row = 0; row < numRows; row++, points = points.from(grid.stride)) {
-    if (grid.numCells === grid.capacity) grid.resize(2 * grid.capacity, firstCell);
-    // Written where a new cell's would go.
-    const corner = grid.corners.from(grid.numCells * dim);
+  const corners = grid.chunkCorners;
+  // Hashes come first, in `cells`, so that no look-up waits for a division. Real ones are even, unlike NO_ROW.
+  for (let row = 0; row < numRows; row++) {
+    const point = points.from(row * stride);
+    const corner = corners.from(row * dim);
+    let hash: u64 = 0;
     let isNumbered = 1;
     for (let d = 0; d < dim; d++) {
-      const number = floor<f64>(points[d] / size);
-      isNumbered &= i32(abs<f64>(number) <= LARGEST_CELL_NUMBER);
       // Adding zero turns -0 into 0.
-      corner[d] = reinterpret<i64>(number + 0);
+      const number = floor<f64>(point[d] / size) + 0;
+      isNumbered &= i32(abs<f64>(number) <= LARGEST_CELL_NUMBER);
+      corner[d] = reinterpret<i64>(number);
+      hash = mix(hash, reinterpret<u64>(number));
     }
-    if (!isNumbered) {
-      let check: f64 = 0;
-      for (let d = 0; d < dim; d++) check += points[d] - points[d];
-      if (check === 0 || !grid.skipInvalid) return row;
-      cells[row] = NO_ROW;
-      continue;
-    }
+    cells[row] = finished(hash);
+    if (isNumbered) continue;
+    let check: f64 = 0;
+    for (let d = 0; d < dim; d++) check += point[d] - point[d];
+    if (check === 0 || !grid.skipInvalid) return row;
+    cells[row] = NO_ROW;
+  }
 
-    const slot = grid.slotOf(corner, firstCell);
-    const isNew = grid.slots[slot] <= firstCell;
-    const cell = isNew ? grid.numCells++ : grid.slots[slot] - 1;
-    const sums = grid.means.from(cell * dim);
-    for (let d = 0; d < dim; d++) sums[d] = points[d] + (isNew ? 0 : sums[d]);
-    grid.counts[cell] = isNew ? 1 : grid.counts[cell] + 1;
-    grid.slots[slot] = cell + 1;
+  for (let row = 0; row < numRows; row++) {
+    const hash = cells[row];
+    if (hash === NO_ROW) continue;
+    if (grid.numCells === grid.capacity) grid.resize(2 * grid.capacity, firstCell);
+    const point = points.from(row * stride);
+    const corner = corners.from(row * dim);
+    const slot = grid.slotOf(hash, corner, firstCell);
+    let cell = <i32>grid.slots[slot] - 1;
+    if (cell < firstCell) {
+      cell = grid.numCells++;
+      grid.slots[slot] = slotEntry(hash, cell);
+      grid.counts[cell] = 1;
+      const kept = grid.corners.from(cell * dim);
+      const sums = grid.means.from(cell * dim);
+      for (let d = 0; d < dim; d++) {
+        kept[d] = corner[d];
+        sums[d] = point[d] + 0;
+      }
+    } else {
+      grid.counts[cell]++;
+      const sums = grid.means.from(cell * dim);
+      for (let d = 0; d < dim; d++) sums[d] += point[d];
+    }
     cells[row] = cell;
   }
   return NO_ROW;
 }
 
+function finished(hash: u64): u32 {
+  return <u32>(mix(hash, 0) >> 32) & ~1;
+}
+
+function slotEntry(hash: u32, cell: i32): u64 {
+  return ((<u64>hash) << 32) | (cell + 1);
+}
+
 /** Turns the sums into means, rounded as they will be returned. No more rows may be added. */
 export function averageVoxels(grid: VoxelGrid, isFloat64: bool): void {
-  grid.nearestRows = grid.slots;
-  grid.nearestDistances = changetype<Slice<f64>>(grid.corners);
+  grid.nearestRows = changetype<Ids>(grid.slots);
+  grid.nearestDistances = grid.corners;
   for (let cell = 0; cell < grid.numCells; cell++) {
     const sums = grid.means.from(cell * grid.dim);
     for (let d = 0; d < grid.dim; d++) {
       const mean = sums[d] / grid.counts[cell];
       sums[d] = isFloat64 ? mean : <f64>(<f32>mean);
     }
-    grid.nearestDistances[cell] = Infinity;
+    grid.nearestDistances[cell] = i64.MAX_VALUE;
   }
 }
 
@@ -136,10 +184,11 @@ export function measureInVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i3
     let distance: f64 = 0;
     for (let d = 0; d < dim; d++) distance += (points[d] - mean[d]) * (points[d] - mean[d]);
     if (!(distance < Infinity)) return false;
-    if (distance < grid.nearestDistances[cell]) {
-      grid.nearestDistances[cell] = distance;
-      grid.nearestRows[cell] = firstRow + row;
-    }
+    // Floats that are not negative are ordered like their bits, which can be chosen between with no branch.
+    const bits = reinterpret<i64>(distance);
+    const least = grid.nearestDistances[cell];
+    grid.nearestDistances[cell] = min(bits, least);
+    grid.nearestRows[cell] = select<i32>(firstRow + row, grid.nearestRows[cell], bits < least);
   }
   return true;
 }

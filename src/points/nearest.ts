@@ -1,5 +1,6 @@
 import { type FloatArray, type Ids, newArray } from "../check/arrays.js";
 import { checkChoice, checkInteger, checkOptions, INT32_MAX } from "../check/values.js";
+import { noteResult } from "../engine/result-pages.js";
 import { plural } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, checkDistance, type SamePrecision } from "./clouds.js";
 import { checkSearchable, type PointIndex } from "./point-index.js";
@@ -40,6 +41,8 @@ export function nearestPoints<Points extends FloatArray>(
   const what = `a result of ${k} points for each of ${plural(asked.count, "query")}`;
   const distances = newArray(clouds.Type, asked.count * k, what);
   const indices = newArray(Int32Array, asked.count * k, what);
+  noteResult(indices.byteLength);
+  noteResult(distances.byteLength);
   const pass = { k, radius, byIndex, padWithFirst, take: copyInto(indices, distances) };
   use((call, open) => runQueries(call, open, clouds, asked, pass));
   return { indices, distances: distances as SamePrecision<Points> };

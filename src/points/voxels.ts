@@ -41,8 +41,8 @@ export function voxelSample<Points extends FloatArray>(
 
   return withScratch((call) => {
     const { kernels } = call;
-    const grid = kernels.createVoxelGrid(size, dim, stride, clouds.skipInvalid, numRows);
     const chunkSize = Math.min(numRows, Math.ceil(CHUNK / stride));
+    const grid = kernels.createVoxelGrid(size, dim, stride, clouds.skipInvalid, numRows, chunkSize);
     const chunk = call.allocate(Float64Array, chunkSize * stride);
     const chunkCells = call.allocate(Int32Array, chunkSize);
     const forEachChunk = (begin: number, end: number, use: (first: number, count: number) => void): void => {

@@ -17,27 +17,34 @@ const SHAPES = {
   outliers: (random) => (random() < 0.01 ? 1e15 : 1e-3) * (random() - 0.5),
   tiny: (random) => 1e-22 * random(),
   mostlyOnePoint: (random) => (random() < 0.97 ? 1 : random()),
+  mostlyOrigin: (random, _, row) => (row % 3 ? random() : 0),
+  path: (random, d, row) => Math.sin(row / (40 + d)) + 0.01 * random(),
   holes: (random) => (random() < 0.05 ? Number.NaN : random()),
 };
 
-export const anyCloud = fc
-  .record({
-    shape: fc.constantFrom(...Object.keys(SHAPES)),
-    Type: fc.constantFrom(Float32Array, Float64Array),
-    size: fc.oneof(fc.integer({ min: 1, max: 140 }), fc.integer({ min: 500, max: 2500 })),
-    dim: fc.constantFrom(1, 2, 3, 3, 3, 5, 13),
-    extra: fc.nat(1),
-    seed: fc.nat(1e6),
-  })
-  .map(({ shape, Type, size, dim, extra, seed }) => {
-    const random = seededRandom(seed);
-    const stride = dim + extra;
-    const points = new Type(size * stride).map((_, i) =>
-      i % stride < dim ? SHAPES[shape](random, i % stride, Math.floor(i / stride)) : Number.NaN,
-    );
-    const valid = range(size).filter((row) => !points.subarray(row * stride, row * stride + dim).includes(Number.NaN));
-    return { points, valid, layout: { dim, stride, skipInvalid: shape === "holes" } };
-  });
+export const cloudOf = (sizes) =>
+  fc
+    .record({
+      shape: fc.constantFrom(...Object.keys(SHAPES)),
+      Type: fc.constantFrom(Float32Array, Float64Array),
+      size: sizes,
+      dim: fc.constantFrom(1, 2, 3, 3, 3, 5, 13, 32),
+      extra: fc.nat(1),
+      seed: fc.nat(1e6),
+    })
+    .map(({ shape, Type, size, dim, extra, seed }) => {
+      const random = seededRandom(seed);
+      const stride = dim + extra;
+      const points = new Type(size * stride).map((_, i) =>
+        i % stride < dim ? SHAPES[shape](random, i % stride, Math.floor(i / stride)) : Number.NaN,
+      );
+      const valid = range(size).filter(
+        (row) => !points.subarray(row * stride, row * stride + dim).includes(Number.NaN),
+      );
+      return { points, valid, layout: { dim, stride, skipInvalid: shape === "holes" } };
+    });
+
+export const anyCloud = cloudOf(fc.oneof(fc.integer({ min: 1, max: 140 }), fc.integer({ min: 500, max: 2500 })));
 
 /** Offsets that cut `numRows` at these shares, so that equal ones make empty clouds. */
 export const cutAt = (shares, numRows) => [

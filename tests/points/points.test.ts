@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { farthestPointSample, gatherRows, nearestPoints } from "hopkit";
+import { farthestPointSample, gatherRows, nearestPoints, PointIndex } from "hopkit";
 import { describe, expect, test } from "vitest";
 import { plainFarthest, plainNearest } from "../reference/points";
 import { dataFolder, readData, readFixture } from "../support/data";
@@ -50,7 +50,7 @@ test("included rows have exact distances in a cloud large enough for picks to wa
 
 test("nearest points equal a plain search", () => {
   const anyOptions = fc.record({
-    k: fc.nat(70),
+    k: fc.oneof(fc.nat(70), fc.nat(400)),
     order: fc.constantFrom("distance", "index"),
     pad: fc.constantFrom("none", "first"),
   });
@@ -59,13 +59,17 @@ test("nearest points equal a plain search", () => {
     ({ points, valid, layout }, choices, numQueries, rank) => {
       const { dim, stride } = layout;
       const queries = points.constructor.from(
-        valid.slice(0, numQueries).flatMap((row, i) => range(dim).map((d) => points[row * stride + d] + (i % 2) / 2)),
+        valid
+          .slice(0, numQueries)
+          .flatMap((row, i) => range(dim).map((d) => points[row * stride + d] + (i % 4 === 1 ? 0.5 : 0))),
       );
       // A radius that some point lies exactly on.
       const radius =
         rank > 6 ? undefined : plainNearest(points, queries.subarray(0, dim), { ...layout, k: 7 }).distances[rank];
       const options = { ...layout, ...choices, radius };
-      expect(plain(nearestPoints(points, queries, options))).toEqual(plainNearest(points, queries, options));
+      const found = nearestPoints(points, queries, options);
+      expect(plain(found)).toEqual(plainNearest(points, queries, options));
+      expect(nearestPoints(new PointIndex(points, layout), queries, { ...choices, radius })).toEqual(found);
     },
   );
 });

@@ -85,3 +85,25 @@ export function plainVoxels(points, { size, dim = 3, stride = dim, offsets = [0,
   }
   return result;
 }
+
+/** Without `queries`, each point asks for the others. */
+export function plainEdges(points, options) {
+  const { dim = 3, stride = dim, offsets: bounds = [0, points.length / stride], k, radius, queries } = options;
+  const queryOffsets = queries ? (options.queryOffsets ?? [0, queries.length / dim]) : bounds;
+  const edges = { src: [], dst: [], distances: [], offsets: [0] };
+  for (let cloud = 0; cloud + 1 < bounds.length; cloud++) {
+    const own = points.subarray(bounds[cloud] * stride, bounds[cloud + 1] * stride);
+    for (let i = queryOffsets[cloud]; i < queryOffsets[cloud + 1]; i++) {
+      const query = queries?.subarray(i * dim, (i + 1) * dim) ?? points.subarray(i * stride, i * stride + dim);
+      const { indices, distances } = plainNearest(own, query, { dim, stride, radius, k: own.length / stride });
+      const isOther = (rank) => indices[rank] >= 0 && (queries || bounds[cloud] + indices[rank] !== i);
+      for (const rank of query.every(Number.isFinite) ? range(indices.length).filter(isOther).slice(0, k) : []) {
+        edges.src.push(bounds[cloud] + indices[rank]);
+        edges.dst.push(i);
+        edges.distances.push(distances[rank]);
+      }
+      edges.offsets.push(edges.src.length);
+    }
+  }
+  return edges;
+}
