@@ -17,6 +17,7 @@ const FILES = {
   "cites.csv": cites,
   "cites.csv.gz": gzipSync(cites),
   "ratings.csv": "userId,filmId,rating\n1,10,4.5\n1,20,3\n2,10,5\n",
+  "roof.obj": "v 0 0 0\nv 1 0 0\nv 1 1 1\nv 0 1 1\nf 1 2 3 4\n",
   "scan.ply": `ply\nformat ascii 1.0\nelement vertex ${NUM_POINTS}\n${fields.map((name) => `property float ${name}\n`).join("")}end_header\n${rows}`,
   "scan.pcd": `VERSION 0.7\nFIELDS ${fields.join(" ")}\nSIZE 4 4 4 4\nTYPE F F F F\nWIDTH ${NUM_POINTS + 1}\nHEIGHT 1\nPOINTS ${NUM_POINTS + 1}\nDATA ascii\nnan nan nan 0\n${rows}`,
 };
