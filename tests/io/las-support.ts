@@ -61,9 +61,9 @@ const laszipRecord = (format, pointBytes) =>
 function chunk(format, first, numExtra, repeats) {
   if (format < 6) return Buffer.concat([first, Buffer.alloc(4)]);
   const layers = [
-    ...Array.from({ length: LAYERS[format] }, (_, i) => Buffer.alloc(i === 0 ? 32 : 0)),
+    ...Array.from({ length: LAYERS[format] }, (_, i) => Buffer.alloc(i === 0 ? 32 * repeats : 0)),
     ...(format > 8 ? [Buffer.alloc(9, 0x7e)] : []),
-    ...Array.from({ length: numExtra }, () => Buffer.alloc(32)),
+    ...Array.from({ length: numExtra }, () => Buffer.alloc(32 * repeats)),
   ];
   return Buffer.concat([first, words(repeats, ...layers.map(({ length }) => length)), ...layers]);
 }
