@@ -34,6 +34,7 @@ export type { Links } from "./links/links.js";
 export { type NegativeOptions, sampleNegatives } from "./links/negatives.js";
 export { type LinkOptions, type Pairs, sampleLinks } from "./links/sample-links.js";
 export { type SplitOptions, splitEdges } from "./links/split.js";
+export { LiveGraph } from "./live/live-graph.js";
 export { type Block, toBlocks } from "./neighbors/blocks.js";
 export { type NeighborOptions, type NeighborSample, sampleNeighbors } from "./neighbors/neighbors.js";
 export type { CloudOptions } from "./points/clouds.js";
@@ -43,6 +44,8 @@ export { type NearestPointOptions, type NearestPoints, nearestPoints } from "./p
 export { PointIndex } from "./points/point-index.js";
 export { type SurfaceOptions, type SurfaceSample, sampleSurface } from "./points/surface.js";
 export { type VoxelOptions, type Voxels, voxelSample } from "./points/voxels.js";
+export { type Embeddings, type EmbedOptions, embedNodes } from "./relevance/embed.js";
+export { type PageRankOptions, type PageRankScores, personalizedPageRank } from "./relevance/pagerank.js";
 export { permutation, type ShuffleOptions, shuffle } from "./shuffle/shuffle.js";
 export { type HgtOptions, type HgtSample, sampleHgt } from "./subgraphs/hgt.js";
 export { inducedSubgraph } from "./subgraphs/induced.js";

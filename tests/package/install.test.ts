@@ -24,7 +24,7 @@ const report = `
   const { attributes } = await io.readPoints(Uint8Array.of(${laz.join()}));
   const { faces } = await io.readMesh(new Blob(["v 0 0 0\\nv 2 1 0\\nv 4 0 0\\nv 2 4 0\\nf 1 2 3 4"]));
   const graph = await io.readGraph(new TextEncoder().encode("a,b\\nb,c\\n"), { header: false });
-  return JSON.stringify([tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges(), [...attributes.green], faces.length]);`;
+  return JSON.stringify([await tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges(), [...attributes.green], faces.length]);`;
 const imports = `import * as hopkit from "hopkit"; import * as loader from "hopkit/loader"; import * as io from "hopkit/io"; import * as tests from "./every-sampler.mjs";`;
 const typed = (type, relation) => `
   import { Graph, randomWalk, sampleHgt } from "hopkit";
@@ -59,7 +59,7 @@ beforeAll(async () => {
     shell(".", "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", packed.folder),
   );
   tarball = { path: packed.path(filename), files: files.map(({ path }) => path) };
-  expected = [everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2, [304, 304], 6];
+  expected = [await everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2, [304, 304], 6];
 });
 
 test("the tarball has only what users need, and its exports and types are sound", () => {
