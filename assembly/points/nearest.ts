@@ -1,113 +1,192 @@
-// Exact k-nearest and ball queries, by descending to the nearest boxes first and stopping at those that are too
-// far: Friedman, Bentley and Finkel, "An Algorithm for Finding Best Matches in Logarithmic Expected Time" (1977).
-import { Ranking } from "../core/ranking";
-import { Ids, record, Slice, uninitialized } from "../engine/slice";
-import { BUCKET, Cloud, FANOUT, MOST_LEVELS, NO_ROW } from "./cloud";
-import { Which } from "./vectors";
+// Answers a run of queries. Each search starts from a guess at its k-th distance, which spares it most of its
+// candidates. No result depends on that guess: a search that finds too few is made again without it.
+import { Ids, record, Slice } from "../engine/slice";
+import { Candidates } from "./candidates";
+import { BUCKET, Cloud, FANOUT, FEWEST_SCANS_TO_SORT, MOST_SORTED_DIMENSIONS, NO_ROW } from "./cloud";
+import { newSearch, pointsOfBucket, Search, sketchedWithin } from "./search";
+import { Sketch, TILE } from "./sketch";
+import { squaredGap } from "./vectors";
+
+/** Covers the rounding in a guess. */
+const GUESS_MARGIN: f64 = 1.0001;
 
 @unmanaged
 export class NearestOptions {
+  radius: f64;
   k: i32;
+  /** The size of the largest cloud. */
+  mostPoints: i32;
   /** Takes the lowest rows in the ball, as PointNet++ does, in place of the nearest. */
   byIndex: bool;
   padWithFirst: bool;
   skipInvalid: bool;
+  /** The queries are the cloud's own rows, and none is to find itself. */
+  isSelfQuery: bool;
+  /** Writes how many points each query has, in place of the points. */
+  isCounting: bool;
+}
+
+/** Room for consecutive queries of one cloud, and for their results. */
+@unmanaged
+export class QueryChunk {
+  /** Packed coordinates. Those of self-queries are filled in here. */
+  queries: usize;
+  /** Where each query's results begin, less the first's. Without these, each has k. */
+  offsets: Ids;
+  rows: Ids;
+  distances: usize;
 }
 
 @unmanaged
 export class NearestPoints<T extends number> {
   /** The greatest squared distance inside the ball. */
   reach: f64;
-  cloud: Cloud<T>;
   options: NearestOptions;
-  found: Ranking;
-  /** FANOUT for each level. */
-  boxDistances: Slice<T>;
-  bucketDistances: Slice<T>;
+  search: Search<T>;
+  /** The cloud's first row within its batch. */
+  firstRow: i32;
+  usesSketch: bool;
 
-  /** Writes a row of k for each query. Returns the first query that cannot be measured, or NO_ROW. */
-  search(queries: Slice<T>, count: i32, firstRow: i32, rows: Ids, distances: Slice<T>): i32 {
-    const cloud = this.cloud;
-    const k = this.options.k;
+  /** Turns to an indexed cloud, for this many queries. Returns whether the sketch is to be loaded with it. */
+  aim(cloud: Cloud<T>, numQueries: i32, firstRow: i32): bool {
+    const search = this.search;
+    this.firstRow = firstRow;
+    search.cloud = cloud;
+    search.sketched = changetype<Slice<f32>>(0);
+    if (this.options.isSelfQuery) cloud.mapRows();
+    this.usesSketch = cloud.dim > MOST_SORTED_DIMENSIONS && min(numQueries, cloud.count) >= FEWEST_SCANS_TO_SORT;
+    this.usesSketch = this.usesSketch && !this.countsWholeCloud;
+    if (this.usesSketch && !changetype<usize>(search.sketch))
+      search.sketch = Sketch.create(this.options.mostPoints, cloud.dim);
+    return this.usesSketch;
+  }
+
+  /** Returns the first query that cannot be measured, or NO_ROW. */
+  answer(chunk: QueryChunk, firstQuery: i32, count: i32): i32 {
+    const options = this.options;
+    const search = this.search;
+    const cloud = search.cloud;
+    const found = search.found;
+    const queries = changetype<Slice<T>>(chunk.queries);
+    const numSelves = i32(options.isSelfQuery);
+    const k = options.k > 0 ? min(options.k, cloud.count - numSelves) + numSelves : 0;
+    if (options.isSelfQuery) cloud.copyRows(firstQuery - this.firstRow, count, queries);
+    const dim = cloud.dim;
+    const splats = cloud.query;
+    const rootBox = cloud.boxAt(max(cloud.numLevels - 1, 0), 0, 0).address(0);
+    let lastDistance = Infinity;
     for (let i = 0; i < count; i++) {
-      const query = queries.from(i * cloud.dim);
-      let isValid: bool = true;
-      for (let d = 0; d < cloud.dim; d++) isValid = isValid && isFinite<T>(query[d]);
-      if (isValid ? cloud.count > 0 && this.overflows(query) : !this.options.skipInvalid) return i;
-      this.found.reset(min(k, cloud.count));
-      if (isValid && min(k, cloud.count) > 0) {
-        cloud.setQuery(query, 1);
-        this.searchGroup(cloud.numLevels - 1, 0);
+      const query = queries.from(i * dim);
+      if (this.usesSketch) this.sketchQuery(queries, i, count);
+      // The squared distances to the last query, and to the farthest corner of the cloud's box.
+      let step = v128.splat<T>(<T>0);
+      let span = step;
+      for (let d = 0, box = rootBox; d < dim; d++, box += 2 * FANOUT * sizeof<T>()) {
+        const value = v128.load_splat<T>(query.address(d));
+        const toLow = squaredGap<T>(value, v128.load_splat<T>(box));
+        span = v128.add<T>(
+          span,
+          v128.pmax<T>(toLow, squaredGap<T>(value, v128.load_splat<T>(box + FANOUT * sizeof<T>()))),
+        );
+        step = v128.add<T>(step, squaredGap<T>(value, splats[d]));
+        splats[d] = value;
       }
-      this.writeRow(firstRow, rows.from(i * k), distances.from(i * k));
+      const isMeasurable = v128.extract_lane<T>(span, 0) < Infinity && cloud.count > 0;
+      if (!isMeasurable && (isFinitePoint<T>(query, dim) ? cloud.count > 0 : !options.skipInvalid)) return i;
+      const isSearched = isMeasurable && k > 0;
+
+      if (options.isCounting) {
+        search.numUncounted = 0;
+        if (isSearched && !this.countsWholeCloud) search.run(k, <T>this.reach, false);
+        chunk.rows[i] = isSearched ? k - max(search.numUncounted, 0) - numSelves : 0;
+        continue;
+      }
+      found.length = 0;
+      if (isSearched) {
+        const stepLength = sqrt<f64>(v128.extract_lane<T>(step, 0));
+        // By the triangle inequality, the last query's points are within this.
+        let guess = (lastDistance + stepLength) * (lastDistance + stepLength) * GUESS_MARGIN;
+        let isTight = stepLength < lastDistance && guess < this.reach;
+        if (this.usesSketch && !options.byIndex) {
+          guess = guessFromSketch(search.sketch, search.sketched, cloud.rows, cloud.count, k, found);
+          isTight = true;
+        }
+        const hasGuess = guess < this.reach;
+        search.run(k, <T>(hasGuess ? guess : this.reach), isTight);
+        if (hasGuess && found.length < k) search.run(k, <T>this.reach, false);
+        found.finish();
+      }
+      lastDistance = isSearched && found.length === k && !options.byIndex ? sqrt<f64>(found.keyAt(k - 1)) : Infinity;
+      this.write(chunk, i, options.isSelfQuery ? firstQuery + i : NO_ROW);
     }
     return NO_ROW;
   }
 
-  private overflows(query: Slice<T>): bool {
-    let sum = <T>0;
-    for (let d = 0; d < this.cloud.dim; d++) {
-      const box = this.cloud.boxAt(this.cloud.numLevels - 1, 0, d);
-      const gap = <T>max<T>(<T>(query[d] - box[0]), <T>(box[FANOUT] - query[d]));
-      sum = <T>(sum + gap * gap);
-    }
-    return sum === Infinity;
+  @inline private get countsWholeCloud(): bool {
+    return this.options.isCounting && this.reach === Infinity;
   }
 
-  /** Inclusive, since a point at the same distance may have a lower row. */
-  @inline private get limit(): f64 {
-    return this.options.byIndex || this.reach < this.found.cutoff ? this.reach : this.found.cutoff;
+  @inline private sketchQuery(queries: Slice<T>, i: i32, count: i32): void {
+    const sketch = this.search.sketch;
+    const slot = i & (TILE - 1);
+    if (slot === 0) {
+      for (let next = 0; next < min(TILE, count - i); next++)
+        sketch.setQuery<T>(next, queries.from((i + next) * sketch.dim));
+      sketch.measureTile();
+    }
+    this.search.sketched = sketch.distancesFrom(slot);
   }
 
-  private searchGroup(level: i32, entry: i32): void {
-    const cloud = this.cloud;
-    const gaps = this.boxDistances.from(level * FANOUT);
-    cloud.measureBoxes(level, entry, gaps);
-    let open = ((<u64>1) << min(FANOUT, cloud.levels[level - 1].count - entry * FANOUT)) - 1;
-    while (true) {
-      open &= Which.atMost<T>(gaps, FANOUT, <T>this.limit);
-      if (open === 0) return;
-      let nearest = <i32>ctz<u64>(open);
-      for (let rest = open & (open - 1); rest !== 0; rest &= rest - 1) {
-        nearest = select<i32>(<i32>ctz<u64>(rest), nearest, gaps[<i32>ctz<u64>(rest)] < gaps[nearest]);
-      }
-      open ^= (<u64>1) << nearest;
-      if (level > 1) this.searchGroup(level - 1, entry * FANOUT + nearest);
-      else this.searchBucket(entry * FANOUT + nearest);
+  private write(chunk: QueryChunk, query: i32, self: i32): void {
+    const options = this.options;
+    const found = this.search.found;
+    const offsets = chunk.offsets;
+    const begin = offsets.exists ? offsets[query] - offsets[0] : query * options.k;
+    const width = offsets.exists ? offsets[query + 1] - offsets[query] : options.k;
+    const rows = chunk.rows.from(begin);
+    const distances = changetype<Slice<T>>(chunk.distances).from(begin);
+    const byIndex = options.byIndex;
+    const firstRow = this.firstRow;
+    let length = 0;
+    for (let rank = 0, numFound = found.length; rank < numFound && length < width; rank++) {
+      const row = firstRow + (byIndex ? <i32>found.keyAt(rank) : <i32>found.tieAt(rank));
+      rows[length] = row;
+      distances[length] = <T>sqrt<T>(<T>(byIndex ? reinterpret<f64>(found.tieAt(rank)) : found.keyAt(rank)));
+      length += i32(row !== self);
     }
-  }
-
-  private searchBucket(bucket: i32): void {
-    const cloud = this.cloud;
-    const distances = this.bucketDistances;
-    const rows = cloud.rows.from(bucket * BUCKET);
-    const real = u64.MAX_VALUE >> (64 - min(BUCKET, cloud.count - bucket * BUCKET));
-    cloud.measure(bucket, distances);
-    for (let near = real & Which.atMost<T>(distances, BUCKET, <T>this.limit); near !== 0; near &= near - 1) {
-      const i = <i32>ctz<u64>(near);
-      if (this.options.byIndex) this.found.offer(rows[i], reinterpret<i64>(<f64>distances[i]));
-      else this.found.offer(distances[i], rows[i]);
-    }
-  }
-
-  private writeRow(firstRow: i32, rows: Ids, distances: Slice<T>): void {
-    const found = this.found;
-    const byIndex = this.options.byIndex;
-    found.sort();
-    for (let rank = 0; rank < found.length; rank++) {
-      rows[rank] = firstRow + (byIndex ? <i32>found.keyAt(rank) : <i32>found.tieAt(rank));
-      distances[rank] = <T>sqrt<T>(<T>(byIndex ? reinterpret<f64>(found.tieAt(rank)) : found.keyAt(rank)));
-    }
-    const repeatsFirst = this.options.padWithFirst && found.length > 0;
-    for (let rank = found.length; rank < this.options.k; rank++) {
-      rows[rank] = repeatsFirst ? rows[0] : NO_ROW;
-      distances[rank] = repeatsFirst ? distances[0] : <T>Infinity;
+    const repeatsFirst = options.padWithFirst && length > 0;
+    for (; length < width; length++) {
+      rows[length] = repeatsFirst ? rows[0] : NO_ROW;
+      distances[length] = repeatsFirst ? distances[0] : <T>Infinity;
     }
   }
 }
 
+function isFinitePoint<T extends number>(point: Slice<T>, dim: i32): bool {
+  for (let d = 0; d < dim; d++) if (!isFinite<T>(point[d])) return false;
+  return true;
+}
+
+/** A squared distance that the k points nearest in the sketch are likely to be within. */
+function guessFromSketch(
+  sketch: Sketch,
+  sketched: Slice<f32>,
+  rows: Ids,
+  count: i32,
+  k: i32,
+  nearest: Candidates,
+): f64 {
+  nearest.reset(k, Infinity);
+  for (let bucket = 0; bucket * BUCKET < count; bucket++) {
+    const near = pointsOfBucket(bucket, count) & sketchedWithin(sketched, bucket, <f32>nearest.cutoff);
+    nearest.add<f32>(near, sketched.from(bucket * BUCKET), rows.from(bucket * BUCKET), false);
+  }
+  nearest.finish();
+  return sketch.distanceLimit(nearest.keyAt(k - 1));
+}
+
 /** The greatest T whose square root is at most `radius`, so that the ball holds just the distances reported within it. */
-function squaredReach<T extends number>(radius: T): f64 {
+export function squaredReach<T extends number>(radius: T): f64 {
   // Floats that are not negative are ordered like their bits.
   let low: u64 = 0;
   const topBit: u64 = sizeof<T>() === 8 ? 0x4000000000000000 : 0x40000000;
@@ -121,17 +200,12 @@ function fromBits<T extends number>(bits: u64): T {
   return sizeof<T>() === 8 ? <T>reinterpret<f64>(bits) : <T>reinterpret<f32>(<u32>bits);
 }
 
-export function newNearestPoints<T extends number>(
-  cloud: Cloud<T>,
-  options: NearestOptions,
-  radius: f64,
-): NearestPoints<T> {
-  const searcher = record<NearestPoints<T>>();
-  searcher.cloud = cloud;
-  searcher.options = options;
-  searcher.reach = squaredReach<T>(<T>radius);
-  searcher.found = Ranking.create();
-  searcher.boxDistances = uninitialized<T>(MOST_LEVELS * FANOUT);
-  searcher.bucketDistances = uninitialized<T>(BUCKET);
-  return searcher;
+/** For either precision, once it is given its reach. */
+export function newNearestPoints(options: NearestOptions): NearestPoints<f32> {
+  const nearest = record<NearestPoints<f32>>();
+  nearest.options = options;
+  nearest.search = newSearch(min(options.k, options.mostPoints) + 1, options.mostPoints);
+  nearest.search.byIndex = options.byIndex;
+  nearest.search.isCounting = options.isCounting;
+  return nearest;
 }

@@ -14,6 +14,7 @@ import { infoCommand } from "./commands/info.js";
 import { pinsageCommand } from "./commands/pinsage.js";
 import { rankCommand } from "./commands/rank.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
+import { voxelsCommand } from "./commands/voxels.js";
 import { walksCommand } from "./commands/walks.js";
 import { example } from "./help.js";
 
@@ -28,6 +29,7 @@ const commands = [
   embedCommand,
   coarsenCommand,
   fpsCommand,
+  voxelsCommand,
   benchCommand,
 ];
 const program = new Command("hopkit")

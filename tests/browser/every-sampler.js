@@ -62,6 +62,7 @@ export async function everySampler(hopkit) {
       hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
+    surface: hopkit.sampleSurface({ points: doubles, faces: roots.subarray(2) }, { count: 500, seed }),
     split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
     derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
     features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),
