@@ -8,6 +8,8 @@ import { storeLine } from "./vectors";
 
 /** Counting is quadratic, so more pairs than this go through a heap. */
 const MOST_COUNTED: i32 = 256;
+/** So do pairs that tie with more than about twice this many others, since insertion is quadratic too. */
+const MOST_TIES_EACH: i32 = 12;
 const MOST_BISECTIONS: i32 = 12;
 
 @unmanaged
@@ -56,20 +58,25 @@ export class Candidates {
   }
 
   /** Adds those of a bucket's points whose bit is set, by distance and then row, or else by row. */
-  @inline add<T extends number>(points: u64, distances: Slice<T>, rows: Ids, byRow: bool): void {
+  add<T extends number>(points: u64, distances: Slice<T>, rows: Ids, byRow: bool): void {
+    const lastKey = this.lastKey;
+    const lastTie = this.lastTie;
     let pair = this.pairs.address(this.length);
     let roughKey = this.roughKeys.address(this.length);
     for (; points !== 0; points &= points - 1) {
       const i = <i32>ctz<u64>(points);
-      const distance = <f64>distances[i];
-      const key = byRow ? <f64>rows[i] : distance;
-      store<f64>(pair, key);
-      store<i64>(pair, byRow ? reinterpret<i64>(distance) : <i64>rows[i], 8);
-      store<i32>(roughKey, roughKeyOf(key));
-      // Distances have been compared with the cutoff already.
-      const step = <usize>(byRow ? key <= this.cutoff : true);
-      pair += 16 * step;
-      roughKey += 4 * step;
+      let key = reinterpret<i64>(<f64>distances[i]);
+      let tie = <i64>rows[i];
+      if (byRow) {
+        tie = key;
+        key = reinterpret<i64>(<f64>rows[i]);
+      }
+      store<i64>(pair, key);
+      store<i64>(pair, tie, 8);
+      store<i32>(roughKey, <i32>(key >> 32));
+      const isKept = <usize>(key < lastKey + i64(tie <= lastTie));
+      pair += 16 * isKept;
+      roughKey += 4 * isKept;
     }
     this.length = <i32>((roughKey - this.roughKeys.address(0)) / 4);
     if (this.length - this.k > this.k + 8) this.thin();
@@ -128,7 +135,7 @@ export class Candidates {
     }
     // Only ties, or nearly so, leave this many.
     if (numKept - k > 4 + (k >> 1)) {
-      this.sort();
+      this.sortByHeap();
       for (let i = 0; i < k; i++) roughKeys[i] = roughKeyOf(this.keyAt(i));
       this.lastKey = reinterpret<i64>(this.keyAt(k - 1));
       this.lastTie = this.tieAt(k - 1);
@@ -150,9 +157,8 @@ export class Candidates {
   private sort(): void {
     const length = this.length;
     const pairs = this.pairs;
-    this.length = min(length, this.k);
     if (length > MOST_COUNTED) {
-      this.sortByHeap(length);
+      this.sortByHeap();
       return;
     }
     const sorted = this.sorted;
@@ -164,7 +170,13 @@ export class Candidates {
       sorted[ranks[i]] = pairs[i];
     }
     // Keys that look equal share a rank, and so leave the sum short.
-    if (2 * rankSum < length * (length - 1)) this.settleTies(length);
+    const numTiedPairs = ((length * (length - 1)) >> 1) - rankSum;
+    if (numTiedPairs > MOST_TIES_EACH * length) {
+      this.sortByHeap();
+      return;
+    }
+    if (numTiedPairs > 0) this.settleTies(length);
+    this.length = min(length, this.k);
     this.pairs = sorted;
     this.sorted = pairs;
   }
@@ -192,7 +204,9 @@ export class Candidates {
     }
   }
 
-  private sortByHeap(length: i32): void {
+  private sortByHeap(): void {
+    const length = this.length;
+    this.length = min(length, this.k);
     const heap = this.heap;
     heap.reset(this.length);
     for (let i = 0; i < length; i++) heap.offer(this.keyAt(i), this.tieAt(i));

@@ -8,7 +8,7 @@ import { laneBits } from "./vectors";
 /** Points looked at to choose a dimension, and to choose a pivot. */
 const EXTENT_SAMPLE: i32 = 16;
 const PIVOT_SAMPLE: i32 = 8;
-const MOST_PARTITIONS: i32 = 10;
+const MOST_PARTITIONS: i32 = 20;
 const NO_DIMENSION: i32 = -1;
 
 export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): void {
@@ -25,18 +25,24 @@ export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, e
       return;
     }
   }
-  const keys = cloud.coordinates.from(widest * cloud.dimStride);
+  let keys = cloud.coordinates.from(widest * cloud.dimStride);
 
   // Hoare's selection, stopped once the points still in doubt are few: they all lie close to the cut.
+  // A search meets each box many times, and so is worth a cleaner cut.
+  const mostInDoubt = cloud.lowestRows.exists ? PIVOT_SAMPLE : 2 * PIVOT_SAMPLE + ((end - begin) >> 7);
   let low = begin;
   let high = end;
   for (let round = 0; round < MOST_PARTITIONS && low < middle && middle < high; round++) {
-    if (high - low <= 2 * PIVOT_SAMPLE + ((end - begin) >> 7)) break;
+    if (high - low <= mostInDoubt) break;
     const pivot = pivotFor<T>(keys, low, high, middle);
     let cut = partition<T>(cloud, keys, low, high, pivot);
     if (cut === low) cut = partition<T>(cloud, keys, low, high, justAbove<T>(pivot));
-    if (cut === high) break;
-    if (cut < middle) low = cut;
+    if (cut === high) {
+      // The points in doubt all tie. Cutting them along another dimension keeps equal points together.
+      widest = widestDimension<T>(cloud, low, high, EXTENT_SAMPLE);
+      if (widest === NO_DIMENSION) break;
+      keys = cloud.coordinates.from(widest * cloud.dimStride);
+    } else if (cut < middle) low = cut;
     else high = cut;
   }
   sortIntoBuckets<T>(cloud, begin, middle);

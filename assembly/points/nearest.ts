@@ -179,7 +179,7 @@ function guessFromSketch(
   nearest.reset(k, Infinity);
   for (let bucket = 0; bucket * BUCKET < count; bucket++) {
     const near = pointsOfBucket(bucket, count) & sketchedWithin(sketched, bucket, <f32>nearest.cutoff);
-    nearest.add<f32>(near, sketched.from(bucket * BUCKET), rows.from(bucket * BUCKET), false);
+    if (near !== 0) nearest.add<f32>(near, sketched.from(bucket * BUCKET), rows.from(bucket * BUCKET), false);
   }
   nearest.finish();
   return sketch.distanceLimit(nearest.keyAt(k - 1));

@@ -67,7 +67,11 @@ export class Search<T extends number> {
       const limit = this.limit;
       if (byIndex) {
         if (lowestRows[next] > this.found.cutoff) return;
-      } else if (!this.found.admits(gaps[next], lowestRows[next])) continue;
+      } else if (!this.found.admits(gaps[next], lowestRows[next])) {
+        // The other boxes are no better, if they were ordered by their exact gaps.
+        if (!this.isTight && (reinterpret<i64>(<f64>gaps[next]) & ~gapMask) === 0) return;
+        continue;
+      }
       if (level > 1) this.searchGroup(level - 1, entry * FANOUT + next);
       else this.searchBucket(entry * FANOUT + next);
       if (this.limit < limit) open &= Which.atMost<T>(gaps, FANOUT, <T>this.limit);
@@ -87,11 +91,9 @@ export class Search<T extends number> {
     if (this.isCounting) {
       this.numUncounted -= <i32>popcnt<u64>(near);
       if (this.numUncounted <= 0) this.limit = -1;
-    } else if (this.byIndex) {
-      found.add<T>(near, distances, rows, true);
-    } else {
-      found.add<T>(near, distances, rows, false);
-      if (found.cutoff < this.limit) this.limit = found.cutoff;
+    } else if (near !== 0) {
+      found.add<T>(near, distances, rows, this.byIndex);
+      if (!this.byIndex && found.cutoff < this.limit) this.limit = found.cutoff;
     }
   }
 
