@@ -82,17 +82,22 @@ export class Cloud<T extends number> {
 
   /** Each row's position, or NO_ROW if it was skipped, in place of `distances`. */
   mapRows(): Ids {
-    const positions = changetype<Ids>(this.distances);
+    const positions = this.positions;
     const rows = this.rows;
     if (this.count < this.numRows) memory.fill(positions.address(0), <u8>NO_ROW, 4 * <usize>this.numRows);
     for (let position = 0, count = this.count; position < count; position++) positions[rows[position]] = position;
     return positions;
   }
 
+  /** By row, after `mapRows`. */
+  @inline get positions(): Ids {
+    return changetype<Ids>(this.distances);
+  }
+
   /** Packs the coordinates of rows, with NaN for those that were skipped. It needs `mapRows`. */
   copyRows(firstRow: i32, count: i32, out: Slice<T>): void {
     for (let i = 0; i < count; i++, out = out.from(this.dim)) {
-      const position = changetype<Ids>(this.distances)[firstRow + i];
+      const position = this.count > 0 ? this.positions[firstRow + i] : NO_ROW;
       for (let d = 0; d < this.dim; d++)
         out[d] = position === NO_ROW ? <T>NaN : this.pointAt(position)[d * this.dimStride];
     }

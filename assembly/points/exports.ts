@@ -28,7 +28,10 @@ export function appendPoints(
 
 export function indexCloud(isFloat64: bool, cloud: Cloud<f32>, numScans: i32): bool {
   const isNarrow = isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
-  if (cloud.lowestRows.exists) cloud.findLowestRows();
+  if (cloud.lowestRows.exists) {
+    cloud.findLowestRows();
+    cloud.mapRows();
+  }
   return isNarrow;
 }
 

@@ -6,6 +6,7 @@ import { BUCKET, Cloud, FANOUT, FEWEST_SCANS_TO_SORT, MOST_SORTED_DIMENSIONS, NO
 import { newSearch, pointsOfBucket, Search, sketchedWithin } from "./search";
 import { Sketch, TILE } from "./sketch";
 import { squaredGap } from "./vectors";
+import { newVicinity, Vicinity } from "./vicinity";
 
 /** Covers the rounding in a guess. */
 const GUESS_MARGIN: f64 = 1.0001;
@@ -14,6 +15,7 @@ const GUESS_MARGIN: f64 = 1.0001;
 export class NearestOptions {
   radius: f64;
   k: i32;
+  dim: i32;
   /** The size of the largest cloud. */
   mostPoints: i32;
   /** Takes the lowest rows in the ball, as PointNet++ does, in place of the nearest. */
@@ -43,6 +45,7 @@ export class NearestPoints<T extends number> {
   reach: f64;
   options: NearestOptions;
   search: Search<T>;
+  vicinity: Vicinity<T>;
   /** The cloud's first row within its batch. */
   firstRow: i32;
   usesSketch: bool;
@@ -53,7 +56,7 @@ export class NearestPoints<T extends number> {
     this.firstRow = firstRow;
     search.cloud = cloud;
     search.sketched = changetype<Slice<f32>>(0);
-    if (this.options.isSelfQuery) cloud.mapRows();
+    this.vicinity.radius = 0;
     this.usesSketch = cloud.dim > MOST_SORTED_DIMENSIONS && min(numQueries, cloud.count) >= FEWEST_SCANS_TO_SORT;
     this.usesSketch = this.usesSketch && !this.countsWholeCloud;
     if (this.usesSketch && !changetype<usize>(search.sketch))
@@ -102,24 +105,34 @@ export class NearestPoints<T extends number> {
         continue;
       }
       found.length = 0;
-      if (isSearched) {
-        const stepLength = sqrt<f64>(v128.extract_lane<T>(step, 0));
-        // By the triangle inequality, the last query's points are within this.
-        let guess = (lastDistance + stepLength) * (lastDistance + stepLength) * GUESS_MARGIN;
-        let isTight = stepLength < lastDistance && guess < this.reach;
-        if (this.usesSketch && !options.byIndex) {
-          guess = guessFromSketch(search.sketch, search.sketched, cloud.rows, cloud.count, k, found);
-          isTight = true;
-        }
-        const hasGuess = guess < this.reach;
-        search.run(k, <T>(hasGuess ? guess : this.reach), isTight);
-        if (hasGuess && found.length < k) search.run(k, <T>this.reach, false);
-        found.finish();
-      }
+      if (isSearched) this.find(k, lastDistance, sqrt<f64>(v128.extract_lane<T>(step, 0)));
       lastDistance = isSearched && found.length === k && !options.byIndex ? sqrt<f64>(found.keyAt(k - 1)) : Infinity;
       this.write(chunk, i, options.isSelfQuery ? firstQuery + i : NO_ROW);
     }
     return NO_ROW;
+  }
+
+  /** The last query was `stepLength` away, and had k points within `lastDistance`. */
+  private find(k: i32, lastDistance: f64, stepLength: f64): void {
+    const search = this.search;
+    const cloud = search.cloud;
+    const vicinity = this.vicinity;
+    // By the triangle inequality, those points are within this.
+    const distance = (lastDistance + stepLength) * GUESS_MARGIN;
+    let guess = distance * distance;
+    let isTight = stepLength < lastDistance && guess < this.reach;
+    if (this.usesSketch && !search.byIndex) {
+      guess = guessFromSketch(search.sketch, search.sketched, cloud.rows, cloud.count, k, search.found);
+      isTight = true;
+    }
+    const hasGuess = guess < this.reach;
+    const limit = <T>(hasGuess ? guess : this.reach);
+    const mayBeNear = isTight && cloud.dim <= MOST_SORTED_DIMENSIONS;
+    if (mayBeNear && (vicinity.covers(cloud, distance) || vicinity.follow(search, k, distance, stepLength))) {
+      search.runIn(vicinity.points, k, limit);
+    } else search.run(k, limit, isTight);
+    if (hasGuess && search.found.length < k) search.run(k, <T>this.reach, false);
+    search.found.finish();
   }
 
   @inline private get countsWholeCloud(): bool {
@@ -205,6 +218,7 @@ export function newNearestPoints(options: NearestOptions): NearestPoints<f32> {
   const nearest = record<NearestPoints<f32>>();
   nearest.options = options;
   nearest.search = newSearch(min(options.k, options.mostPoints) + 1, options.mostPoints);
+  nearest.vicinity = newVicinity(min(options.dim, MOST_SORTED_DIMENSIONS));
   nearest.search.byIndex = options.byIndex;
   nearest.search.isCounting = options.isCounting;
   return nearest;

@@ -5,7 +5,7 @@ import { record, Slice, uninitialized } from "../engine/slice";
 import { Candidates } from "./candidates";
 import { BUCKET, Cloud, FANOUT, MOST_LEVELS } from "./cloud";
 import { Sketch } from "./sketch";
-import { Which } from "./vectors";
+import { squaredGap, Which } from "./vectors";
 
 /** Rows fit in this many bits. */
 const ROW_BITS: i64 = 30;
@@ -34,12 +34,19 @@ export class Search<T extends number> {
   bucketDistances: Slice<T>;
 
   /** Finds, or counts, up to k points within a squared distance. */
-  @inline run(k: i32, limit: T, isTight: bool): void {
+  run(k: i32, limit: T, isTight: bool): void {
     this.isTight = isTight;
     this.limit = limit;
     this.numUncounted = k;
     this.found.reset(k, Infinity);
     this.searchGroup(this.cloud.numLevels - 1, 0);
+  }
+
+  /** The same in a cloud of one bucket. */
+  @inline runIn(bucket: Cloud<T>, k: i32, limit: T): void {
+    this.limit = limit;
+    this.found.reset(k, Infinity);
+    this.searchBucket(bucket, 0);
   }
 
   private searchGroup(level: i32, entry: i32): void {
@@ -73,20 +80,22 @@ export class Search<T extends number> {
         continue;
       }
       if (level > 1) this.searchGroup(level - 1, entry * FANOUT + next);
-      else this.searchBucket(entry * FANOUT + next);
+      else this.searchBucket(cloud, entry * FANOUT + next);
       if (this.limit < limit) open &= Which.atMost<T>(gaps, FANOUT, <T>this.limit);
     }
   }
 
-  private searchBucket(bucket: i32): void {
-    const cloud = this.cloud;
+  private searchBucket(cloud: Cloud<T>, bucket: i32): void {
     const found = this.found;
     const distances = this.bucketDistances;
     const rows = cloud.rows.from(bucket * BUCKET);
     let near = pointsOfBucket(bucket, cloud.count);
-    if (this.sketched.exists) near = this.measureUnlessRuledOut(bucket, near);
-    else cloud.measure(bucket, distances);
-    near &= Which.atMost<T>(distances, BUCKET, <T>this.limit);
+    if (sizeof<T>() === 4 && cloud.dim === 3) near &= this.measureInSpace(cloud, bucket);
+    else {
+      if (this.sketched.exists) near = this.measureUnlessRuledOut(bucket, near);
+      else cloud.measure(bucket, distances);
+      near &= Which.atMost<T>(distances, BUCKET, <T>this.limit);
+    }
 
     if (this.isCounting) {
       this.numUncounted -= <i32>popcnt<u64>(near);
@@ -95,6 +104,31 @@ export class Search<T extends number> {
       found.add<T>(near, distances, rows, this.byIndex);
       if (!this.byIndex && found.cutoff < this.limit) this.limit = found.cutoff;
     }
+  }
+
+  /** For the usual cloud, whose query fits in registers. Returns the points within the limit, and perhaps padding. */
+  @inline private measureInSpace(cloud: Cloud<T>, bucket: i32): u64 {
+    const x = cloud.query[0];
+    const y = cloud.query[1];
+    const z = cloud.query[2];
+    const limits = f32x4.splat(<f32>this.limit);
+    const step = <usize>cloud.dimStride * 4;
+    const count = min(BUCKET, cloud.count - bucket * BUCKET);
+    let xs = cloud.coordinates.address(bucket * BUCKET);
+    let out = this.bucketDistances.address(0);
+    let near: u64 = 0;
+    for (let i = 0; i < count; i += 8, xs += 32, out += 32) {
+      const ys = xs + step;
+      const zs = ys + step;
+      const inPlane = f32x4.add(squaredGap<f32>(v128.load(xs), x), squaredGap<f32>(v128.load(ys), y));
+      const nextInPlane = f32x4.add(squaredGap<f32>(v128.load(xs, 16), x), squaredGap<f32>(v128.load(ys, 16), y));
+      const first = f32x4.add(inPlane, squaredGap<f32>(v128.load(zs), z));
+      const second = f32x4.add(nextInPlane, squaredGap<f32>(v128.load(zs, 16), z));
+      v128.store(out, first);
+      v128.store(out, second, 16);
+      near |= (<u64>(i32x4.bitmask(f32x4.le(first, limits)) | (i32x4.bitmask(f32x4.le(second, limits)) << 4))) << i;
+    }
+    return near;
   }
 
   /** Returns the points that were measured. */
@@ -125,7 +159,7 @@ export function sketchedWithin(sketched: Slice<f32>, bucket: i32, limit: f32): u
 /** It has room for either precision. */
 export function newSearch(k: i32, mostPoints: i32): Search<f32> {
   const search = record<Search<f32>>();
-  search.found = Candidates.create(k, mostPoints);
+  search.found = Candidates.create(max(k, BUCKET), mostPoints);
   search.boxDistances = uninitialized<f32>(2 * MOST_LEVELS * FANOUT);
   search.bucketDistances = uninitialized<f32>(2 * BUCKET);
   return search;

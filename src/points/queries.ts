@@ -59,7 +59,17 @@ export function runQueries(call: Call, open: OpenCloud, clouds: Clouds, queries:
   const { Type, isFloat64, dim, skipInvalid, largest: mostPoints } = clouds;
   const { k, radius, byIndex = false, padWithFirst = false, isCounting = false, offsets } = pass;
   const { coordinates } = queries;
-  const options = { k, radius, mostPoints, byIndex, padWithFirst, skipInvalid, isSelfQuery: !coordinates, isCounting };
+  const options = {
+    k,
+    dim,
+    radius,
+    mostPoints,
+    byIndex,
+    padWithFirst,
+    skipInvalid,
+    isSelfQuery: !coordinates,
+    isCounting,
+  };
   const searcher = kernels.createNearestPoints(isFloat64, call.write(records.NearestOptions, options));
   const width = isCounting ? 1 : k;
   const startOf = (query: number): number => offsets?.[query] ?? query * width;

@@ -58,6 +58,11 @@ export function everySampler(hopkit) {
       hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
+    nearestEdges: [
+      hopkit.nearestEdges(new hopkit.PointIndex(singles), { k: 4, radius: 0.05 }),
+      hopkit.nearestEdges(doubles, { k: 4, dim: 16 }),
+    ],
+    voxels: hopkit.voxelSample(singles, { size: 0.1 }),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),

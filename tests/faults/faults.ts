@@ -98,4 +98,25 @@ export const faults = [
     wrong: "this.cloud.rows[position] > this.cloud.rows[other]",
     tests: "tests/points",
   },
+  {
+    name: "the sketch rules points out as if it were exact",
+    file: "assembly/points/sketch.ts",
+    right: "distance * this.scale + this.error",
+    wrong: "distance * this.scale",
+    tests: "tests/points",
+  },
+  {
+    name: "a vicinity is used by queries that reach beyond it",
+    file: "assembly/points/vicinity.ts",
+    right: "const slack = this.radius - distance;",
+    wrong: "const slack = this.radius;",
+    tests: "tests/points",
+  },
+  {
+    name: "voxels are numbered toward zero",
+    file: "assembly/points/voxels.ts",
+    right: "floor<f64>(point[d] / size)",
+    wrong: "trunc<f64>(point[d] / size)",
+    tests: "tests/points",
+  },
 ];

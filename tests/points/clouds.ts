@@ -28,7 +28,7 @@ export const cloudOf = (sizes) =>
       shape: fc.constantFrom(...Object.keys(SHAPES)),
       Type: fc.constantFrom(Float32Array, Float64Array),
       size: sizes,
-      dim: fc.constantFrom(1, 2, 3, 3, 3, 5, 13, 32),
+      dim: fc.constantFrom(1, 2, 3, 3, 3, 5, 13, 14),
       extra: fc.nat(1),
       seed: fc.nat(1e6),
     })

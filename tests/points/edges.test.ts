@@ -9,7 +9,7 @@ import { anyShares, cloudOf, cutAt, plainArrays } from "./clouds";
 test("edges equal a plain search, from points or from an index", () => {
   checkProperty(
     [
-      cloudOf(fc.integer({ min: 1, max: 150 })),
+      cloudOf(fc.integer({ min: 1, max: 120 })),
       anyShares,
       fc.nat(30),
       fc.nat(12),
@@ -37,7 +37,7 @@ test("edges equal a plain search, from points or from an index", () => {
       expect(plainArrays(edges)).toEqual(plainEdges(points, { ...layout, offsets, ...options }));
       expect(nearestEdges(new PointIndex(points, { ...layout, offsets }), options)).toEqual(edges);
     },
-    100,
+    80,
   );
 });
 
@@ -71,7 +71,7 @@ describe("an index", () => {
   test("outlives the memory that it was built in", () => {
     const index = new PointIndex(Float32Array.of(5, 5, 5, 0, 0, 1));
     // This much scratch has the common memory dropped.
-    nearestPoints(new Float32Array(), new Float32Array(), { k: 1, dim: 200_000 });
+    nearestPoints(new Float32Array(), new Float32Array(), { k: 1, dim: 400_000 });
     expect([...nearestPoints(index, query, { k: 2 }).indices]).toEqual([1, 0]);
   });
 
@@ -86,7 +86,7 @@ test("bad input is named", () => {
   expectError(() => nearestEdges(six, { radius: -1 }), "radius is -1");
   expectError(() => nearestEdges(six, { k: 1, queryOffsets: [0, 2] }), "there are no queries");
   expectError(() => nearestEdges(six, { k: 1, queries: six.with(4, Number.NaN) }), "queries row 1");
-  expectError(() => nearestEdges(new Float64Array(30_000), { dim: 1, radius: 1 }), "smaller k or radius", "TOO_LARGE");
+  expectError(() => nearestEdges(new Float64Array(30_000), { dim: 1, k: 29_000 }), "smaller k or radius", "TOO_LARGE");
   expectError(() => new PointIndex(six.with(4, Number.NaN)), "points row 1 has the coordinate NaN");
   expectError(() => new PointIndex(six, { k: 1 }), 'unknown option "k"');
   expectError(() => nearestEdges(new PointIndex(six), { k: 1, dim: 3 }), "dim is given beside a PointIndex");

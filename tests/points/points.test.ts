@@ -6,7 +6,7 @@ import { dataFolder, readData, readFixture } from "../support/data";
 import { expectDistribution, range, uniformOver } from "../support/distribution";
 import { expectError } from "../support/errors";
 import { checkProperty, seededRandom } from "../support/graphs";
-import { anyCloud } from "./clouds";
+import { anyCloud, cloudOf } from "./clouds";
 
 const plain = ({ indices, distances }) => ({ indices: [...indices], distances: [...distances] });
 
@@ -72,6 +72,29 @@ test("nearest points equal a plain search", () => {
       expect(nearestPoints(new PointIndex(points, layout), queries, { ...choices, radius })).toEqual(found);
     },
   );
+});
+
+test("so do those of queries that creep through a cloud, and out of it", () => {
+  checkProperty(
+    [cloudOf(fc.integer({ min: 1, max: 300 })), fc.integer({ min: 1, max: 8 }), fc.nat()],
+    ({ points, valid, layout }, k, at) => {
+      const { dim, stride } = layout;
+      const [from, to] = [at, at + 1].map((i) => points.subarray(stride * valid[i % valid.length]));
+      const queries = new points.constructor(valid.length && 120 * dim).map(
+        (_, i) => from[i % dim] + (to[i % dim] - from[i % dim]) * (Math.floor(i / dim) / 100) ** 2,
+      );
+      const options = { ...layout, k };
+      expect(plain(nearestPoints(points, queries, options))).toEqual(plainNearest(points, queries, options));
+    },
+    60,
+  );
+});
+
+test("points that the sketch of many dimensions cannot tell apart are still ranked exactly", () => {
+  const random = seededRandom(4);
+  const points = new Float32Array(16 * 400).map((_, i) => (i === 0 ? 3000 : random()));
+  const [queries, options] = [points.subarray(0, 16 * 40), { dim: 16, k: 5, radius: 1.1 }];
+  expect(plain(nearestPoints(points, queries, options))).toEqual(plainNearest(points, queries, options));
 });
 
 function expectPlainResults(points, layout, count) {

@@ -1,4 +1,4 @@
-import { farthestPointSample, gatherRows, nearestPoints } from "../../index.js";
+import { farthestPointSample, gatherRows, nearestEdges, nearestPoints, voxelSample } from "../../index.js";
 import type { Case } from "../case.js";
 import { normal, seededRandom } from "../random.js";
 
@@ -48,6 +48,20 @@ export const pointCases: Record<string, Case> = {
       const points = scan(inputs.sized(120_000));
       const queries = gatherRows(points, 3, farthestPointSample(points, { count: inputs.sized(4096) }).indices);
       return () => nearestPoints(points, queries, { k: 32 }).indices.length / 32;
+    },
+  },
+  "nearest-edges": {
+    unit: "edges",
+    prepare(inputs) {
+      const points = scan(inputs.sized(120_000));
+      return () => nearestEdges(points, { k: 16 }).src.length;
+    },
+  },
+  voxels: {
+    unit: "points",
+    prepare(inputs) {
+      const points = scan(inputs.sized(120_000));
+      return () => voxelSample(points, { size: 0.1 }).cells.length;
     },
   },
 };

@@ -12,13 +12,14 @@ import { sampleNeighbors } from "./neighbors.js";
 import { fromNodeLink } from "./node-link.js";
 import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
 import { readPoints, writePoints } from "./point-files.js";
-import { farthestPointSample, nearestPoints } from "./points.js";
+import { farthestPointSample, nearestEdges, nearestPoints, pointIndex, voxelSample } from "./points.js";
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
 import { hopkitError, init } from "./setup.js";
 import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
+  ...[nearestEdges, pointIndex, voxelSample],
   ...[
     permutation,
     shuffle,

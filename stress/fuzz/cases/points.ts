@@ -1,5 +1,15 @@
 import assert from "node:assert/strict";
-import type { CloudOptions, FarthestPointOptions, FarthestPoints, NearestPointOptions, NearestPoints } from "hopkit";
+import type {
+  CloudOptions,
+  FarthestPointOptions,
+  FarthestPoints,
+  NearestEdgeOptions,
+  NearestEdges,
+  NearestPointOptions,
+  NearestPoints,
+  VoxelOptions,
+  Voxels,
+} from "hopkit";
 import type { PlainCase } from "../case.js";
 import { times } from "../dice.js";
 import { drawOffsets, dressIds, type FloatArray, idsOf, largest, offsetsOf } from "../inputs/arrays.js";
@@ -12,7 +22,11 @@ interface Found {
 }
 
 // The tests carry no types, so the compiler is not shown this import.
-const { plainFarthest, plainNearest } = (await import(`${"../../../tests/reference/points.js"}`)) as {
+const { plainEdges, plainFarthest, plainNearest, plainVoxels } = (await import(
+  `${"../../../tests/reference/points.js"}`
+)) as {
+  plainEdges(points: FloatArray, options: object): object;
+  plainVoxels(points: FloatArray, options: object): object;
   plainFarthest(points: FloatArray, options: object): Found;
   plainNearest(points: FloatArray, queries: FloatArray, options: object): Found;
 };
@@ -38,6 +52,16 @@ function cloudsOf(points: FloatArray, options: CloudOptions): Cloud[] {
   });
 }
 
+/** The options with their batch given as plain offsets. */
+function withOffsets<Options extends CloudOptions>(points: FloatArray, options: Options): Options {
+  const { dim = 3, stride = dim } = options;
+  return { ...options, offsets: [...cloudsOf(points, options).map(({ first }) => first), points.length / stride] };
+}
+
+function assertArrays(result: object, expected: object): void {
+  assert.deepEqual(Object.fromEntries(Object.entries(result).map(([name, values]) => [name, [...values]])), expected);
+}
+
 function assertFound(result: NearestPoints, points: FloatArray, clouds: Cloud[], found: Found[]): void {
   const rows = found.flatMap(({ indices }, i) => indices.map((row) => (row < 0 ? row : clouds[i].first + row)));
   assertIds(result.indices, rows);
@@ -48,7 +72,7 @@ function assertFound(result: NearestPoints, points: FloatArray, clouds: Cloud[],
 export const farthestPointSample: PlainCase<[FloatArray, FarthestPointOptions], FarthestPoints> = {
   name: "farthestPointSample",
   generate(dice) {
-    const { points, options } = drawBatch(dice);
+    const { points, options, scale } = drawBatch(dice);
     const rows = cloudsOf(points, options).map(({ validRows }) => validRows);
     const mostPicks = Math.max(40, Math.floor((10 * MOST_DISTANCES) / (points.length + 1)));
     const counts = rows.map(({ length }) => Math.min(length, dice.chance(0.3) ? mostPicks : dice.size(mostPicks)));
@@ -60,14 +84,15 @@ export const farthestPointSample: PlainCase<[FloatArray, FarthestPointOptions], 
     ]);
     const starts = rows.map((valid) => dice.pick(valid) ?? 0);
     const start = dice.pick([undefined, "random", rows.length === 1 ? starts[0] : dressIds(dice, starts)] as const);
-    return [points, { ...options, ...amount, start, seed: dice.seed() }];
+    const minDistance = dice.maybe(() => scale * dice.pick([0, 0.1, 1]));
+    return [points, { ...options, ...amount, start, minDistance, seed: dice.seed() }];
   },
   verify(result, [points, options]) {
     const clouds = cloudsOf(points, options);
     const forCloud = (value: number | ArrayLike<number | bigint>, i: number): number =>
       Number(typeof value === "number" ? value : value[i]) + 0;
     const found = clouds.map((cloud, i) => {
-      const { ratio = 0, count = Math.ceil(ratio * cloud.validRows.length * (1 - 1e-15)), start } = options;
+      const { ratio = 1, count = Math.ceil(ratio * cloud.validRows.length * (1 - 1e-15)), start } = options;
       const firstPick = result.indices[result.offsets[i]] - cloud.first;
       const own = {
         count: forCloud(count, i),
@@ -114,4 +139,35 @@ export const nearestPoints: PlainCase<[FloatArray, FloatArray, NearestPointOptio
     });
     assertFound(result, points, clouds, found);
   },
+};
+
+export const nearestEdges: PlainCase<[FloatArray, NearestEdgeOptions], NearestEdges> = {
+  name: "nearestEdges",
+  generate(dice) {
+    let batch = drawBatch(dice);
+    while (batch.points.length ** 2 > 10 * MOST_DISTANCES) batch = drawBatch(dice);
+    const [k, radius] = [dice.size(300), batch.scale * dice.pick([1, 0, 0.1, Math.SQRT2])];
+    return [batch.points, { ...batch.options, ...dice.pick([{ k }, { radius }, { k, radius }]) }];
+  },
+  verify: (result, [points, options]) => assertArrays(result, plainEdges(points, withOffsets(points, options))),
+};
+
+/** An index must give what its points give. */
+export const pointIndex: PlainCase<[FloatArray, CloudOptions | undefined], NearestEdges> = {
+  name: "PointIndex",
+  generate(dice) {
+    const [points, { k: _, radius: __, ...options }] = nearestEdges.generate(dice);
+    return [points, options];
+  },
+  call: ({ exports }, args) => exports.nearestEdges(Reflect.construct(exports.PointIndex, args), { k: 5 }),
+  verify: (result, [points, options]) => nearestEdges.verify(result, [points, { ...options, k: 5 }]),
+};
+
+export const voxelSample: PlainCase<[FloatArray, VoxelOptions], Voxels> = {
+  name: "voxelSample",
+  generate(dice) {
+    const { points, options, scale } = drawBatch(dice);
+    return [points, { ...options, size: scale * dice.pick([1, 0.1, 0.25, 1e-3, 7]) }];
+  },
+  verify: (result, [points, options]) => assertArrays(result, plainVoxels(points, withOffsets(points, options))),
 };
