@@ -4,6 +4,7 @@ import { badValue, invalid } from "../errors.js";
 import { exportEdgeAttribute } from "./edge-attributes.js";
 import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { type ByteChunks, loadBlock, saveBlock } from "./file.js";
+import { endpoints, hasEdges } from "./find-edges.js";
 import { buildFromCsc } from "./from-csc.js";
 import { buildFromEdges, buildFromRelations } from "./from-relations.js";
 import { findEdgeAttribute, findRelation, findType, idRange } from "./names.js";
@@ -20,7 +21,9 @@ import type {
 } from "./shape.js";
 import { Store } from "./store.js";
 import { idsOf, labelsOf } from "./stored-labels.js";
+import { copyAsHomogeneous } from "./to-homogeneous.js";
 import { copyWithAttributes } from "./with-attributes.js";
+import { copyWithoutEdges } from "./without-edges.js";
 
 /** `Uint8Array<ArrayBuffer>`, which web APIs ask for, in a form that older compilers read too. */
 type OwnBytes = ReturnType<Uint8Array["slice"]>;
@@ -147,6 +150,18 @@ export class Graph<S extends Shape = Shape> {
     return exportEdges(store, findRelation(store.layout, relation));
   }
 
+  /** The ends of the edges with these ids. Those of an undirected edge may come either way round. */
+  endpoints(ids: Ids, relation?: RelationName<S>): { src: Int32Array; dst: Int32Array } {
+    const store = storeOf(this);
+    return endpoints(store, findRelation(store.layout, relation), ids);
+  }
+
+  /** For each pair, 1 if the relation has an edge from `src` to `dst`, and otherwise 0. */
+  hasEdges(pairs: { src: Ids; dst: Ids }, relation?: RelationName<S>): Uint8Array {
+    const store = storeOf(this);
+    return hasEdges(store, findRelation(store.layout, relation), pairs);
+  }
+
   /** An attribute's values by edge id. */
   edgeAttribute(name: string, relation?: RelationName<S>): FloatArray {
     const store = storeOf(this);
@@ -172,6 +187,16 @@ export class Graph<S extends Shape = Shape> {
     nodes?: SomeTypes<S, AttributesInput> | undefined;
   }): Graph<S> {
     return new Graph(copyWithAttributes(storeOf(this), attributes));
+  }
+
+  /** A new graph without the edges that have these ids, or their reverses. All other edges keep their ids. */
+  withoutEdges(ids: SomeRelations<S, Ids>): Graph<S> {
+    return new Graph(copyWithoutEdges(storeOf(this), ids));
+  }
+
+  /** A new graph of one node type and one relation, with the old ones in the attributes `type`, `relation` and `id`. */
+  toHomogeneous(): Graph<Homogeneous> {
+    return new Graph(copyAsHomogeneous(storeOf(this)));
   }
 
   /** For each node of the relation's target type, how many of its edges end there. */

@@ -1,10 +1,10 @@
 import type { TypedArray } from "../check/arrays.js";
 import { checkOptions } from "../check/values.js";
 import { plural } from "../errors.js";
-import { checkAttributes, createBlock } from "./block.js";
+import { checkAttributes, createBlock, nodeTypesOf } from "./block.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { Section } from "./layout.js";
-import { byRelation, byType, idRange } from "./names.js";
+import { byRelation, byType, idRange, inheritByReverses } from "./names.js";
 import type { Store } from "./store.js";
 
 /** A copy of the graph with attributes added or replaced. */
@@ -17,20 +17,11 @@ export function copyWithAttributes(store: Store, changes: unknown): Store {
   const given = byRelation.read(layout, edges, "edges", (values, name, { idLimit }) =>
     checkAttributes(values, name, idLimit, `must have a value for each of ${plural(idLimit, "edge id")}`),
   );
-  // A generated reverse follows its original, except where it is given values of its own.
-  const newByRelation = layout.relations.map(({ index, mirror }) => {
-    const inherited = mirror !== null && mirror < index ? given[mirror] : undefined;
-    return new Map([...(inherited ?? []), ...(given[index] ?? [])]);
-  });
+  const newByRelation = inheritByReverses(layout, given);
 
-  const nodeTypes = layout.types.map(({ index, name, count, labels, attributes }) => ({
-    name,
-    count,
-    labels: labels && { offsets: store.view(labels.offsets), text: store.view(labels.text) },
-    attributes: new Map([
-      ...[...attributes].map(([key, section]) => [key, store.view(section)] as const),
-      ...(newByType[index] ?? []),
-    ]),
+  const nodeTypes = nodeTypesOf(store).map((type, index) => ({
+    ...type,
+    attributes: new Map([...type.attributes, ...(newByType[index] ?? [])]),
   }));
   const edgeAttributes = declareEdgeAttributes(newByRelation, layout.schema.edgeAttributes);
   return createBlock({ ...layout.schema, nodeTypes, edgeAttributes }, (call) => {

@@ -63,6 +63,9 @@ export function everySampler(hopkit) {
       hopkit.nearestEdges(doubles, { k: 4, dim: 16 }),
     ],
     voxels: hopkit.voxelSample(singles, { size: 0.1 }),
+    split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
+    derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
+    features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),
@@ -74,7 +77,7 @@ export function everySampler(hopkit) {
 }
 
 /** On a graph large enough to be shared. */
-export async function loaderBatches(hopkit, { Loader }, workers) {
+export async function loaderBatches(hopkit, { Loader }, workers, hasFeatures = false) {
   const settings = {
     sampler: "neighbors",
     options: { fanouts: [20, 20], weights: "w" },
@@ -82,6 +85,7 @@ export async function loaderBatches(hopkit, { Loader }, workers) {
     shuffle: true,
     seed: 1,
     workers,
+    features: hasFeatures ? { nodes: { x: numbers(Float32Array, 20_000, 1, 6) } } : undefined,
   };
   const loader = new Loader(makeGraph(hopkit, 200_000), numbers(Int32Array, 64, 2000, 4), settings);
   const digests = [];
