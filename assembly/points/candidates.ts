@@ -74,7 +74,7 @@ export class Candidates {
       store<i64>(pair, key);
       store<i64>(pair, tie, 8);
       store<i32>(roughKey, <i32>(key >> 32));
-      const isKept = <usize>(key < lastKey + i64(tie <= lastTie));
+      const isKept = usize(key < lastKey + i64(tie <= lastTie));
       pair += 16 * isKept;
       roughKey += 4 * isKept;
     }
