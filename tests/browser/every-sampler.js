@@ -63,6 +63,11 @@ export async function everySampler(hopkit) {
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
     surface: hopkit.sampleSurface({ points: doubles, faces: roots.subarray(2) }, { count: 500, seed }),
+    nearestEdges: [
+      hopkit.nearestEdges(new hopkit.PointIndex(singles), { k: 4, radius: 0.05 }),
+      hopkit.nearestEdges(doubles, { k: 4, dim: 16 }),
+    ],
+    voxels: hopkit.voxelSample(singles, { size: 0.1 }),
     split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
     derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
     features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),

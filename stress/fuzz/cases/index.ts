@@ -14,7 +14,7 @@ import { sampleNeighbors } from "./neighbors.js";
 import { fromNodeLink } from "./node-link.js";
 import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
 import { readPoints, writePoints } from "./point-files.js";
-import { farthestPointSample, nearestPoints } from "./points.js";
+import { farthestPointSample, nearestEdges, nearestPoints, pointIndex, voxelSample } from "./points.js";
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
 import { embedNodes, personalizedPageRank } from "./relevance.js";
 import { hopkitError, init } from "./setup.js";
@@ -23,6 +23,7 @@ import { randomWalk } from "./walks.js";
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
   ...[sampleSurface, readMesh, readLas],
+  ...[nearestEdges, pointIndex, voxelSample],
   ...[
     permutation,
     shuffle,
