@@ -10,6 +10,7 @@ import { coarsenCommand } from "./commands/coarsen.js";
 import { fpsCommand } from "./commands/fps.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
+import { linksCommand } from "./commands/links.js";
 import { pinsageCommand } from "./commands/pinsage.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
 import { walksCommand } from "./commands/walks.js";
@@ -20,6 +21,7 @@ const commands = [
   importCommand,
   hgtCommand,
   neighborsCommand,
+  linksCommand,
   walksCommand,
   pinsageCommand,
   coarsenCommand,
@@ -38,6 +40,12 @@ for (const command of [program, ...commands]) {
   });
 }
 
+const FLAGS_OF_PARTS = new Map([
+  ["time.until", "until"],
+  ["time.window", "window"],
+  ["negatives.weights", "negativesWeights"],
+]);
+
 /** Names the flags of the running command that stand for the options an error blames. */
 function inTermsOfFlags(error: HopkitError): string {
   const { argument = "", settledBy } = blames.get(error) ?? {};
@@ -47,7 +55,7 @@ function inTermsOfFlags(error: HopkitError): string {
   // A part of an option, as in `time.attribute`, has no spelling as a flag.
   const isPart = argument[name.length] === ".";
   const opening = isPart ? name : (flagFor(name) ?? name);
-  const hint = flagFor(settledBy ?? (isPart ? name : undefined));
+  const hint = flagFor(settledBy ?? (isPart ? (FLAGS_OF_PARTS.get(argument) ?? name) : undefined));
   return `${opening}${error.message.slice(name.length)}${hint ? ` (${hint})` : ""}`;
 }
 

@@ -1,12 +1,9 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
 import { storeOf } from "../graph/graph.js";
 import { type Graph, HopkitError } from "../index.js";
-import { decoderFor } from "../io/decoding.js";
-import { Reading } from "../io/reading.js";
-import { withInput } from "../io/source.js";
 import { SAMPLERS, type SamplerName } from "../loader/samplers.js";
 import { usageError } from "./flags.js";
-import { toSource, withNotes } from "./sources.js";
+import { readLines } from "./sources.js";
 
 export interface RootFlags {
   roots?: string[];
@@ -22,13 +19,18 @@ export interface Roots {
 
 async function givenLabels({ roots, rootsFile, encoding }: RootFlags): Promise<string[] | undefined> {
   if (rootsFile === undefined) return roots;
-  const [text] = await withNotes((onNote) =>
-    withInput(toSource(rootsFile), new Reading({ encoding, onNote }), async (input) =>
-      decoderFor(input).decode(await input.bytes()),
-    ),
-  );
-  const listed = text.split(/\r\n?|\n/);
+  const listed = await readLines(rootsFile, encoding);
   return [...(roots ?? []), ...listed.filter((line) => line.trim() !== "")];
+}
+
+/** Undefined if any label is not a node's. */
+export function findNodes(graph: Graph, labels: string[], type: string): Int32Array | undefined {
+  try {
+    return graph.idsOf(labels, type);
+  } catch (error) {
+    if (error instanceof HopkitError && error.code === "INVALID_ARGUMENT") return undefined;
+    throw error;
+  }
 }
 
 function impliedType(graph: Graph, labels: string[] | undefined): string {
@@ -60,11 +62,8 @@ export async function chooseRoots(
   const idOf = (label: string): number => {
     const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
     for (const candidate of isWholeFirst ? [label, bare] : [bare, label]) {
-      try {
-        return graph.idsOf([candidate], type)[0];
-      } catch (error) {
-        if (!(error instanceof HopkitError) || error.code !== "INVALID_ARGUMENT") throw error;
-      }
+      const ids = findNodes(graph, [candidate], type);
+      if (ids) return ids[0];
     }
     throw usageError(
       `the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`,

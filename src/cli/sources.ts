@@ -1,6 +1,7 @@
+import { decoderFor } from "../io/decoding.js";
 import { printable } from "../io/printable.js";
-import type { OnProgress, ReadOptions } from "../io/reading.js";
-import type { Source } from "../io/source.js";
+import { type OnProgress, Reading, type ReadOptions } from "../io/reading.js";
+import { type Source, withInput } from "../io/source.js";
 import { progressBar } from "./progress.js";
 
 /** "-" is standard input. */
@@ -26,4 +27,13 @@ export async function withNotes<Result>(
   ).finally(bar.stop);
   for (const text of warnings) warn(text);
   return [result, notes];
+}
+
+export async function readLines(file: string, encoding: string | undefined): Promise<string[]> {
+  const [text] = await withNotes((onNote) =>
+    withInput(toSource(file), new Reading({ encoding, onNote }), async (input) =>
+      decoderFor(input).decode(await input.bytes()),
+    ),
+  );
+  return text.split(/\r\n?|\n/);
 }

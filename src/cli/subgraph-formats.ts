@@ -1,13 +1,20 @@
 // Writes batches of subgraphs as JSON Lines or as NPZ.
+import { Option } from "commander";
 import { Zip, ZipPassThrough } from "fflate";
 import type { TypedArray } from "../check/arrays.js";
-import { type Graph, HopkitError, type Subgraph } from "../index.js";
+import { type Graph, HopkitError, type Pairs, type Subgraph } from "../index.js";
 import { encodeNpy, encodeNpyStrings } from "../io/npy.js";
 import { printable } from "../io/printable.js";
 import type { Batch } from "../loader/node.js";
+import { type OutputFlags, refuseTerminal } from "./output.js";
 import { warn } from "./sources.js";
 
-type Batches = AsyncIterable<Batch<Subgraph>>;
+type SubgraphBatch = Batch<Subgraph> & { pairs?: Pairs };
+type Batches = AsyncIterable<SubgraphBatch>;
+
+export interface FormatFlags extends OutputFlags {
+  outputFormat?: "jsonl" | "npz";
+}
 
 /** A ZIP file without the ZIP64 extension holds no more. */
 const MOST_ARRAYS = 65_535;
@@ -21,9 +28,14 @@ function labelsOf(graph: Graph, nodes: Subgraph["nodes"]): string[] | Record<str
   return Object.fromEntries(Object.entries(nodes).map(([type, ids]) => [type, graph.labelsOf(ids, type)]));
 }
 
-export async function* jsonLines(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
-  for await (const { index, sample } of batches) {
-    const line = JSON.stringify({ index, ...sample, nodes: labelsOf(graph, sample.nodes) }, (_, value) =>
+/** What is written of a batch. */
+const contentsOf = ({ sample, pairs, positions }: SubgraphBatch): object =>
+  pairs ? { ...sample, pairs, positions } : sample;
+
+async function* jsonLines(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
+  for await (const batch of batches) {
+    const nodes = labelsOf(graph, batch.sample.nodes);
+    const line = JSON.stringify({ index: batch.index, ...contentsOf(batch), nodes }, (_, value) =>
       ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value,
     );
     yield Buffer.from(`${printable(line)}\n`);
@@ -54,6 +66,7 @@ function* arraysIn<Values>(path: string, value: unknown): Generator<[string, Val
     yield [path, value as Values];
     return;
   }
+  if (typeof value !== "object") return;
   for (const [key, part] of Object.entries(value as object)) {
     // Names come from users' files, and must not lead out of the folder when the archive is unpacked.
     const name = encodeURIComponent(key).replaceAll("%3A", ":").replace(/^\./, "%2E");
@@ -61,7 +74,7 @@ function* arraysIn<Values>(path: string, value: unknown): Generator<[string, Val
   }
 }
 
-export async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
+async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
   const written: Uint8Array[] = [];
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
@@ -85,8 +98,8 @@ export async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8
       yield* npyFiles(name, pack(texts));
     }
   }
-  for await (const { index, sample } of batches) {
-    for (const [name, bytes] of npyFiles(`${index}`, sample, labelsOf(graph, sample.nodes))) {
+  for await (const batch of batches) {
+    for (const [name, bytes] of npyFiles(`${batch.index}`, contentsOf(batch), labelsOf(graph, batch.sample.nodes))) {
       numBytes += bytes.length + 2 * name.length + 128;
       if (++numArrays > MOST_ARRAYS || numBytes > MOST_NPZ_BYTES) {
         throw new HopkitError(
@@ -104,4 +117,13 @@ export async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8
   }
   zip.end();
   yield* written;
+}
+
+export const formatOption = (): Option =>
+  new Option("--output-format <format>", "(default: npz if -o ends in .npz, else jsonl)").choices(["jsonl", "npz"]);
+
+export function chooseFormat(flags: FormatFlags): (graph: Graph, batches: Batches) => AsyncGenerator<Uint8Array> {
+  const isNpz = flags.outputFormat ? flags.outputFormat === "npz" : /\.npz$/i.test(flags.output ?? "");
+  if (isNpz) refuseTerminal(flags);
+  return isNpz ? npz : jsonLines;
 }

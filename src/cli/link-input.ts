@@ -1,0 +1,101 @@
+// Chooses the links that a command predicts: a relation's own edges, or the pairs in a file.
+import { show } from "../errors.js";
+import { storeOf } from "../graph/graph.js";
+import type { Relation } from "../graph/layout.js";
+import { findRelation } from "../graph/names.js";
+import { type FloatArray, type Graph, gatherRows, HopkitError, type Links } from "../index.js";
+import { findColumn } from "../io/graph/pick-columns.js";
+import { type ReadRelationsOptions, readGraph } from "../io/graph/read-graph.js";
+import { checkExclude } from "../subgraphs/exclude.js";
+import { type EdgeIds, soleRelation } from "./exclude.js";
+import { usageError } from "./flags.js";
+import { findNodes } from "./roots.js";
+import { toSource, withNotes } from "./sources.js";
+import { type TableFlags, tableOptions } from "./table-flags.js";
+
+export interface LinkFlags extends TableFlags {
+  relation?: string;
+  linksFile?: string;
+  linksColumns?: (string | number)[];
+}
+
+const range = (length: number): Int32Array => new Int32Array(length).map((_, i) => i);
+
+/** Rising, and with an undirected edge once. An excluded edge is held out, so it is no link either. */
+function ownEdges(graph: Graph, { name, index, mirror, idLimit }: Relation, exclude: EdgeIds | undefined): Int32Array {
+  const isLink = new Uint8Array(idLimit);
+  for (const id of graph.edges(name).ids) isLink[id] = 1;
+  const excluded = checkExclude(storeOf(graph).layout, exclude);
+  for (const side of [index, mirror ?? index]) for (const id of excluded[side] ?? []) isLink[id] = 0;
+  return range(idLimit).filter((id) => isLink[id]);
+}
+
+/** The file as a graph of its own, so that it may be in any form that an edge list may. Edge ids are its rows. */
+async function readPairs(file: string, relation: Relation, flags: LinkFlags, needsTimes: boolean): Promise<Graph> {
+  const [columns, timeColumn] = [flags.linksColumns?.slice(0, 2), flags.linksColumns?.slice(2)];
+  const options = {
+    ...tableOptions(flags),
+    format: undefined,
+    ids: "label",
+    undirected: false,
+    columns,
+    attributes: needsTimes && !timeColumn?.length ? undefined : (timeColumn ?? []),
+  } as ReadRelationsOptions;
+  try {
+    const [pairs] = await withNotes((onNote, onProgress) =>
+      readGraph({ [relation.name]: toSource(file) }, { ...options, onNote, onProgress }),
+    );
+    return pairs;
+  } catch (error) {
+    if (!(error instanceof HopkitError)) throw error;
+    // The reader names the flags of the graph's own files.
+    const message = error.message.replace(/^(columns|attributes)\b|--columns/g, "--links-columns");
+    throw new HopkitError(error.code, message, { cause: error });
+  }
+}
+
+/** Turns one end of each pair from the file's numbering into the graph's. */
+function toGraphIds(graph: Graph, pairs: Graph, type: string, ends: Int32Array, file: string): Int32Array {
+  const labels = pairs.labelsOf(range(pairs.numNodes(type)), type);
+  const ids = findNodes(graph, labels, type);
+  if (ids) return gatherRows(ids, 1, ends);
+  const unknown = labels.find((label) => !findNodes(graph, [label], type));
+  const owner = graph.isHeterogeneous ? type : "the graph";
+  throw usageError(`--links-file ${file} has ${show(unknown)}, which is not a node of ${owner}`);
+}
+
+function timesOf(pairs: Graph, names: string[], flags: LinkFlags): FloatArray {
+  const columns = [...storeOf(pairs).layout.edgeAttributes.keys()];
+  const column =
+    flags.linksColumns?.length === 3 ? 0 : names.map((name) => findColumn(columns, name)).find((i) => i >= 0);
+  if (column === undefined) {
+    throw usageError(
+      `--links-file ${flags.linksFile} has no column of times called ${names.map(show).join(" or ")}; name it third in --links-columns, or give --until for all links`,
+    );
+  }
+  const times = pairs.edgeAttribute(columns[column]);
+  const missing = times.findIndex(Number.isNaN);
+  if (missing < 0) return times;
+  throw usageError(`--links-file ${flags.linksFile} has no time in row ${missing + 1} of its data`);
+}
+
+/** `timeNames` is given if each link needs a time of its own. */
+export async function chooseLinks(
+  graph: Graph,
+  flags: LinkFlags,
+  { exclude, timeNames }: { exclude: EdgeIds | undefined; timeNames: string[] | undefined },
+): Promise<Links> {
+  const { layout } = storeOf(graph);
+  const relation = findRelation(layout, flags.relation ?? soleRelation(layout)?.name);
+  const file = flags.linksFile;
+  if (file === undefined) return { relation: relation.name, ids: ownEdges(graph, relation, exclude) };
+
+  const pairs = await readPairs(file, relation, flags, timeNames !== undefined);
+  const { src, dst } = pairs.endpoints(range(pairs.numEdges()));
+  return {
+    relation: relation.name,
+    src: toGraphIds(graph, pairs, relation.source.name, src, file),
+    dst: toGraphIds(graph, pairs, relation.target.name, dst, file),
+    times: timeNames && (src.length === 0 ? [] : timesOf(pairs, timeNames, flags)),
+  };
+}
