@@ -39,7 +39,8 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
 
 def sample(spark: SparkContext, sampler: str, graph: Path, options: list[str], shards: int) -> Iterator[bytes]:
     """Yields every shard's output, in order."""
-    spark.addFile(str(graph))
+    # Spark reads a plain path as a URI, and would cut a name short at "#".
+    spark.addFile(graph.as_uri())
     commands = [["hopkit", sampler, f"./{graph.name}", *options, "--shard", f"{i}/{shards}"] for i in range(shards)]
     chunks = spark.parallelize(commands, shards).flatMap(run_shard).persist(StorageLevel.DISK_ONLY)
     # The iterator alone would run the shards one after another. Counting runs them all, onto the executors' disks.
@@ -49,7 +50,7 @@ def sample(spark: SparkContext, sampler: str, graph: Path, options: list[str], s
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to hopkit.", allow_abbrev=False)
-    parser.add_argument("sampler", choices=["walks", "hgt", "neighbors"])
+    parser.add_argument("sampler", choices=["walks", "hgt", "neighbors", "links"])
     parser.add_argument("graph", type=Path, help="a saved graph")
     parser.add_argument("--seed", required=True, help="makes every shard and retry part of the same run")
     parser.add_argument("--shards", type=int, required=True, help="the number of tasks")

@@ -29,7 +29,7 @@ class Attempt(NamedTuple):
 class SampleTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.graph = self.folder / "a graph; $saved.hopkit"  # No shell may see this name.
+        self.graph = self.folder / "a graph #1; $saved 100%.hopkit"  # No shell or URI parser may see this name.
         self.output = self.folder / "output/merged"
         self.events = self.folder / "events"
         self.kill_log = self.folder / "kills"
@@ -38,7 +38,9 @@ class SampleTest(unittest.TestCase):
         self.kill_log.touch()
         subprocess.run(["node", HERE / "graph.js", self.graph], check=True, timeout=TIMEOUT_SECONDS)
 
-    def submit(self, sampler: str, options: list[str], kills: int = 0) -> subprocess.CompletedProcess[str]:
+    def submit(
+        self, sampler: str, options: list[str], kills: int = 0, shipped: Path | None = None
+    ) -> subprocess.CompletedProcess[str]:
         settings = {
             "spark.master": "local-cluster[2,1,1024]",
             "spark.ui.enabled": "false",
@@ -63,6 +65,8 @@ class SampleTest(unittest.TestCase):
             "KILLS": str(kills),
         }
         submit = ["spark-submit", *(f"--conf={key}={value}" for key, value in settings.items())]
+        if shipped:
+            submit.append(f"--files={shipped}")
         job = [HERE.parent / "sample.py", sampler, self.graph, *options, "--shards", str(SHARDS), "-o", self.output]
         return subprocess.run(
             [*submit, *job],
@@ -89,7 +93,9 @@ class SampleTest(unittest.TestCase):
         ]
 
     def assert_same_as_one_process(self, sampler: str, options: list[str]) -> None:
-        expected = subprocess.check_output(["node", CLI, sampler, self.graph, *options], timeout=TIMEOUT_SECONDS)
+        expected = subprocess.check_output(
+            ["node", CLI, sampler, self.graph, *options], cwd=self.folder, timeout=TIMEOUT_SECONDS
+        )
         self.assertGreater(len(expected), 0)
         self.assertTrue(self.output.read_bytes() == expected, "the merged output differs from one process's")
         self.assertEqual(list(self.output.parent.iterdir()), [self.output])
@@ -114,11 +120,13 @@ class SampleTest(unittest.TestCase):
         self.assertEqual(self.kill_log.read_text().splitlines(), [KILLED] * MAX_ATTEMPTS)
         self.assertEqual(list(self.output.parent.iterdir()), [])
 
-    def test_subgraphs_merge_too(self) -> None:
-        options = ["--num-samples", "8,8", "--batch-size", "64", "--seed", "1"]
-        job = self.submit("hgt", options)
+    def test_subgraphs_of_links_from_a_shipped_file_merge_too(self) -> None:
+        pairs = self.folder / "pairs.csv"
+        pairs.write_text("source,target\n" + "".join(f"{node},{node + 1}\n" for node in range(2000)))
+        options = ["--links-file", pairs.name, "--num-samples", "8,8", "--negatives", "2", "--shuffle", "--seed", "1"]
+        job = self.submit("links", options, shipped=pairs)
         self.assertEqual(job.returncode, 0, job.stdout)
-        self.assert_same_as_one_process("hgt", options)
+        self.assert_same_as_one_process("links", options)
 
 
 if __name__ == "__main__":
