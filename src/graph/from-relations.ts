@@ -52,17 +52,18 @@ export function buildFromEdges(edges: unknown, options: unknown): Store {
   });
 }
 
-export function buildFromRelations(relations: unknown, options: unknown): Store {
-  return build(true, (call) => readRelations(call, relations, options));
+/** The node types `firstTypes` come first, whether or not a relation joins them. */
+export function buildFromRelations(relations: unknown, options: unknown, firstTypes: string[] = []): Store {
+  return build(true, (call) => readRelations(call, relations, options, firstTypes));
 }
 
-function readRelations(call: Call, relations: unknown, options: unknown): Input {
+function readRelations(call: Call, relations: unknown, options: unknown, firstTypes: string[]): Input {
   const checked = checkOptions(options, "options", [...NODE_OPTIONS, "addReverse"]);
   const given = entriesOf(relations ?? null, "relations", "an object keyed by relation");
   const triples = given.map(([relation]) => splitRelation(relation, "relations"));
   const types = numberTypes(
     call,
-    triples.flatMap(([source, , target]) => [source, target]),
+    [...firstTypes, ...triples.flatMap(([source, , target]) => [source, target])],
     checked,
   );
 

@@ -79,6 +79,11 @@ export function storeOf(graph: unknown): Store {
   throw badValue("graph", graph, "must be a Graph");
 }
 
+/** @internal */
+export function graphOf(store: Store): Graph {
+  return Reflect.construct(Graph, [store]);
+}
+
 /** An immutable graph with typed nodes and edges, stored by columns of in-edges. */
 export class Graph<S extends Shape = Shape> {
   /** Whether calls take and give records keyed by node type or relation, in place of bare values. */

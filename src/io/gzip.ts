@@ -5,8 +5,8 @@ import { type Chunks, slices } from "./chunks.js";
 import { badFile } from "./errors.js";
 
 /** Past its first 128 MiB, a gzip file may expand this many times. Real data stays far below it. */
-const MOST_EXPANSION = 200;
-const FREE_EXPANSION_BYTES = 2 ** 27;
+export const MOST_EXPANSION = 200;
+export const FREE_EXPANSION_BYTES = 2 ** 27;
 /** Deflate expands about 1000 times at most, so a step gives no more than 17 MB. */
 const STEP_BYTES = 2 ** 14;
 /** Reaches back past the longest header of a member, to the trailer of the one before. */
@@ -18,7 +18,7 @@ export const isGzip = (head: Uint8Array): boolean =>
   head[0] === 0x1f && head[1] === 0x8b && (head[2] ?? 8) === 8 && (head[3] ?? 0) < 32;
 
 /** A ZIP entry that goes nowhere, which is how fflate offers CRC-32. */
-const newChecksum = (): ZipPassThrough => Object.assign(new ZipPassThrough(""), { ondata() {} });
+export const newChecksum = (): ZipPassThrough => Object.assign(new ZipPassThrough(""), { ondata() {} });
 
 /** fflate skips each member's trailer, and so would accept damaged or missing data. This checks them. */
 class CheckedGunzip {

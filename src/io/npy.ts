@@ -1,5 +1,5 @@
 // NumPy's array file: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
-import { type ArrayType, newArray, type TypedArray } from "../check/arrays.js";
+import { type ArrayType, arrayTypeOf, newArray, type TypedArray } from "../check/arrays.js";
 import { show } from "../errors.js";
 import { badFile } from "./errors.js";
 import type { Input } from "./source.js";
@@ -23,6 +23,9 @@ const TYPES: Record<string, ArrayType<TypedArray>> = {
 
 export const isNpy = (head: Uint8Array): boolean => MAGIC.every((byte, i) => head[i] === byte);
 
+export const holdsStrings = (head: Uint8Array): boolean =>
+  /'descr': ?'[<>|=]?[SU]\d/.test(String.fromCharCode(...head.subarray(0, 128)));
+
 /** `type` is NumPy's code without the byte order, such as "f4". */
 export function readNpyHeader(input: Pick<Input, "name" | "head">) {
   const { head } = input;
@@ -45,7 +48,8 @@ export function readNpyHeader(input: Pick<Input, "name" | "head">) {
   }
   const type = descr[1]?.replace(/^[<>|=]/, "") ?? "";
   if (!Object.hasOwn(TYPES, type)) {
-    const held = descr[1] === undefined ? "records" : `the type ${show(descr[1])}`;
+    const held =
+      descr[1] === undefined ? "records" : `the type ${show(descr[1])}${type === "O" ? " (pickled objects)" : ""}`;
     throw badFile(input, `it holds ${held}, but only a plain array of integers or floats is read`);
   }
   return { start, shape, type, isBigEndian: descr[1][0] === ">", isFortran: order[1] === "True" };
@@ -74,8 +78,18 @@ function fromHalf(bits: number): number {
   return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
 }
 
+function widenHalves(halves: Uint16Array, name: string): Float32Array {
+  const floats = newArray(Float32Array, halves.length, name);
+  // Past the number of halves that there are, a table of them all is quicker.
+  const table = halves.length > 2 ** 16 ? new Float32Array(2 ** 16).map((_, bits) => fromHalf(bits)) : undefined;
+  for (let i = 0; i < halves.length; i++) floats[i] = table ? table[halves[i]] : fromHalf(halves[i]);
+  return floats;
+}
+
 /** The array in C order and native byte order. Booleans become bytes, and float16 becomes float32. */
-export async function readNpy(input: Input): Promise<{ shape: number[]; data: TypedArray }> {
+export async function readNpy(
+  input: Pick<Input, "name" | "head" | "bytes">,
+): Promise<{ shape: number[]; data: TypedArray }> {
   const { start, shape, type, isBigEndian, isFortran } = readNpyHeader(input);
   const itemBytes = TYPES[type].BYTES_PER_ELEMENT;
   const count = shape.includes(0) ? 0 : shape.reduce((product, size) => product * size, 1);
@@ -102,7 +116,7 @@ export async function readNpy(input: Input): Promise<{ shape: number[]; data: Ty
     bytes.reverse();
     data.reverse();
   }
-  return { shape, data: type === "f2" ? Float32Array.from(data as Uint16Array, fromHalf) : data };
+  return { shape, data: type === "f2" ? widenHalves(data as Uint16Array, input.name) : data };
 }
 
 function withHeader(array: TypedArray, type: string, shape: number[]): Uint8Array {
@@ -114,12 +128,13 @@ function withHeader(array: TypedArray, type: string, shape: number[]): Uint8Arra
   const bytes = newArray(Uint8Array, start + array.byteLength, "an NPY file");
   bytes.set([...MAGIC, 1, 0, textLength & 255, textLength >> 8]);
   bytes.set(new TextEncoder().encode(`${fields.padEnd(textLength - 1)}\n`), 10);
-  bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), start);
+  // An array whose buffer was transferred cannot be viewed.
+  if (array.length > 0) bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), start);
   return bytes;
 }
 
 export function encodeNpy(array: TypedArray, shape: number[]): Uint8Array {
-  return withHeader(array, Object.keys(TYPES).find((code) => array instanceof TYPES[code]) ?? "u1", shape);
+  return withHeader(array, Object.keys(TYPES).find((code) => TYPES[code] === arrayTypeOf(array)) ?? "u1", shape);
 }
 
 /** NumPy's strings are rows of code points, padded with zeros to one width. */

@@ -12,6 +12,7 @@ import {
   sampleNeighbors,
   splitEdges,
 } from "hopkit";
+import { readTables } from "hopkit/io";
 import { Loader } from "hopkit/loader";
 
 const edges = { src: [0], dst: [0] };
@@ -97,3 +98,18 @@ for await (const batch of fed.epoch(0)) batch.features.nodes.paper.x satisfies F
 for await (const batch of joint.epoch(0)) batch.features;
 // @ts-expect-error
 new Loader(graph, [0], { sampler: "walks", options: { length: 1 }, batchSize: 1, features });
+
+const user = { source: "users.csv", key: "id" };
+const shop = await readTables(
+  { user, order: { source: "orders.csv", references: { buyer: "user" } } },
+  { addReverse: true },
+);
+shop.numEdges("user:rev_buyer:order");
+// @ts-expect-error
+shop.numEdges("seller");
+// @ts-expect-error
+readTables({ user, order: { source: "orders.csv", references: { buyer: "usr" } } });
+// @ts-expect-error
+readTables({ user: { source: "users.csv", keys: "id" } });
+declare const anyTables: Record<string, { source: string; references?: Record<string, string> }>;
+(await readTables(anyTables)).numEdges("any");

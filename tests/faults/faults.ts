@@ -1,6 +1,41 @@
 // Mistakes that a sampler could plausibly have. The named tests must fail on each: `npm run test:faults`.
 export const faults = [
   {
+    name: "a split parts an edge from its reverse",
+    file: "assembly/links/split.ts",
+    right: "isWithinType && edge < count",
+    wrong: "!isWithinType && edge < count",
+    tests: "tests/links/split",
+  },
+  {
+    name: "a removal trusts its hashed bits",
+    file: "assembly/graph/removal.ts",
+    right: "!this.sorted.exists || this.lists(id)",
+    wrong: "this.count > 0",
+    tests: "tests/graph/derived",
+  },
+  {
+    name: "merged relations all number their edges from 0",
+    file: "src/graph/to-homogeneous.ts",
+    right: "firstIds[index] + count",
+    wrong: "0 * count",
+    tests: "tests/graph/derived",
+  },
+  {
+    name: "edge features are as wide as if gone edges had no rows",
+    file: "src/graph/names.ts",
+    right: "{ name, idLimit }: Relation",
+    wrong: "{ name, count: idLimit }: Relation",
+    tests: "tests/features",
+  },
+  {
+    name: "an empty reference shifts the rows after it",
+    file: "src/io/tables/references.ts",
+    right: "src[count] = row;",
+    wrong: "src[count] = count;",
+    tests: "tests/io/tables",
+  },
+  {
     name: "Floyd's bound is exclusive, among few",
     file: "assembly/core/subset.ts",
     right: "random.scale(<u32>bits, last + 1)",

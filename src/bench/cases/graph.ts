@@ -1,5 +1,14 @@
-import { coarsen, Graph, matchNeighbors, permutation } from "../../index.js";
+import {
+  coarsen,
+  Graph,
+  gatherFeatures,
+  matchNeighbors,
+  permutation,
+  sampleNeighbors,
+  splitEdges,
+} from "../../index.js";
 import type { Case } from "../case.js";
+import { type Inputs, rootBatches } from "../inputs.js";
 
 function matching(weights: string | undefined): Case {
   return {
@@ -11,18 +20,47 @@ function matching(weights: string | undefined): Case {
   };
 }
 
+/** A case that goes through all the edges of a graph. */
+function wholeGraph<G extends Graph>(graphOf: (inputs: Inputs) => G, run: (graph: G, seed: number) => unknown): Case {
+  return {
+    unit: "edges",
+    prepare(inputs) {
+      const graph = graphOf(inputs);
+      return (seed) => {
+        run(graph, seed);
+        return graph.numEdges();
+      };
+    },
+  };
+}
+
 export const graphCases: Record<string, Case> = {
   shuffle: { unit: "items", prepare: (inputs) => (seed) => permutation(inputs.sized(2_500_000), { seed }).length },
   matching: matching(undefined),
   "matching-weighted": matching("weight"),
-  coarsen: {
-    unit: "edges",
+  coarsen: wholeGraph(
+    (inputs) => inputs.social(),
+    (graph, seed) => coarsen(graph, { weights: "weight", seed }),
+  ),
+  "split-edges": wholeGraph(
+    (inputs) => inputs.social(),
+    (graph, seed) => splitEdges(graph, { shares: [0.8, 0.1, 0.1], seed }),
+  ),
+  "without-edges": wholeGraph(
+    (inputs) => inputs.social(),
+    (graph) => graph.withoutEdges(new Int32Array(graph.numEdges() / 20).map((_, i) => 9 * i)),
+  ),
+  "to-homogeneous": wholeGraph(
+    (inputs) => inputs.academic(),
+    (graph) => graph.toHomogeneous(),
+  ),
+  features: {
+    unit: "rows",
     prepare(inputs) {
       const graph = inputs.social();
-      return (seed) => {
-        coarsen(graph, { weights: "weight", seed });
-        return graph.numEdges();
-      };
+      const nodes = { x: new Float32Array(100 * graph.numNodes()).fill(1) };
+      const sample = sampleNeighbors(graph, rootBatches(graph.numNodes(), 256)(0), { fanouts: [15, 10], seed: 1 });
+      return () => gatherFeatures(graph, sample, { nodes }).nodes.x.length / 100;
     },
   },
   build: {

@@ -5,9 +5,10 @@ import { plural, show } from "../../errors.js";
 import { LabelTable, labelList } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
+import { plainInteger } from "../table/integers.js";
 import { GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
-import { isValue, parseNumber } from "../table/values.js";
+import { isValue } from "../table/values.js";
 import { DictionaryReader, isDictionary } from "./dictionaries.js";
 import { doubtColumns, doubtHeader } from "./doubts.js";
 import { Categories, type EdgeList } from "./edge-list.js";
@@ -15,23 +16,12 @@ import { nameCategories } from "./numbering.js";
 import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 import { AttributeReader, numericColumns } from "./text-attributes.js";
 
-/** Integers as a float column, R or a spreadsheet writes them: "7.0", numpy's "7.000...e+00", "1e+05" and "1,007". */
-const DRESSED_INTEGER =
-  /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|\d(\.\d+)?e\+\d\d|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
-const SCIENTIFIC = /^\d(?:\.(\d+))?E\+?(\d+)$/i;
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
 const DIRECTION = /^(un)?directed$/i;
 
 /** Only where all the sampled ids of a column are integers does "7.0" become "7". */
 function undresserFor(table: Table, column: number): ((text: string) => string) | undefined {
-  const undress = (text: string): string => {
-    const [, decimals = "", exponent] = SCIENTIFIC.exec(text) ?? [];
-    const value =
-      DRESSED_INTEGER.test(text) || decimals.length >= Number(exponent)
-        ? parseNumber(text, table.decimal ?? ".")
-        : undefined;
-    return Number.isSafeInteger(value) ? String(value) : text;
-  };
+  const undress = (text: string): string => plainInteger(text, table.decimal ?? ".");
   return table.sample.every(({ cells }) => /^\d*$/.test(undress(cells[column] ?? ""))) ? undress : undefined;
 }
 
@@ -63,7 +53,7 @@ function checkSettled(input: Input, table: Table, edges: EdgeList): void {
 }
 
 /** A first line of integers that is no row must count the rows, or else the nodes. */
-function checkCounts(input: Input, { counts, width }: Table, numRows: number, largestId: number): void {
+export function checkCounts(input: Input, { counts, width }: Table, numRows: number, largestId: number): void {
   if (!counts) return;
   const numbers = counts.cells.slice(0, counts.filled).map(Number);
   const expected = numbers.length === 1 ? [numRows, largestId, largestId + 1] : [numRows, numRows / 2];

@@ -1,6 +1,7 @@
 import type { Call } from "../../engine/call.js";
 import type { TableOptions } from "../table/table.js";
-import { Column, IdColumn } from "./column.js";
+import { AttributeColumns } from "./attribute-columns.js";
+import { IdColumn } from "./column.js";
 import { NodeIds } from "./node-ids.js";
 
 /** A name, or a position counting from 0. */
@@ -25,12 +26,11 @@ export class Categories {
 }
 
 /** One file's edges, which the reader of a format fills with the codes that `source` and `target` give. */
-export class EdgeList {
+export class EdgeList extends AttributeColumns {
   readonly src = new IdColumn();
   readonly dst = new IdColumn();
   /** Sources that have no edge here, but are nodes all the same. */
   readonly lone = new IdColumn();
-  readonly attributes: Map<string, Column<Float64Array>> = new Map();
   /** With `relationColumn`, each edge's relation. */
   readonly relations: Categories | undefined;
   /** The file's column names, and the entries of the `attributes` option that it has. */
@@ -44,23 +44,13 @@ export class EdgeList {
     readonly target: NodeIds,
     readonly options: FileOptions,
   ) {
+    super();
     this.isUndirected = options.undirected === true;
     this.relations = options.relationColumn === undefined ? undefined : new Categories(call, "relation");
   }
 
-  addAttribute(name: string): Column<Float64Array> {
-    const column = new Column(Float64Array);
-    this.attributes.set(name, column);
-    return column;
-  }
-
-  dropAttribute(name: string): void {
-    this.attributes.get(name)?.release();
-    this.attributes.delete(name);
-  }
-
-  release(): void {
+  override release(): void {
     for (const ids of [this.src, this.dst, this.lone, this.relations?.codes]) ids?.releaseBefore(ids.length);
-    for (const column of this.attributes.values()) column.release();
+    super.release();
   }
 }

@@ -63,6 +63,16 @@ async function sampleIds(file: ParquetFile, names: string[], { src, dst, others 
   return rows;
 }
 
+interface Part {
+  input: Input;
+  names: string[];
+}
+
+export function checkSameColumns({ input, names }: Part, first: Part): void {
+  const odd = [...first.names, ...names].find((name) => !first.names.includes(name) || !names.includes(name));
+  if (odd !== undefined) throw badFile(input, `only one of it and ${first.input.name} has the column ${show(odd)}`);
+}
+
 export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Promise<void> {
   let first: { input: Input; names: string[]; picked: Picked; sample: string[][] } | undefined;
   await forEachPart(async (input) => {
@@ -74,8 +84,7 @@ export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Pr
       for (const { name } of picked.attributes) edges.addAttribute(name);
     }
     const { names, picked } = first;
-    const odd = [...names, ...file.names].find((name) => !names.includes(name) || !file.names.includes(name));
-    if (odd !== undefined) throw badFile(input, `only one of it and ${first.input.name} has the column ${show(odd)}`);
+    checkSameColumns({ input, names: file.names }, first);
     const inFile = (column: number): number => file.names.indexOf(names[column]);
 
     const { source, src, target, dst, relations } = edges;

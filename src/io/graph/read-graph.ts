@@ -52,8 +52,8 @@ const UNUSED_OPTIONS: Partial<Record<Format, [what: string, options: readonly (k
   npy: ["an array", ["relationColumn"]],
 };
 
-/** By a file's first bytes. Its extension only makes a damaged file's error the right one. */
-function detectFormat(input: Input): Format {
+/** @internal By a file's first bytes. Its extension only makes a damaged file's error the right one. */
+export function detectFormat(input: Input): Format {
   const { head, extension } = input;
   if (isSavedGraph(input)) return "hopkit";
   if (isNpy(head)) return "npy";
@@ -64,7 +64,8 @@ function detectFormat(input: Input): Format {
   return (["parquet", "mtx", "npy", "hopkit", "adjlist"] as const).find((format) => format === extension) ?? "text";
 }
 
-async function partsOf(source: unknown, reading: Reading): Promise<ForEachPart | undefined> {
+/** @internal */
+export async function partsOf(source: unknown, reading: Reading): Promise<ForEachPart | undefined> {
   const parts = await parquetParts(source as Source, reading);
   if (!parts) return undefined;
   return async (read) => {

@@ -1,10 +1,10 @@
-// The columns of a text table that become edge attributes.
+// The columns of a text table that become attributes.
 import { HopkitError, show } from "../../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
 import { hasShortYear, isMissing, isValue } from "../table/values.js";
-import type { EdgeList } from "./edge-list.js";
+import type { AttributeColumns } from "./attribute-columns.js";
 import type { Picked } from "./pick-columns.js";
 
 const LEAVE_OUT = "to leave the column out, give attributes (--attributes)";
@@ -31,11 +31,11 @@ export class AttributeReader {
 
   constructor(
     private readonly input: Input,
-    private readonly edges: EdgeList,
+    private readonly owner: AttributeColumns & { options: { attributes: unknown } },
     table: Table,
-    picked: Picked,
+    picked: Pick<Picked, "attributes" | "leftOut" | "names">,
   ) {
-    const isChosen = edges.options.attributes !== undefined;
+    const isChosen = owner.options.attributes !== undefined;
     this.#columns = picked.attributes.map(({ column, name }) => {
       const cells = sampled(table, column);
       const isShort = cells.some(hasShortYear);
@@ -46,7 +46,7 @@ export class AttributeReader {
           `${show(name)} has years of two digits, read as 1969 to 2068 with ${order}; write dates as YYYY-MM-DD`,
         );
       }
-      edges.addAttribute(name);
+      owner.addAttribute(name);
       // Where the first rows do not show a column to be readable, a fault in it costs the column and not the file.
       const isTentative = !isChosen && (!table.valueColumns.includes(column) || isShort);
       return { column, name, isTentative, mayRound: mostly(cells, (cell) => /^-?\d{16,}$/.test(cell)) };
@@ -60,10 +60,10 @@ export class AttributeReader {
   }
 
   read(rows: Rows): void {
-    const { edges } = this;
-    const advice = edges.options.attributes ? "" : `; ${LEAVE_OUT}`;
+    const { owner } = this;
+    const advice = owner.options.attributes ? "" : `; ${LEAVE_OUT}`;
     for (const { column, name, isTentative, mayRound } of this.#columns) {
-      const values = edges.attributes.get(name);
+      const values = owner.attributes.get(name);
       const onRounded = (): unknown =>
         this.#warnings.set(
           name,
@@ -73,7 +73,7 @@ export class AttributeReader {
         values?.append(rows.numbers(column, { advice, onRounded: mayRound ? onRounded : undefined }));
       } catch (error) {
         if (!isTentative || !(error instanceof HopkitError) || error.code !== "INVALID_FILE") throw error;
-        edges.dropAttribute(name);
+        owner.dropAttribute(name);
         const text = `${show(name)} is left out: ${error.message.slice(this.input.name.length + 2)}`;
         const hasDigits = Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some((cell) =>
           NEARLY_A_NUMBER.test(cell),
@@ -86,8 +86,8 @@ export class AttributeReader {
 
   finish(): void {
     for (const { name, isTentative } of this.#columns) {
-      if (!isTentative || !this.edges.attributes.get(name)?.values.every(Number.isNaN)) continue;
-      this.edges.dropAttribute(name);
+      if (!isTentative || !this.owner.attributes.get(name)?.values.every(Number.isNaN)) continue;
+      this.owner.dropAttribute(name);
       this.input.note(`${show(name)} is left out, since it is empty`);
     }
     for (const warning of this.#warnings.values()) this.input.warn(warning);

@@ -18,6 +18,7 @@ export interface Batch<Value> {
 /** Columns are given by position in the file. All of them come in batches of the same rows. */
 export interface ParquetFile {
   names: string[];
+  numRows: number;
   /** The columns that hold numbers, booleans or times. */
   numeric: number[];
   /** An index that pandas made up, which is neither an endpoint nor an attribute. */
@@ -25,6 +26,8 @@ export interface ParquetFile {
   /** The levels of any other pandas index. They are stored last, though a data frame shows them first. */
   index: number[];
   ids(column: number): AsyncIterable<Batch<string | number | bigint>>;
+  /** Ids as text, which is empty for a null or NaN. */
+  texts(column: number): AsyncIterable<string[]>;
   /** A null is NaN. `advice` says how to leave the column out. */
   numbers(column: number, advice: string): AsyncIterable<Float64Array>;
 }
@@ -51,6 +54,8 @@ function pandasIndex({ key_value_metadata }: FileMetaData, names: string[]): num
   }
 }
 
+const isEmpty = (cell: unknown): boolean => cell === null || cell === undefined || Number.isNaN(cell);
+
 const countLeaves = ({ children }: SchemaTree): number =>
   children.reduce((sum, child) => sum + countLeaves(child), 0) || 1;
 
@@ -62,12 +67,14 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
   const limits = new Limits(input, bytes.length);
   let footer: FileMetaData;
   let columns: SchemaTree[];
+  let numRows: number;
   try {
     footer = readFooter(bytes);
     columns = parquetSchema(footer).children;
     const sizes = footer.row_groups.map(({ num_rows }) => Number(num_rows));
     if (!sizes.every((rows) => rows >= 0)) throw new Error("a row group has no count of rows");
-    limits.checkRows(sizes.reduce((sum, rows) => sum + rows, 0));
+    numRows = sizes.reduce((sum, rows) => sum + rows, 0);
+    limits.checkRows(numRows);
   } catch (error) {
     throw damaged(error);
   }
@@ -107,7 +114,7 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
     }
   }
 
-  async function* ids(column: number): AsyncGenerator<Batch<string | number | bigint>> {
+  async function* ids(column: number, mayBeEmpty = false): AsyncGenerator<Batch<string | number | bigint>> {
     const { element } = columns[column];
     const mayBeNumber = !isTime(element) && !isDecimal(element);
     for (const batch of batches(column)) {
@@ -115,6 +122,7 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
         const cell = batch.values[i];
         if (typeof cell === "string" || typeof cell === "bigint" || (mayBeNumber && Number.isSafeInteger(cell)))
           continue;
+        if (mayBeEmpty && isEmpty(cell)) continue;
         throw batch.blame(
           i,
           `is ${cell !== null && isTime(element) ? "a time, and so " : ""}neither an integer nor text`,
@@ -122,6 +130,11 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
       }
       yield batch as Batch<string | number | bigint>;
     }
+  }
+
+  async function* texts(column: number): AsyncGenerator<string[]> {
+    for await (const { values } of ids(column, true))
+      yield Array.from(values, (cell) => (isEmpty(cell) ? "" : String(cell)));
   }
 
   async function* numbers(column: number, advice: string): AsyncGenerator<Float64Array> {
@@ -152,5 +165,5 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
   const index = levels.length > 1 ? levels : levels.filter((column) => !unnamed.includes(column));
   const rowNumbers = unnamed.filter((column) => !index.includes(column));
   const numeric = all.filter((column) => isNumeric(columns[column]) && !unnamed.includes(column));
-  return { names, numeric, rowNumbers, index, ids, numbers };
+  return { names, numRows, numeric, rowNumbers, index, ids, texts, numbers };
 }

@@ -65,15 +65,20 @@ export const toEdgeIndex: PlainCase<[{ src: Ids; dst: Ids }], BigInt64Array> = {
   },
 };
 
-export const gatherRows: PlainCase<[TypedArray, number, Ids], TypedArray> = {
+export const gatherRows: PlainCase<[TypedArray, number, Ids, { fill?: number | bigint }?], TypedArray> = {
   name: "gatherRows",
   generate(dice) {
     const [numRows, width] = [dice.size(70), 1 + dice.size(70)];
-    return [drawTypedArray(dice, numRows * width), width, dressIds(dice, drawIds(dice, dice.size(70), numRows))];
+    const [features, rows] = [drawTypedArray(dice, numRows * width), drawIds(dice, dice.size(70), numRows)];
+    if (dice.chance(0.2)) return [features, width, [...rows, -1], { fill: dice.below(9) }];
+    return [features, width, dressIds(dice, rows)];
   },
-  verify(rows, [features, width, ids]) {
-    assertWithin(idsOf(ids), features.length / width);
-    const expected = idsOf(ids).flatMap((row) => times(width, (column) => features[row * width + column]));
+  verify(rows, [features, width, ids, { fill } = {}]) {
+    assertWithin(
+      idsOf(ids).filter((row) => row !== -1 || fill === undefined),
+      features.length / width,
+    );
+    const expected = idsOf(ids).flatMap((row) => times(width, (column) => features[row * width + column] ?? fill));
     assert.deepEqual(rows, typedArrayOf(features[Symbol.toStringTag], expected));
   },
 };

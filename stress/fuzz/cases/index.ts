@@ -4,6 +4,7 @@ import type { GraphCase, PlainCase } from "../case.js";
 import { gatherRows, permutation, shuffle, toEdgeIndex } from "./arrays.js";
 import { coarsen, matchNeighbors } from "./coarsen.js";
 import { fromBytes, fromCsc, fromEdges, fromRelations } from "./constructors.js";
+import { gatherFeatures, splitEdges, toHomogeneous, withoutEdges } from "./derived.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
 import { loader } from "./loader.js";
@@ -15,10 +16,12 @@ import { readPoints, writePoints } from "./point-files.js";
 import { farthestPointSample, nearestPoints } from "./points.js";
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
 import { hopkitError, init } from "./setup.js";
+import { readArrays, readTables, writeArrays } from "./tables.js";
 import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
+  ...[readTables, readArrays, writeArrays],
   ...[
     permutation,
     shuffle,
@@ -37,6 +40,7 @@ export const PLAIN_CASES: PlainCase[] = [
 export const GRAPH_CASES: GraphCase[] = [
   ...[sampleHgt, sampleHgt, sampleNeighbors, sampleNeighbors, sampleNeighbors, inducedSubgraph, relabelOneHop],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
+  ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures],
   ...[...METHODS, fromBytes, loadGraph, saveGraph],
 ];
 

@@ -1,0 +1,106 @@
+import { checkFlag, checkOptions } from "../../check/values.js";
+import { withOwnScratch } from "../../engine/common.js";
+import { buildFromRelations } from "../../graph/from-relations.js";
+import { graphOf } from "../../graph/graph.js";
+import type { Reversed } from "../../graph/shape.js";
+import type { Graph, Heterogeneous } from "../../index.js";
+import { badFile } from "../errors.js";
+import { detectFormat, partsOf } from "../graph/read-graph.js";
+import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
+import { withInput } from "../source.js";
+import { NodeTable } from "./node-table.js";
+import { checkTables, type TableInput } from "./options.js";
+import { readParquetTable } from "./parquet.js";
+import { edgesOf } from "./references.js";
+import { readTextTable } from "./text.js";
+
+export type { TableInput };
+
+export interface ReadTablesOptions<AddReverse extends boolean = boolean> extends ReadOptions {
+  addReverse?: AddReverse | undefined;
+}
+
+type RelationsOf<Tables> = {
+  [Table in keyof Tables & string]: "references" extends keyof Tables[Table]
+    ? ReferencesOf<Table, NonNullable<Tables[Table]["references"]>>
+    : never;
+}[keyof Tables & string];
+type ReferencesOf<Table extends string, References> = {
+  [Column in keyof References & (string | number)]: `${Table}:${Column}:${References[Column] & string}`;
+}[keyof References & (string | number)];
+/** Makes a misspelt option of a table a compile error. */
+type WithKnownKeys<Tables> = {
+  [Table in keyof Tables]: Record<Exclude<keyof Tables[Table], keyof TableInput>, never>;
+};
+
+const NO_TABLES = {
+  hopkit: "a saved graph",
+  json: "JSON",
+  mtx: "a Matrix Market file",
+  npy: "an NPY array",
+  adjlist: "an adjacency list",
+};
+
+async function readTable(table: NodeTable, reading: Reading): Promise<void> {
+  const { source } = table.options;
+  const parts = await partsOf(source, reading);
+  if (parts) return readParquetTable(parts, table);
+  return withInput(source, reading, (input) => {
+    const format = detectFormat(input);
+    if (format === "parquet") return readParquetTable((read) => read(input), table);
+    const what = NO_TABLES[format as keyof typeof NO_TABLES];
+    if (what) throw badFile(input, `it is ${what}, which is not read as a table; export the table as CSV or Parquet`);
+    return readTextTable(input, table);
+  });
+}
+
+function build(tables: Map<string, NodeTable>, addReverse: boolean): Graph {
+  const relations = [...tables].flatMap(([name, table]) =>
+    table.references.map((reference) => [
+      `${name}:${reference.column}:${reference.target}`,
+      edgesOf(table, reference, tables.get(reference.target) as NodeTable),
+    ]),
+  );
+  const byTable = (part: (table: NodeTable) => unknown): object =>
+    Object.fromEntries(Array.from(tables, ([name, table]) => [name, part(table)]));
+  const options = {
+    numNodes: byTable(({ numRows }) => numRows),
+    labels: byTable(({ keys }) => keys?.encode()),
+    nodeAttributes: byTable(({ attributes }) =>
+      Object.fromEntries(Array.from(attributes, ([name, { values }]) => [name, values])),
+    ),
+    addReverse,
+  };
+  return graphOf(buildFromRelations(Object.fromEntries(relations), options, [...tables.keys()]));
+}
+
+/** A heterogeneous graph of a database's tables, with a node for each row and an edge for each reference. */
+export function readTables<
+  const Tables extends Record<string, TableInput<keyof Tables & string>>,
+  AddReverse extends boolean = false,
+>(
+  tables: Tables & NoInfer<WithKnownKeys<Tables>>,
+  options?: ReadTablesOptions<AddReverse>,
+): Promise<
+  Graph<
+    Heterogeneous<
+      keyof Tables & string,
+      RelationsOf<Tables> | (AddReverse extends true ? Reversed<RelationsOf<Tables>> : never)
+    >
+  >
+>;
+export async function readTables(tables: unknown, options?: unknown): Promise<unknown> {
+  const specs = checkTables(tables);
+  const given = checkOptions(options, "options", [...READ_KEYS, "addReverse"]);
+  const addReverse = checkFlag(given.addReverse, "addReverse");
+  const reading = new Reading(given);
+  return withOwnScratch(async (call) => {
+    const read = new Map(specs.map((spec) => [spec.name, new NodeTable(call, spec)]));
+    try {
+      for (const table of read.values()) await readTable(table, reading);
+      return build(read, addReverse);
+    } finally {
+      for (const table of read.values()) table.release();
+    }
+  });
+}

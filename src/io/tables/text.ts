@@ -1,0 +1,94 @@
+// A database's table in delimited text.
+import { NONE } from "../../engine/records.js";
+import { show } from "../../errors.js";
+import { badFile } from "../errors.js";
+import { Column } from "../graph/column.js";
+import { checkCounts } from "../graph/delimited.js";
+import { AttributeReader, numericColumns } from "../graph/text-attributes.js";
+import type { Input } from "../source.js";
+import { plainInteger } from "../table/integers.js";
+import { GIVE_HEADER } from "../table/layout.js";
+import type { Rows } from "../table/rows.js";
+import { openTable, type Table } from "../table/table.js";
+import { hasValue, isMissing } from "../table/values.js";
+import type { NodeTable } from "./node-table.js";
+import { namedColumns } from "./options.js";
+
+/** As most programs write them, and as PostgreSQL does. */
+const BOOLEAN = /^(?:(true|t)|false|f)$/i;
+
+function holdsBooleans({ sample }: Table, column: number): boolean {
+  const present = sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+  return present.length > 0 && present.every((cell) => BOOLEAN.test(cell));
+}
+
+/** A column that turns out to hold other words too is left out, unless it was asked for. */
+function readBooleans(input: Input, nodes: NodeTable, name: string, rows: Rows, column: number): void {
+  const values = new Float64Array(rows.count);
+  for (let row = 0; row < rows.count; row++) {
+    const cell = rows.scanner.cell(row, column);
+    const match = BOOLEAN.exec(cell);
+    values[row] = match ? Number(match[1] !== undefined) : Number.NaN;
+    if (match || isMissing(cell)) continue;
+    const error = rows.badCell(row, column, "is neither true nor false");
+    if (nodes.options.attributes) throw error;
+    input.reading.warn(`${error.message}, so ${show(name)} is left out`);
+    nodes.dropAttribute(name);
+    return;
+  }
+  nodes.attributes.get(name)?.append(values);
+}
+
+export async function readTextTable(input: Input, nodes: NodeTable): Promise<void> {
+  const { options } = nodes;
+  const named = [...namedColumns(options).keys()];
+  const table = await openTable(
+    nodes.call,
+    input,
+    { ...options, header: options.header ?? true },
+    { minWidth: 1, isHeader: (cells) => named.some((name) => cells.includes(name)) },
+  );
+  if (table.width === 0) throw badFile(input, "it has no header and no rows");
+  const names = Array.from({ length: table.width }, (_, column) =>
+    table.names ? (table.names[column] ?? "") : String(column),
+  );
+  // A column that the caller has named would have shown the line to be a header.
+  if (options.header === undefined && named.length === 0 && names.some((name) => hasValue(name)))
+    input.warn(`line ${table.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`);
+  const booleans = [...names.keys()].filter((column) => holdsBooleans(table, column));
+  const { kept, leftOut } = nodes.pickAttributes(input, names, [...numericColumns(table), ...booleans]);
+  const attributes = kept.map((column) => ({ column, name: names[column] }));
+  // In the file's order, whichever reader fills them.
+  for (const { name } of attributes) nodes.addAttribute(name);
+  const flags = attributes.filter(({ column }) => booleans.includes(column));
+  const numbers = new AttributeReader(input, nodes, table, {
+    attributes: attributes.filter((attribute) => !flags.includes(attribute)),
+    leftOut,
+    names,
+  });
+
+  const key = options.key === undefined ? undefined : names.indexOf(options.key);
+  const respell = (text: string): string => plainInteger(text, table.decimal);
+  // Only where all the sampled keys are integers does "7.0" become "7".
+  const hasIntegerKeys =
+    key !== undefined && table.sample.every(({ cells }) => /^-?\d*$/.test(respell(cells[key] ?? "")));
+  const lines = new Column(Float64Array);
+  nodes.decimal = table.decimal;
+  nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
+  nodes.numRows = await table.forEachBatch((rows) => {
+    const each = { length: rows.count };
+    lines.append(Array.from(each, (_, row) => rows.scanner.field(row, "line")));
+    if (key !== undefined) {
+      const { textAt } = rows.cells(key);
+      nodes.addKeys(Array.from(each, (_, row) => (hasIntegerKeys ? respell(textAt(row)) : textAt(row))));
+    }
+    for (const { column, cells, codes } of nodes.references)
+      codes.append(cells.findBytes(rows.cells(names.indexOf(column)), { addsMissing: true }));
+    numbers.read(rows);
+    for (const { name, column } of flags)
+      if (nodes.attributes.has(name)) readBooleans(input, nodes, name, rows, column);
+  });
+  checkCounts(input, table, nodes.numRows, NONE);
+  numbers.finish();
+  nodes.report(input, names);
+}

@@ -1,0 +1,93 @@
+// Tables of a database, and files of arrays.
+import assert from "node:assert/strict";
+import { zipSync } from "fflate";
+import type { TypedArray } from "hopkit";
+import type { ShapedArray } from "hopkit/io";
+import type { PlainCase } from "../case.js";
+import { times } from "../dice.js";
+import { drawIds, drawTypedArray, typedArrayOf } from "../inputs/arrays.js";
+import { encodeNpy, namesNoFile, OutputPath, TestFile } from "../inputs/sources.js";
+import { definedEntries } from "../oracle/model.js";
+import { readSaved } from "../oracle/read-saved.js";
+
+type Arrays = Record<string, ShapedArray>;
+/** Each row's key, and the row that it refers to. */
+type Staff = TestFile<{ keys: string[]; bosses: (number | undefined)[] }>;
+
+export const readTables: PlainCase<[Record<string, { source: Staff; key?: string; references?: object }>], Uint8Array> =
+  {
+    name: "readTables",
+    generate(dice) {
+      const [count, prefix, delimiter] = [dice.size(5000), dice.pick(["", "00", "é"]), dice.pick([",", "\t", ";"])];
+      const keys = times(count, (row) => `${prefix}${3 * (count - row)}`);
+      const bosses = drawIds(dice, count, count + 3).map((row) => (row < count ? row : undefined));
+      const rows = [["id", "boss", "pay"], ...keys.map((key, row) => [key, keys[bosses[row] ?? count] ?? "", row / 4])];
+      const source = new TestFile(dice, Buffer.from(rows.map((cells) => cells.join(delimiter)).join("\n")), {
+        keys,
+        bosses,
+      });
+      return [{ staff: { source, key: "id", references: { boss: "staff" } } }];
+    },
+    mayBeRefused: ([{ staff }]) => !staff.source.expected,
+    mayBeMade: ([tables]) => Object.values(Object(tables)).every((table) => namesNoFile(Object(table).source)),
+    verify(saved, [{ staff }]) {
+      const { types, relations } = readSaved(saved);
+      const expected = staff?.source.expected;
+      if (!expected || staff.key !== "id" || relations[0]?.name !== "staff:boss:staff" || Object.keys(staff).length > 3)
+        return;
+      assert.deepEqual(types[0].labels, expected.keys);
+      assert.deepEqual(
+        relations[0].outOf.map((edges) => edges[0]?.dst),
+        expected.bosses,
+      );
+    },
+  };
+
+export const readArrays: PlainCase<[TestFile<Arrays>], Arrays> = {
+  name: "readArrays",
+  generate(dice) {
+    const shape = [dice.size(40), dice.size(40)];
+    const values = Float32Array.from(drawIds(dice, shape[0] * shape[1], 99));
+    const npy = encodeNpy(values, shape);
+    const bytes = dice.chance(0.2)
+      ? npy
+      : zipSync({ "array.npy": npy }, { level: dice.pick([0, 6] as const), mtime: 1e12 });
+    return [new TestFile(dice, bytes, { array: { values, shape } })];
+  },
+  mayBeRefused: ([file]) => !file.expected,
+  mayBeMade: ([source]) => namesNoFile(source),
+  verify(arrays, [{ expected }]) {
+    if (expected) assert.deepEqual(arrays, expected);
+    for (const { values, shape } of Object.values(arrays))
+      assert.equal(
+        values.length,
+        shape.reduce((product, size) => product * size, 1),
+      );
+  },
+};
+
+export const writeArrays: PlainCase<[Record<string, TypedArray | ShapedArray>, OutputPath], Arrays> = {
+  name: "writeArrays",
+  generate(dice) {
+    const shape = times(dice.below(4), () => dice.below(5));
+    const values = drawTypedArray(
+      dice,
+      shape.reduce((product, size) => product * size, 1),
+    );
+    return [{ flat: drawTypedArray(dice, dice.size(300)), "é/shaped": { values, shape } }, new OutputPath()];
+  },
+  mayBeMade: ([, path]) => namesNoFile(path),
+  async call({ exports }, args) {
+    const [arrays, path] = args as unknown as [Arrays, string];
+    await exports.writeArrays(arrays, path);
+    return exports.readArrays(path);
+  },
+  verify(read, [arrays]) {
+    const expected = definedEntries(arrays).map(([name, given]) => {
+      const { values, shape } = ArrayBuffer.isView(given) ? { values: given, shape: [given.length] } : given;
+      const kind = values instanceof Uint8ClampedArray ? "Uint8Array" : values[Symbol.toStringTag];
+      return [name, { values: typedArrayOf(kind, [...values]), shape: Array.from(shape, (size) => size + 0) }];
+    });
+    assert.deepEqual(read, Object.fromEntries(expected));
+  },
+};
