@@ -140,7 +140,18 @@ test("bench times the user's own graph", () => {
 });
 
 test("every command's help has an example", () => {
-  for (const command of ["info", "import", "hgt", "neighbors", "walks", "pinsage", "coarsen", "fps", "bench"]) {
+  for (const command of [
+    "info",
+    "import",
+    "hgt",
+    "neighbors",
+    "links",
+    "walks",
+    "pinsage",
+    "coarsen",
+    "fps",
+    "bench",
+  ]) {
     expect(run(`${command} --help`)).toContain(`Example:\n  hopkit ${command} `);
   }
 });

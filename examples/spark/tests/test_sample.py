@@ -58,6 +58,8 @@ class SampleTest(unittest.TestCase):
             **os.environ,
             "PATH": f"{HERE}{os.pathsep}{os.environ['PATH']}",
             "PYSPARK_PYTHON": sys.executable,
+            # These JVMs live for seconds, so their optimising compiler would only cost time.
+            "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
             "SPARK_LOCAL_IP": "127.0.0.1",
             "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
             "KILL_LOG": str(self.kill_log),
