@@ -1,29 +1,33 @@
-"""Reads what write-data.ts wrote."""
+"""Reads what write-inputs.ts wrote."""
 
-import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch_geometric.data import HeteroData
 
 FOLDER = Path(__file__).parent.parent / "data"
 
 
-def read(name: str) -> torch.Tensor:
-    return torch.from_numpy(np.fromfile(FOLDER / f"{name}.i32", dtype=np.int32))
+def edge_index(arrays: Mapping[str, Any], path: str) -> Tensor:
+    return torch.from_numpy(np.stack([arrays[f"{path}/src"], arrays[f"{path}/dst"]])).long()
 
 
-def load_data() -> HeteroData:
-    schema = json.loads((FOLDER / "schema.json").read_text())
+def load_data(name: str) -> tuple[HeteroData, dict[str, Tensor]]:
+    """Gives the graph with its tokens, and the file's other arrays."""
+    arrays = np.load(FOLDER / f"{name}.npz")
     data = HeteroData()
-    data.num_buckets = schema["numBuckets"]
-    for node_type in schema["nodeTypes"]:
-        data[node_type].x = read(f"tokens-{node_type}").view(-1, schema["tokensPerNode"])
-    for i, relation in enumerate(schema["relations"]):
-        data[tuple(relation.split(":"))].edge_index = torch.stack([read(f"src-{i}"), read(f"dst-{i}")]).long()
-    senses = data["sense"]
-    senses.y = read("categories").long()
-    senses.held_out = torch.zeros(senses.num_nodes, dtype=torch.bool)
-    senses.held_out[read("held-out").long()] = True
-    return data
+    data.num_buckets = int(arrays["num_buckets"][0])
+    others = {}
+    for path in arrays:
+        match path.split("/"):
+            case ["tokens", node_type]:
+                data[node_type].x = torch.from_numpy(arrays[path])
+            case ["edges", relation, "src"]:
+                data[tuple(relation.split(":"))].edge_index = edge_index(arrays, f"edges/{relation}")
+            case [other]:
+                others[other] = torch.from_numpy(arrays[path]).long()
+    return data, others

@@ -1,4 +1,4 @@
-"""Saves the model as ONNX, and records PyG's answers for the tests."""
+"""Saves a model as ONNX, and records PyG's answers for the tests."""
 
 import io
 import json
@@ -20,7 +20,7 @@ class FlatInputs(nn.Module):
         self.model = model
         self.node_types, self.relations = data.metadata()
 
-    def forward(self, *inputs: Tensor) -> Tensor:
+    def forward(self, *inputs: Tensor) -> Tensor | tuple[Tensor, ...]:
         nodes, edges = inputs[: len(self.node_types)], inputs[len(self.node_types) :]
         return self.model(
             dict(zip(self.node_types, nodes, strict=True)), dict(zip(self.relations, edges, strict=True))
@@ -38,7 +38,8 @@ def shorten_names(graph: onnx.GraphProto) -> None:
         node.output[:] = [short.get(name, name) for name in node.output]
 
 
-def save_model(model: nn.Module, data: HeteroData) -> None:
+def save_model(stem: str, model: nn.Module, data: HeteroData, outputs: dict[str, str]) -> None:
+    """`outputs` names the model's results, each with the node type that it has rows for."""
     relations = [":".join(relation) for relation in data.edge_types]
     axes = {name: {0: f"num_{name}"} for name in data.node_types} | {name: {1: f"num_{name}"} for name in relations}
     buffer = io.BytesIO()
@@ -47,21 +48,20 @@ def save_model(model: nn.Module, data: HeteroData) -> None:
         (*data.x_dict.values(), *data.edge_index_dict.values()),
         buffer,
         input_names=data.node_types + relations,
-        output_names=["logits"],
-        dynamic_axes=axes | {"logits": {0: "num_sense"}},
+        output_names=list(outputs),
+        dynamic_axes=axes | {name: {0: f"num_{node_type}"} for name, node_type in outputs.items()},
         # Before opset 16, a scatter cannot add up the edges that share a target.
         opset_version=17,
         dynamo=False,
     )
     exported = onnx.load_from_string(buffer.getvalue())
     shorten_names(exported.graph)
-    onnx.save(exported, FOLDER / "model.onnx")
+    onnx.save(exported, FOLDER / f"{stem}.onnx")
 
 
-def save_expected(data: HeteroData, logits: Tensor, accuracy: float) -> None:
-    """Records a spread of held-out senses, and each relation's largest hub, where a dropped edge is likeliest."""
-    spread = data["sense"].held_out.nonzero().flatten()[::50].tolist()
-    hubs = [int(edges[1].bincount().argmax()) for (_, _, to), edges in data.edge_index_dict.items() if to == "sense"]
-    senses = sorted({*spread, *hubs})
-    rows = [[round(value, 6) for value in row] for row in logits[senses].tolist()]
-    (FOLDER / "expected.json").write_text(json.dumps({"accuracy": accuracy, "senses": senses, "logits": rows}) + "\n")
+def rounded(matrix: Tensor) -> list[list[float]]:
+    return [[round(value, 6) for value in row] for row in matrix.tolist()]
+
+
+def save_expected(stem: str, answers: dict[str, object]) -> None:
+    (FOLDER / f"{stem}.json").write_text(json.dumps(answers) + "\n")

@@ -1,4 +1,4 @@
-// Prints the model's accuracy and time per batch under each sampler: npm start
+// Prints the model's accuracy and time per batch under each sampler: npm run categories
 import { loadClassifier } from "./classifier.js";
 import { BATCH_SIZE, evaluate } from "./evaluate.js";
 import { SAMPLERS } from "./samplers.js";

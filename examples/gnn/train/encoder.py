@@ -3,13 +3,14 @@
 import warnings
 
 from torch import Tensor, nn
+from torch_geometric.data import HeteroData
 from torch_geometric.nn import HeteroConv, SAGEConv
 from torch_geometric.typing import EdgeType
 
 EMBEDDING_WIDTH = 16
 HIDDEN_WIDTH = 32
 
-# The last layer updates only senses, on purpose.
+# The last layer updates only the types that are asked for, on purpose.
 warnings.filterwarnings("ignore", "There exist node types")
 
 
@@ -31,19 +32,18 @@ class Layer(nn.Module):
         return {target: (own(x[target]) + messages.get(target, 0)).relu() for target, own in self.own.items()}
 
 
-class SenseClassifier(nn.Module):
-    def __init__(self, node_types: list[str], relations: list[EdgeType], num_buckets: int, num_classes: int) -> None:
+class Encoder(nn.Module):
+    def __init__(self, data: HeteroData, relations: list[EdgeType], targets: list[str]) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(num_buckets, EMBEDDING_WIDTH)
+        self.embedding = nn.Embedding(data.num_buckets, EMBEDDING_WIDTH)
         nn.init.normal_(self.embedding.weight, std=0.1)
-        self.first = Layer(EMBEDDING_WIDTH, node_types, relations)
-        self.second = Layer(HIDDEN_WIDTH, ["sense"], relations)
-        self.head = nn.Linear(HIDDEN_WIDTH, num_classes)
+        self.first = Layer(EMBEDDING_WIDTH, data.node_types, relations)
+        self.second = Layer(HIDDEN_WIDTH, targets, relations)
 
     def embed(self, tokens: Tensor) -> Tensor:
         present = (tokens > 0).float().unsqueeze(2)
         return (self.embedding(tokens) * present).sum(1) / present.sum(1).clamp(min=1)
 
-    def forward(self, tokens: dict[str, Tensor], edges: dict[EdgeType, Tensor]) -> Tensor:
+    def forward(self, tokens: dict[str, Tensor], edges: dict[EdgeType, Tensor]) -> dict[str, Tensor]:
         x = {node_type: self.embed(rows) for node_type, rows in tokens.items()}
-        return self.head(self.second(self.first(x, edges), edges)["sense"])
+        return self.second(self.first(x, edges), edges)

@@ -1,6 +1,6 @@
 // Three ways to draw a batch, each with a hop for each of the model's two layers.
 import { sampleHgt, sampleNeighbors } from "hopkit";
-import type { Batch } from "./classifier.js";
+import type { Batch } from "../model.js";
 import type { Task } from "./task.js";
 
 export type Sampler = (graph: Task["graph"], sense: Int32Array, seed: number) => Batch;

@@ -1,16 +1,17 @@
 import { readFileSync } from "node:fs";
 import { sampleNeighbors } from "hopkit";
 import { expect, test } from "vitest";
-import { type Batch, loadClassifier } from "../src/classifier.js";
-import { evaluate } from "../src/evaluate.js";
-import { SAMPLERS } from "../src/samplers.js";
-import { loadTask } from "../src/task.js";
+import { loadClassifier } from "../src/categories/classifier.js";
+import { evaluate } from "../src/categories/evaluate.js";
+import { SAMPLERS } from "../src/categories/samplers.js";
+import { loadTask } from "../src/categories/task.js";
+import { type Batch, modelFile } from "../src/model.js";
 
 const TOLERANCE = 1e-4;
 
 /** What PyG gave on the whole graph. */
 const expected: { accuracy: number; senses: number[]; logits: number[][] } = JSON.parse(
-  readFileSync(new URL("../model/expected.json", import.meta.url), "utf8"),
+  readFileSync(modelFile("categories.json"), "utf8"),
 );
 const senses = Int32Array.from(expected.senses);
 const task = loadTask();

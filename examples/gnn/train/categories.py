@@ -1,10 +1,10 @@
-"""Trains the model, and a baseline that sees no edges, then writes model/: npm run train"""
+"""Trains the classifier, and a baseline that sees no edges: npm run train:categories"""
 
 import torch
 from dataset import load_data
-from export import save_expected, save_model
-from model import SenseClassifier
-from torch import Tensor
+from encoder import HIDDEN_WIDTH, Encoder
+from export import rounded, save_expected, save_model
+from torch import Tensor, nn
 from torch_geometric import seed_everything
 from torch_geometric.data import HeteroData
 from torch_geometric.loader import NeighborLoader
@@ -16,10 +16,29 @@ FANOUTS = [5, 3]
 LEARNING_RATE = 0.02
 
 
+class SenseClassifier(nn.Module):
+    def __init__(self, data: HeteroData, relations: list[EdgeType]) -> None:
+        super().__init__()
+        self.encoder = Encoder(data, relations, ["sense"])
+        self.head = nn.Linear(HIDDEN_WIDTH, int(data["sense"].y.max()) + 1)
+
+    def forward(self, tokens: dict[str, Tensor], edges: dict[EdgeType, Tensor]) -> Tensor:
+        return self.head(self.encoder(tokens, edges)["sense"])
+
+
+def load_senses() -> HeteroData:
+    data, arrays = load_data("categories")
+    senses = data["sense"]
+    senses.y = arrays["categories"]
+    senses.held_out = torch.zeros(senses.num_nodes, dtype=torch.bool)
+    senses.held_out[arrays["held_out"]] = True
+    return data
+
+
 def train(data: HeteroData, relations: list[EdgeType]) -> SenseClassifier:
     seed_everything(0)
     senses = data["sense"]
-    model = SenseClassifier(data.node_types, relations, data.num_buckets, int(senses.y.max()) + 1)
+    model = SenseClassifier(data, relations)
     fanouts = FANOUTS if relations else [0]
     loader = NeighborLoader(data, fanouts, input_nodes=("sense", ~senses.held_out), batch_size=BATCH_SIZE, shuffle=True)
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.1)
@@ -44,17 +63,25 @@ def run_on_whole_graph(model: SenseClassifier, data: HeteroData) -> tuple[Tensor
     return logits, float(correct[data["sense"].held_out].double().mean())
 
 
+def senses_to_record(data: HeteroData) -> list[int]:
+    """A spread of held-out senses, and each relation's largest hub, where a dropped edge is likeliest."""
+    spread = data["sense"].held_out.nonzero().flatten()[::50].tolist()
+    hubs = [int(edges[1].bincount().argmax()) for (_, _, to), edges in data.edge_index_dict.items() if to == "sense"]
+    return sorted({*spread, *hubs})
+
+
 def main() -> None:
     # Sums in a fixed order make the run repeatable.
     torch.set_num_threads(1)
-    data = load_data()
+    data = load_senses()
     _, baseline = run_on_whole_graph(train(data, []), data)
     print(f"held-out accuracy without edges: {baseline:.1%}")
     model = train(data, data.edge_types)
     logits, accuracy = run_on_whole_graph(model, data)
     print(f"held-out accuracy with edges: {accuracy:.1%}")
-    save_model(model, data)
-    save_expected(data, logits, accuracy)
+    save_model("categories", model, data, {"logits": "sense"})
+    senses = senses_to_record(data)
+    save_expected("categories", {"accuracy": accuracy, "senses": senses, "logits": rounded(logits[senses])})
 
 
 if __name__ == "__main__":
