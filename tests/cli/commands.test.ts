@@ -145,6 +145,7 @@ test("every command's help has an example", () => {
     "import",
     "hgt",
     "neighbors",
+    "links",
     "walks",
     "pinsage",
     "coarsen",

@@ -4,6 +4,7 @@ import type { GraphCase, PlainCase } from "../case.js";
 import { gatherRows, permutation, shuffle, toEdgeIndex } from "./arrays.js";
 import { coarsen, matchNeighbors } from "./coarsen.js";
 import { fromBytes, fromCsc, fromEdges, fromRelations } from "./constructors.js";
+import { gatherFeatures, splitEdges, toHomogeneous, withoutEdges } from "./derived.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
 import { readLas } from "./las.js";
@@ -18,12 +19,14 @@ import { farthestPointSample, nearestEdges, nearestPoints, pointIndex, voxelSamp
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
 import { embedNodes, personalizedPageRank } from "./relevance.js";
 import { hopkitError, init } from "./setup.js";
+import { readArrays, readTables, writeArrays } from "./tables.js";
 import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
   ...[sampleSurface, readMesh, readLas],
   ...[nearestEdges, pointIndex, voxelSample],
+  ...[readTables, readArrays, writeArrays],
   ...[
     permutation,
     shuffle,
@@ -43,6 +46,7 @@ export const GRAPH_CASES: GraphCase[] = [
   ...[sampleHgt, sampleHgt, sampleNeighbors, sampleNeighbors, sampleNeighbors, inducedSubgraph, relabelOneHop],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
   ...[personalizedPageRank, embedNodes],
+  ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures],
   ...[...METHODS, fromBytes, loadGraph, saveGraph],
 ];
 
