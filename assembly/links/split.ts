@@ -17,8 +17,18 @@ export class Split {
   order: RadixOrder;
 }
 
-/** Takes over `src` and `dst`. */
-export function createSplit(src: Ids, dst: Ids, ids: Ids, count: i32): Split {
+/** Takes over the arrays, which are in order of target. Of an undirected edge, one direction is enough. */
+export function createSplit(src: Ids, dst: Ids, ids: Ids, count: i32, isUndirected: bool): Split {
+  if (isUndirected) {
+    let kept = 0;
+    for (let edge = 0; edge < count; edge++) {
+      src[kept] = src[edge];
+      dst[kept] = dst[edge];
+      ids[kept] = ids[edge];
+      kept += i32(src[edge] <= dst[edge]);
+    }
+    count = kept;
+  }
   const split = record<Split>();
   split.count = count;
   split.ids = ids;
@@ -43,20 +53,23 @@ export function keyByTime(split: Split, times: Values): i32 {
   return NONE;
 }
 
-/** Edges that join the same two nodes, or that share an id, get the same key. */
-export function keyAtRandom(split: Split, isWithinType: bool, seed: f64): void {
+/**
+ * Edges that join the same two nodes, or that share an id, get the same key. `mayBeTurned` if a pair may be
+ * listed either way round.
+ */
+export function keyAtRandom(split: Split, mayBeTurned: bool, seed: f64): void {
   const count = split.count;
   const low = split.low;
   const high = split.high;
-  for (let edge = 0; isWithinType && edge < count; edge++) {
+  for (let edge = 0; mayBeTurned && edge < count; edge++) {
     const source = low[edge];
     low[edge] = min(source, high[edge]);
     high[edge] = max(source, high[edge]);
   }
   const parents = uninitialized<i32>(count);
   fillAscending(parents, count, 0);
+  if (mayBeTurned) split.order.sortBy(high);
   split.order.sortBy(low);
-  split.order.sortBy(high);
   joinEqual(split.order, low, high, parents);
   split.order.sortBy(split.ids);
   joinEqual(split.order, split.ids, split.ids, parents);

@@ -43,15 +43,16 @@ export function splitEdges<S extends Shape>(graph: Graph<S>, options: SplitOptio
     throw badValue("time", time.name, `${relation.name} has no such attribute`);
   const times = time && exportEdgeAttribute(store, relation, time);
   const { src, dst, ids } = exportEdges(store, relation);
+  const isUndirected = relation.mirror === relation.index;
 
   return withScratch((call) => {
     const { kernels } = call;
-    const split = kernels.createSplit(call.copyIn(src), call.copyIn(dst), call.copyIn(ids), ids.length);
+    const split = kernels.createSplit(call.copyIn(src), call.copyIn(dst), call.copyIn(ids), ids.length, isUndirected);
     if (times) {
       const values = call.write(records.Values, { address: call.copyIn(times), isFloat64: isFloat64(times) });
       const untimed = kernels.keyByTime(split, values);
       if (untimed !== NONE) throw badValue("time", time.name, `that is NaN for the edge with id ${untimed}`);
-    } else kernels.keyAtRandom(split, relation.source === relation.target, seed);
+    } else kernels.keyAtRandom(split, relation.source === relation.target && !isUndirected, seed);
     const partEnds = call.copyIn(new Int32Array(bounds.length));
     const dealt = kernels.cutSplit(split, call.copyIn(bounds), bounds.length, partEnds);
     const ends = call.view(Int32Array, partEnds, bounds.length);

@@ -3,8 +3,8 @@ export const faults = [
   {
     name: "a split parts an edge from its reverse",
     file: "assembly/links/split.ts",
-    right: "isWithinType && edge < count",
-    wrong: "!isWithinType && edge < count",
+    right: "mayBeTurned && edge < count",
+    wrong: "!mayBeTurned && edge < count",
     tests: "tests/links/split",
   },
   {
