@@ -3,6 +3,7 @@
 // allowed nodes would, they are listed. Either way the distribution is exact.
 import { CumulativeWeights } from "../core/cumulative";
 import { Random } from "../core/random";
+import { Ranking } from "../core/ranking";
 import { List, list } from "../engine/list";
 import { record } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
@@ -12,7 +13,7 @@ import { Times } from "../graph/times";
 import { Links } from "./links";
 import { NodeWeights } from "./node-weights";
 
-const FEWEST_TRIES: i32 = 16;
+const FIRST_TRIES: i32 = 16;
 /** Listing this many nodes costs about one try. */
 const NODES_PER_TRY: i32 = 64;
 
@@ -34,19 +35,29 @@ class NegativeOptions {
   times: Times;
 }
 
-/** Returns the first negative for which no node is allowed, or NONE. */
+/** Returns a negative for which no node is allowed, or NONE. */
 export function drawNegatives(graph: Graph, links: Links, options: NegativeOptions, seed: f64): i32 {
   const random = Random.seeded(seed);
   const sources = Partners.create(graph, links, options, true);
   const targets = Partners.create(graph, links, options, false);
+  const waiting = list<i32>();
   for (let pair = links.count; pair < links.numPairs; pair++) {
-    const link = links.linkOf(pair);
     const isSource = options.corrupt === Corrupt.Either ? random.below(2) === 1 : options.corrupt === Corrupt.Source;
-    const drawn = (isSource ? sources : targets).draw(random, link);
     links.hasDrawnSource[pair - links.count] = u8(isSource);
-    links.src[pair] = isSource ? drawn : links.src[link];
-    links.dst[pair] = isSource ? links.dst[link] : drawn;
-    if (drawn === NONE) return pair - links.count;
+    if (!(isSource ? sources : targets).fill(random, pair, false)) waiting.push(pair);
+  }
+
+  // Those that a few tries did not settle go by the end that they keep, so that its allowed nodes are listed once.
+  const byKept = Ranking.create();
+  byKept.reset(waiting.length);
+  for (let i = 0; i < waiting.length; i++) {
+    const pair = waiting.data[i];
+    byKept.offer(links.src[pair] === NONE ? links.dst[pair] : links.src[pair], pair);
+  }
+  byKept.sort();
+  for (let i = 0; i < byKept.length; i++) {
+    const pair = <i32>byKept.tieAt(i);
+    if (!(links.src[pair] === NONE ? sources : targets).fill(random, pair, true)) return pair - links.count;
   }
   return NONE;
 }
@@ -86,17 +97,28 @@ class Partners {
     return partners;
   }
 
-  /** An id within the type, or NONE if none is allowed. */
-  draw(random: Random, link: i32): i32 {
+  /** Writes a negative's ends, and returns whether it found one to draw. If not, that end is NONE. */
+  fill(random: Random, pair: i32, mayList: bool): bool {
+    const links = this.links;
+    const link = links.linkOf(pair);
     this.turnTo(link);
+    const drawn = this.draw(random, mayList);
+    links.src[pair] = this.isSource ? drawn : links.src[link];
+    links.dst[pair] = this.isSource ? links.dst[link] : drawn;
+    return drawn !== NONE;
+  }
+
+  /** An id within the type, or NONE. */
+  private draw(random: Random, mayList: bool): i32 {
     const nodes = this.graph.types[this.type];
     const weights = this.weights;
     if (weights.exists && weights.total === 0) return NONE;
     if (!this.isListed) {
-      for (let tries = FEWEST_TRIES + nodes.count / NODES_PER_TRY; tries > 0; tries--) {
+      for (let tries = mayList ? nodes.count / NODES_PER_TRY : FIRST_TRIES; tries > 0; tries--) {
         const id = weights.exists ? weights.draw(random) : random.below(nodes.count);
         if (this.isCandidate(nodes.start + id) && !this.isNeighbor(nodes.start + id)) return id;
       }
+      if (!mayList) return NONE;
       this.listAllowed();
     }
     const allowed = this.allowed;

@@ -200,7 +200,9 @@ class NeighborSampler {
     const state = this.state;
     if (!state.weights.exists && this.options.method !== Method.Labor) return;
     const count = run.end - run.begin;
-    const positions = this.positions.reserve(count);
+    let positions = this.positions.reserve(count + 1);
+    // An order at address 0 would count as absent.
+    if (!positions.from(-run.begin).exists) positions = positions.from(1);
     fillAscending(positions, count, run.begin);
     this.eligibility.movePastGaps(run, positions, count);
     if (state.order.exists) gather(state.order, positions, count, positions);

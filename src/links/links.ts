@@ -13,7 +13,7 @@ import { checkTimeEach } from "../neighbors/time.js";
 
 /** Edges of the graph, or pairs of nodes that need not be edges. */
 export type Links<S extends Shape = Shape> = { relation?: RelationName<S> | undefined } & (
-  | { ids: Ids }
+  | { ids: Ids; src?: undefined; dst?: undefined; times?: undefined }
   | { src: Ids; dst: Ids; times?: Numbers | undefined }
 );
 

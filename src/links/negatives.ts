@@ -59,7 +59,7 @@ export function checkNegatives(
     const hint = suggest(weights, [...type.attributes.keys()]);
     throw badValue(`${prefix}weights`, weights, `${idRange(layout, type).name} has no such node attribute; ${hint}`);
   }
-  return { count, corrupt, weights, filter: checkFlag(given.filter ?? true, `${prefix}filter`) };
+  return { count, corrupt, weights, filter: given.filter === undefined || checkFlag(given.filter, `${prefix}filter`) };
 }
 
 function nodeWeights(type: NodeType, name: string): Index<"NodeWeights"> {
@@ -142,6 +142,7 @@ export function sampleNegatives<S extends Shape>(
 export function sampleNegatives(graph: unknown, links: unknown, options: unknown): Ends {
   const store = storeOf(graph);
   const checked = checkLinks(store.layout, links);
+  if ("times" in checked.columns) throw invalid("links.times would go unused, since only sampleLinks takes them");
   const given = checkOptions(options, "options", [...NEGATIVE_KEYS, "seed"]);
   const negatives = checkNegatives(store.layout, checked.relation, given, "");
   const seed = checkSeed(given.seed);

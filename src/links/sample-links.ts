@@ -91,7 +91,7 @@ function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sam
     given.negatives === undefined
       ? undefined
       : checkNegatives(layout, relation, checkOptions(given.negatives, "negatives", NEGATIVE_KEYS), "negatives.");
-  const hide = checkFlag(given.hide ?? true, "hide");
+  const hide = given.hide === undefined || checkFlag(given.hide, "hide");
   const seed = checkSeed(given.seed);
   const { linkTimes } = expansion;
   if ("src" in columns && linkTimes && !columns.times)

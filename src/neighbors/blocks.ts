@@ -3,7 +3,7 @@ import { checkIdsInPlace } from "../check/arrays.js";
 import { checkInteger, checkList, entriesOf, isRecord } from "../check/values.js";
 import { badValue, invalid } from "../errors.js";
 import type { Edges } from "../graph/export.js";
-import type { ByRelation, ByType, Shape } from "../graph/shape.js";
+import type { ByRelation, ByType, Heterogeneous, Homogeneous, Shape } from "../graph/shape.js";
 import type { NeighborSample } from "./neighbors.js";
 
 /** One layer of a model: messages go from the first `numSrc` of a sample's nodes to the first `numDst`. */
@@ -31,6 +31,10 @@ function sliceEdges(edges: unknown, name: string, first: number, last: number): 
 }
 
 /** A block for each hop, the input layer's first. */
+export function toBlocks(sample: NeighborSample<Homogeneous>): Block<Homogeneous>[];
+export function toBlocks<NodeType extends string, Relation extends string>(
+  sample: NeighborSample<Heterogeneous<NodeType, Relation>>,
+): Block<Heterogeneous<NodeType, Relation>>[];
 export function toBlocks<S extends Shape = Shape>(sample: NeighborSample<S>): Block<S>[];
 export function toBlocks(sample: unknown): unknown[] {
   if (!isRecord(sample) || sample.edgesPerHop === undefined)
@@ -47,7 +51,7 @@ export function toBlocks(sample: unknown): unknown[] {
     each(nodesPerHop, "sample.nodesPerHop", (counts, name) => total(counts, name, numHops + 1));
 
   const anyCounts = isBare ? nodesPerHop : (entriesOf(nodesPerHop ?? null, "sample.nodesPerHop")[0]?.[1] ?? []);
-  const numHops = checkList(anyCounts, "sample.nodesPerHop", Number).length - 1;
+  const numHops = checkList(anyCounts, "sample.nodesPerHop", (count) => count).length - 1;
   return Array.from({ length: numHops }, (_, layer) => {
     const hop = numHops - 1 - layer;
     return {
