@@ -1,7 +1,7 @@
 // Whether calls pay only for what they touch: npm run bench:overheads [-- part of a name ...]
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Graph, type Heterogeneous, type Homogeneous, randomWalk, sampleNeighbors } from "hopkit";
+import { Graph, type Heterogeneous, type Homogeneous, randomWalk, sampleLinks, sampleNeighbors } from "hopkit";
 import { Loader } from "hopkit/loader";
 import { median, random, randomEdges } from "./meters.js";
 
@@ -86,6 +86,44 @@ async function longestStall(): Promise<string> {
   return ms(delays.max / 1e6);
 }
 
+/** Node 0 has a million edges, and node 1 the last 100. */
+function withHub(): Graph<Homogeneous> {
+  const src = new Int32Array(1_000_100).map((_, id) => 2 + id);
+  const attributes = { weight: new Float32Array(src.length).map(random) };
+  return Graph.fromEdges({ src, dst: src.map((_, id) => Number(id >= 1e6)), attributes }, { undirected: true });
+}
+
+function edgeOfHub(): string {
+  const graph = withHub();
+  const fanouts = [10];
+  const calls: Record<string, (node: number, id: number) => unknown> = {
+    excluding: (node, id) => sampleNeighbors(graph, [node], { fanouts, exclude: [id] }),
+    hiding: (_, id) => sampleLinks(graph, { ids: [id] }, { sampler: "neighbors", options: { fanouts }, negatives: {} }),
+    "hiding at its own time": (_, id) =>
+      sampleLinks(graph, { ids: [id] }, { sampler: "neighbors", options: { fanouts, time: { attribute: "weight" } } }),
+  };
+  const compare = ([name, call]: [string, (typeof calls)[string]]): string => {
+    const both = (): number[] => [typical(() => call(0, 500_000), 5001), typical(() => call(1, 1_000_050), 5001)];
+    // The first round warms the compiler up.
+    both();
+    return `${name} ${both().map(ms).join(" against ")}`;
+  };
+  return Object.entries(calls).map(compare).join("; ");
+}
+
+function hubOfEveryRoot(): string {
+  const graph = withHub();
+  const roots = new Int32Array(100).map((_, i) => 2 + i);
+  const pickers = { uniform: {}, weighted: { weights: "weight" }, LABOR: { method: "labor" } } as const;
+  const compare = ([name, picker]: [string, (typeof pickers)[keyof typeof pickers]]): string => {
+    const times = [true, false].map((disjoint) =>
+      typical(() => sampleNeighbors(graph, roots, { fanouts: [10, 10], ...picker, disjoint }), 11),
+    );
+    return `${name} ${times.map(ms).join(" against ")}`;
+  };
+  return Object.entries(pickers).map(compare).join("; ");
+}
+
 const measures: Record<string, () => string | Promise<string>> = {
   "a loader's longest stall, starting weighted node2vec on 10M edges": longestStall,
   "one root at fanouts 0, 0 among 474 relations": () => manyRelations(474),
@@ -94,6 +132,8 @@ const measures: Record<string, () => string | Promise<string>> = {
   "a weighted walk on each of 12 graphs of 4.2 MiB in turn": () => graphsInTurn(12, 4.2),
   "a weighted walk on each of 12 graphs of 3.5 MiB in turn": () => graphsInTurn(12, 3.5),
   "a weighted walk on each of 200 graphs of 0.5 MiB in turn": () => graphsInTurn(200, 0.5),
+  "an edge of a hub of 1M edges, against one of a node of 100": edgeOfHub,
+  "100 roots that reach a hub of 1M edges, disjoint against joint": hubOfEveryRoot,
   "the first idsOf among 5M labels": firstLookUp,
 };
 const words = process.argv.slice(2);

@@ -6,6 +6,8 @@ import {
   randomWalk,
   relabelOneHop,
   sampleHgt,
+  sampleLinks,
+  sampleNegatives,
   sampleNeighbors,
   samplePinSage,
 } from "hopkit";
@@ -34,6 +36,9 @@ export function localCalls({ numNodes, social, shop }: Fixture, numRoots: number
     "sampleNeighbors timed": (seed) => sampleNeighbors(social, roots(seed), { fanouts, time, seed }),
     "sampleNeighbors last": (seed) =>
       sampleNeighbors(shop, { item: roots(seed) }, { fanouts, time, method: "last", seed }),
+    sampleNegatives: (seed) => sampleNegatives(social, { src: roots(seed), dst: roots(seed + 1) }, { seed }),
+    sampleLinks: (seed) =>
+      sampleLinks(social, { ids: roots(seed) }, { sampler: "neighbors", options: { fanouts }, negatives: {}, seed }),
     inducedSubgraph: (seed) => inducedSubgraph(shop, { user: roots(seed), item: roots(seed + 1) }),
     relabelOneHop: (seed) => relabelOneHop(social, roots(seed)),
     randomWalk: (seed) => randomWalk(social, roots(seed), { length: 12, restartProb: 0.1, returnEdgeIds: true, seed }),

@@ -1,18 +1,27 @@
 // Compiled, never run: what a typed user may write, and what must not compile.
 import {
+  type Block,
   Graph,
   gatherFeatures,
   type Heterogeneous,
+  type Homogeneous,
   type Ids,
+  inducedSubgraph,
+  type Links,
+  type NeighborOptions,
+  type NeighborSample,
   type RelationInput,
   randomWalk,
   type Shape,
   type SomeTypes,
   sampleHgt,
+  sampleLinks,
+  sampleNegatives,
   sampleNeighbors,
   splitEdges,
+  toBlocks,
 } from "hopkit";
-import { Loader } from "hopkit/loader";
+import { LinkLoader, Loader } from "hopkit/loader";
 
 const edges = { src: [0], dst: [0] };
 const graph = Graph.fromRelations(
@@ -97,3 +106,87 @@ for await (const batch of fed.epoch(0)) batch.features.nodes.paper.x satisfies F
 for await (const batch of joint.epoch(0)) batch.features;
 // @ts-expect-error
 new Loader(graph, [0], { sampler: "walks", options: { length: 1 }, batchSize: 1, features });
+
+type Papers = typeof graph extends Graph<infer S> ? S : never;
+const fanouts = [1];
+const time = { attribute: "year", until: 1 };
+
+sampleNeighbors(graph, roots, { fanouts, disjoint: true }) satisfies Required<NeighborSample<Papers>>;
+sampleNeighbors(graph, roots, { fanouts, time }).rootOf.author;
+sampleNeighbors(graph, roots, { fanouts, time: { attribute: ["a", "b"], until: new Date(), window: 1 } }).rootOf.author;
+sampleNeighbors(graph, roots, { fanouts, frontier: "all" }).frontier satisfies "all";
+sampleNeighbors(graph, roots, { fanouts, frontier: "all", time }).rootOf.author;
+declare const whole: Required<NeighborSample<Papers>>;
+// @ts-expect-error
+whole.frontier;
+// @ts-expect-error
+sampleNeighbors(graph, roots, { fanouts, time: { ...time, shared: true } }).rootOf.author;
+// @ts-expect-error
+sampleNeighbors(graph, roots, { fanouts, time: { ...time, shared: Math.random() < 0.5 } }).rootOf.author;
+// @ts-expect-error: only links may leave until out
+sampleNeighbors(graph, roots, { fanouts, time: { attribute: "year" } });
+// @ts-expect-error
+sampleNeighbors(graph, roots, { fanouts, time: { attribute: "year", until: 1, stirct: true } });
+// @ts-expect-error
+sampleNeighbors(graph, roots, { fanouts, exclude: { wrote: [0] } });
+// @ts-expect-error
+sampleHgt(graph, roots, { numSamples: [1], exclude: { wrote: [0] } });
+// @ts-expect-error
+inducedSubgraph(graph, roots, { exclude: { wrote: [0] } });
+declare const anyOptions: NeighborOptions<Papers>;
+sampleNeighbors(graph, roots, anyOptions).rootOf?.author;
+const shared = new Loader(graph, roots, {
+  sampler: "neighbors",
+  options: { fanouts, time: { ...time, shared: true } },
+  batchSize: 1,
+});
+// @ts-expect-error
+for await (const { sample } of shared.epoch(0)) sample.rootOf.author;
+
+const [block] = toBlocks(sampleNeighbors(graph, roots, { fanouts, frontier: "all" }));
+block.edges["author:writes:paper"].src satisfies Int32Array;
+// @ts-expect-error
+block.numSrc.papr;
+toBlocks(whole)[0].numDst.paper satisfies number;
+toBlocks(sampleNeighbors(flat, [0], { fanouts }))[0].numDst satisfies number;
+export const layersOf = <S extends Shape>(sample: NeighborSample<S>): Block<S>[] => toBlocks(sample);
+// @ts-expect-error
+toBlocks(subgraph);
+
+const links = { relation: "writes", ids: [0] } satisfies Links<Papers>;
+graph.hasEdges(sampleNegatives(graph, links), "writes") satisfies Uint8Array;
+sampleNegatives(flat, flat.endpoints([0]) satisfies Links<Homogeneous>, { corrupt: "either" });
+// @ts-expect-error
+graph.endpoints([0], "wrote");
+// @ts-expect-error
+graph.hasEdges(edges, "wrote");
+// @ts-expect-error
+sampleNegatives(graph, { relation: "wrote", ids: [0] });
+// @ts-expect-error
+sampleNegatives(graph, { relation: "writes", ids: [0], times: [1] });
+
+const neighbors = { sampler: "neighbors", options: { fanouts } } as const;
+const ownTimes = sampleLinks(graph, links, { sampler: "neighbors", options: { fanouts, time: { attribute: "t" } } });
+toBlocks(ownTimes.sample)[0].numSrc.paper satisfies number;
+ownTimes.sample.rootOf.author;
+sampleLinks(graph, links, { sampler: "hgt", options: { numSamples: [1], time } }).sample.times.author;
+// @ts-expect-error
+sampleLinks(graph, links, neighbors).sample.rootOf.author;
+// @ts-expect-error
+sampleLinks(graph, links, { ...neighbors, negatives: { count: 1, seed: 1 } });
+// @ts-expect-error
+sampleLinks(graph, links, { ...neighbors, hdie: false });
+// @ts-expect-error
+sampleLinks(graph, links, { sampler: "hgt", options: { fanouts } });
+// @ts-expect-error
+sampleLinks(graph, links, { sampler: "neighbors", options: { fanouts: { writes: [1], wrote: [1] } } });
+
+for await (const batch of new LinkLoader(graph, links, { ...neighbors, batchSize: 1, features }).epoch(0)) {
+  batch.pairs.labels satisfies Float32Array;
+  batch.features.nodes.paper.x satisfies Float32Array;
+  toBlocks(batch.sample)[0].numDst.author satisfies number;
+}
+// @ts-expect-error
+new LinkLoader(graph, { relation: "wrote", ids: [0] }, { ...neighbors, batchSize: 1 });
+// @ts-expect-error
+new LinkLoader(graph, links, { ...neighbors, negatives: { count: 1, corupt: "src" }, batchSize: 1 });

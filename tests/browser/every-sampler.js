@@ -40,6 +40,23 @@ export function everySampler(hopkit) {
       { weights: "w", method: "labor" },
       { method: "last", time: { attribute: "w", until: 5 } },
     ].map(neighbors),
+    blocks: hopkit.toBlocks(
+      neighbors({ frontier: "all", exclude: roots, time: { attribute: "w", until: 7, window: 3 } }),
+    ),
+    negatives: hopkit.sampleNegatives(graph, { ids: roots }, { count: 3, corrupt: "either", seed }),
+    links: [{}, { time: { attribute: "w" } }].map((options) =>
+      hopkit.sampleLinks(
+        graph.withAttributes({ nodes: { size: singles.subarray(0, 2000) } }),
+        { ids: roots },
+        {
+          sampler: "neighbors",
+          options: { fanouts: [5, 5], ...options },
+          negatives: { weights: "size" },
+          seed,
+        },
+      ),
+    ),
+    found: [graph.endpoints(roots), graph.hasEdges({ src: roots, dst: roots.toReversed() })],
     induced: hopkit.inducedSubgraph(graph, roots),
     relabel: hopkit.relabelOneHop(graph, roots),
     walks: [{}, { weights: "w", p: 0.5, q: 50, stopProb: 0.02 }].map((options) =>

@@ -1,5 +1,6 @@
 import type { Case } from "../case.js";
 import { graphCases } from "./graph.js";
+import { linkCases } from "./links.js";
 import { loaderCases } from "./loader.js";
 import { pointCases } from "./points.js";
 import { subgraphCases } from "./subgraphs.js";
@@ -7,6 +8,7 @@ import { walkCases } from "./walks.js";
 
 export const cases: Readonly<Record<string, Case>> = {
   ...subgraphCases,
+  ...linkCases,
   ...walkCases,
   ...pointCases,
   ...graphCases,

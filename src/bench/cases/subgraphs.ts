@@ -1,4 +1,11 @@
-import { type Homogeneous, type NeighborOptions, relabelOneHop, sampleHgt, sampleNeighbors } from "../../index.js";
+import {
+  type Homogeneous,
+  type NeighborOptions,
+  relabelOneHop,
+  sampleHgt,
+  sampleNeighbors,
+  toBlocks,
+} from "../../index.js";
 import { type Case, countEdges } from "../case.js";
 import { rootBatches } from "../inputs.js";
 
@@ -39,6 +46,18 @@ export const subgraphCases: Record<string, Case> = {
       const graph = inputs.academic();
       const roots = rootBatches(graph.numNodes("paper"), 1024);
       return (seed) => countEdges(sampleNeighbors(graph, { paper: roots(seed) }, { fanouts: [10, 10], seed }));
+    },
+  },
+  blocks: {
+    unit: "edges",
+    prepare(inputs) {
+      const graph = inputs.social();
+      const roots = rootBatches(graph.numNodes(), 1024);
+      return (seed) =>
+        toBlocks(sampleNeighbors(graph, roots(seed), { fanouts: [15, 10, 5], frontier: "all", seed })).reduce(
+          (sum, block) => sum + countEdges(block),
+          0,
+        );
     },
   },
   relabel: {

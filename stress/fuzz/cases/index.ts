@@ -2,12 +2,16 @@ import assert from "node:assert/strict";
 import { release } from "../builds.js";
 import type { GraphCase, PlainCase } from "../case.js";
 import { gatherRows, permutation, shuffle, toEdgeIndex } from "./arrays.js";
+import { toBlocks } from "./blocks.js";
 import { coarsen, matchNeighbors } from "./coarsen.js";
 import { fromBytes, fromCsc, fromEdges, fromRelations } from "./constructors.js";
+import { endpoints, hasEdges } from "./find-edges.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
+import { linkLoader, sampleLinks } from "./links.js";
 import { loader } from "./loader.js";
 import { METHODS } from "./methods.js";
+import { sampleNegatives } from "./negatives.js";
 import { sampleNeighbors } from "./neighbors.js";
 import { fromNodeLink } from "./node-link.js";
 import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
@@ -36,6 +40,7 @@ export const PLAIN_CASES: PlainCase[] = [
 /** Those with the most options are listed more than once, to be called more often. */
 export const GRAPH_CASES: GraphCase[] = [
   ...[sampleHgt, sampleHgt, sampleNeighbors, sampleNeighbors, sampleNeighbors, inducedSubgraph, relabelOneHop],
+  ...[sampleLinks, sampleLinks, sampleNegatives, linkLoader, toBlocks, endpoints, hasEdges],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
   ...[...METHODS, fromBytes, loadGraph, saveGraph],
 ];

@@ -5,6 +5,7 @@ import type { GraphCase } from "../case.js";
 import type { Dice } from "../dice.js";
 import { idsOf, isPlainRecord, type Numbers } from "../inputs/arrays.js";
 import { drawKeyed, drawTargets, type Specimen } from "../inputs/specimen.js";
+import { secondsOf } from "../oracle/eligibility.js";
 import { assertWithin, type Keyed, listFor, type Model } from "../oracle/model.js";
 import { drawHgtOptions, sampleHgt } from "./hgt.js";
 import { drawNeighborCall, sampleNeighbors } from "./neighbors.js";
@@ -12,7 +13,7 @@ import { samplePinSage } from "./pinsage.js";
 import { randomWalk } from "./walks.js";
 
 type Sampler = LoaderOptions["sampler"];
-type Options = Omit<LoaderOptions, "options"> & { options: { time?: { until?: number | Keyed<Numbers> } } };
+type Options = Omit<LoaderOptions, "options"> & { options: { time?: { until?: number | Date | Keyed<Numbers> } } };
 
 const SAMPLERS: Record<Sampler, GraphCase> = {
   hgt: sampleHgt,
@@ -42,6 +43,23 @@ function slice(lists: Keyed<Numbers>, positions: Int32Array): Keyed<number[]> {
   return Object.fromEntries(Object.entries(lists).map(([type, list]) => [type, pick(list)]));
 }
 
+/** Nothing stops a costly call on a worker, and dozens of workers would swamp the machine. */
+export function hasWorkers(options: unknown): boolean {
+  const workers = isPlainRecord(options) ? options.workers : 0;
+  return Number.isInteger(workers) && (workers as number) > 0 && (workers as number) <= 256;
+}
+
+export async function runEpoch(made: Loader, epoch: number): Promise<Batch<unknown>[]> {
+  try {
+    const batches: Batch<unknown>[] = [];
+    for await (const batch of made.epoch(epoch)) batches.push(batch);
+    assert.equal(batches.length, made.length);
+    return batches;
+  } finally {
+    await made.close();
+  }
+}
+
 export const loader: GraphCase<[Specimen, Keyed<Ids>, Options, epoch: number], Batch<unknown>[]> = {
   name: "Loader",
   alsoCovers: ["Loader#epoch", "Loader#close"],
@@ -59,22 +77,9 @@ export const loader: GraphCase<[Specimen, Keyed<Ids>, Options, epoch: number], B
     };
     return [graph, roots, settings, dice.pick([0, 1, Number.MAX_SAFE_INTEGER])];
   },
-  // Nothing stops a costly call on a worker, and dozens of workers would swamp the machine.
-  mayBeMade([, , options]) {
-    const workers = isPlainRecord(options) ? options.workers : 0;
-    return !(Number.isInteger(workers) && (workers as number) > 0 && (workers as number) <= 256);
-  },
-  async call({ exports }, [graph, roots, options, epoch]) {
-    const made: Loader = Reflect.construct(exports.Loader, [graph, roots, options]);
-    try {
-      const batches: Batch<unknown>[] = [];
-      for await (const batch of made.epoch(epoch)) batches.push(batch);
-      assert.equal(batches.length, made.length);
-      return batches;
-    } finally {
-      await made.close();
-    }
-  },
+  mayBeMade: ([, , options]) => !hasWorkers(options),
+  call: ({ exports }, [graph, roots, options, epoch]) =>
+    runEpoch(Reflect.construct(exports.Loader, [graph, roots, options]), epoch),
   verify(batches, [graph, roots, { sampler, options, batchSize, shuffle, dropLast, shard }]) {
     const numRoots = countRoots(graph.model, roots);
     const share = (dropLast ? Math.floor : Math.ceil)(numRoots / batchSize) / (shard?.count ?? 1);
@@ -87,7 +92,8 @@ export const loader: GraphCase<[Specimen, Keyed<Ids>, Options, epoch: number], B
       assert.equal(positions.length, Math.min(batchSize, numRoots - index * batchSize));
       assert(shuffle || positions.every((position, i) => position === index * batchSize + i));
       const { time } = options;
-      const sliced = typeof time?.until === "object" ? { time: { ...time, until: slice(time.until, positions) } } : {};
+      const until = secondsOf(time?.until);
+      const sliced = typeof until === "object" ? { time: { ...time, until: slice(until, positions) } } : {};
       SAMPLERS[sampler].verify(sample, [graph, slice(roots, positions), { ...options, ...sliced }]);
     }
   },

@@ -3,21 +3,36 @@ import type { Ids, NeighborSample } from "hopkit";
 import type { GraphCase } from "../case.js";
 import { type Dice, times } from "../dice.js";
 import { drawUntil, type Numbers, offsetsOf } from "../inputs/arrays.js";
-import { drawKeyed, drawNodes, drawWeightsName, MOST_SAMPLED, type Specimen } from "../inputs/specimen.js";
+import { drawExclude, drawKeyed, drawNodes, drawWeightsName, MOST_SAMPLED, type Specimen } from "../inputs/specimen.js";
+import { edgeTime, secondsOf, type TimeNames, withoutExcluded } from "../oracle/eligibility.js";
 import { type Edge, type Keyed, listFor, type Model, type Relation, weigher } from "../oracle/model.js";
 import { readEdges, readHopCounts, readRows, type SampledEdge } from "../oracle/subgraph.js";
 
-interface Options {
+interface Time {
+  attribute: TimeNames;
+  until?: number | Date | Keyed<Numbers>;
+  strict?: boolean | undefined;
+  window?: number | undefined;
+  shared?: boolean | undefined;
+}
+
+export interface NeighborOptions {
   fanouts: Keyed<readonly number[]>;
   method?: "uniform" | "labor" | "last" | undefined;
   replace?: boolean | undefined;
   weights?: string | undefined;
   disjoint?: boolean | undefined;
-  time?: { attribute: string; until: number | Keyed<Numbers> } | undefined;
+  frontier?: "new" | "all" | undefined;
+  time?: Time | undefined;
+  exclude?: Keyed<Ids> | undefined;
   seed?: number | undefined;
 }
 
-export function drawNeighborCall(dice: Dice, graph: Specimen, rootTypes = graph.model.types): [Keyed<Ids>, Options] {
+export function drawNeighborCall(
+  dice: Dice,
+  graph: Specimen,
+  rootTypes = graph.model.types,
+): [Keyed<Ids>, NeighborOptions] {
   const { model } = graph;
   const attributes = [model, ...model.types].flatMap((owner) => [...owner.attributes.keys()]);
   const attribute = dice.maybe(() => dice.pick(attributes), 0.4);
@@ -33,20 +48,29 @@ export function drawNeighborCall(dice: Dice, graph: Specimen, rootTypes = graph.
   const perRoot = disjoint || attribute !== undefined ? model.numEdges * (replace ? mostFanout : 1) : graph.mostInEdges;
   const roots = drawKeyed(dice, model, rootTypes, (type) => drawNodes(dice, type, MOST_SAMPLED / Math.max(1, perRoot)));
   const bulk = dice.bulk();
-  const lists = model.types.map((type) => [type.name, listFor(model, roots, type).map(() => drawUntil(bulk))] as const);
-  const until = dice.chance() ? drawUntil(dice) : model.heterogeneous ? Object.fromEntries(lists) : lists[0][1];
+  const window = dice.maybe(() => dice.pick([2, 0, 4.5, 1e300]), 0.4);
+  const drawEnd = (from: Dice): number => (window === undefined ? drawUntil(from) : from.between(-5, 5));
+  const lists = model.types.map((type) => [type.name, listFor(model, roots, type).map(() => drawEnd(bulk))] as const);
+  const byRoot = model.heterogeneous ? Object.fromEntries(lists) : lists[0][1];
+  const until = dice.pick([drawEnd(dice), byRoot, byRoot, new Date(2000)]);
+  const limits = { until, window, strict: dice.chance(), shared: until !== byRoot && !disjoint && dice.chance() };
   const options = {
     fanouts: dice.chance() ? drawKeyed(dice.bulk(), model, model.relations, fanouts) : fanouts(),
     ...{ method, replace, disjoint },
     weights: method === "last" ? undefined : drawWeightsName(dice, model),
-    time: attribute === undefined ? undefined : { attribute, until },
+    frontier: dice.pick([undefined, "new", "all"] as const),
+    time:
+      attribute === undefined
+        ? undefined
+        : { attribute: dice.chance() ? [attribute, dice.pick(attributes)] : attribute, ...limits },
+    exclude: drawExclude(dice, model),
   };
   return [roots, options];
 }
 
-function timeOf({ attributes, source }: Relation, attribute: string, { at, src }: Edge): number {
-  const time = attributes.get(attribute)?.[at] ?? Number.NaN;
-  return Number.isNaN(time) ? (source.attributes.get(attribute)?.[src] ?? Number.NaN) : time;
+function isInTime(time: number, until: number, { strict, window = Number.POSITIVE_INFINITY }: Time): boolean {
+  const isOld = Number.isFinite(window) && time <= until - window;
+  return !(isOld || time > until || (strict && time === until));
 }
 
 /** Checks one node's picks in one relation, each written "source node,edge id". */
@@ -54,11 +78,14 @@ function assertPicks(
   picks: string[],
   { model, relation, node }: { model: Model; relation: Relation; node: number },
   { fanout, until }: { fanout: number; until: number },
-  { method, replace, weights, time }: Options,
+  { method, replace, weights, time }: NeighborOptions,
 ): void {
   const weightOf = weigher(model, relation, weights);
-  const when = (edge: Edge): number => (time ? timeOf(relation, time.attribute, edge) : Number.NaN);
-  let eligible = fanout === 0 ? [] : relation.into[node].filter((edge) => weightOf(edge) > 0 && !(when(edge) > until));
+  const when = (edge: Edge): number => edgeTime(relation, time?.attribute, edge);
+  let eligible =
+    fanout === 0
+      ? []
+      : relation.into[node].filter((edge) => weightOf(edge) > 0 && (!time || isInTime(when(edge), until, time)));
   const repeats = replace && fanout >= 0;
   const available = repeats && eligible.length > 0 ? fanout : eligible.length;
   assert.equal(picks.length, fanout < 0 ? available : Math.min(fanout + 0, available));
@@ -76,49 +103,57 @@ function assertPicks(
   }
 }
 
-export const sampleNeighbors: GraphCase<[Specimen, Keyed<Ids>, Options], NeighborSample> = {
+export const sampleNeighbors: GraphCase<[Specimen, Keyed<Ids>, NeighborOptions], NeighborSample> = {
   name: "sampleNeighbors",
   generate(dice, graph) {
     const [roots, options] = drawNeighborCall(dice, graph);
     return [graph, roots, { ...options, seed: dice.seed() }];
   },
-  verify(sample, [{ model }, roots, options]) {
-    const { numHops, counts } = readHopCounts(model, options.fanouts, model.relations);
-    const rowsOf = readRows(model, sample, roots, numHops);
-    assert.equal(sample.rootOf !== undefined, Boolean(options.disjoint || options.time));
-    const rootNumbers = model.types.map(rowsOf).flatMap(({ rootOf, hopStarts }) => rootOf.slice(0, hopStarts[1]));
-    if (sample.rootOf) assert.deepEqual(rootNumbers, [...rootNumbers.keys()]);
-    const { until = Number.POSITIVE_INFINITY } = options.time ?? {};
-    const untils =
-      typeof until === "number"
-        ? rootNumbers.map(() => until)
-        : model.types.flatMap((type) => listFor(model, until, type));
+  verify: (sample, [{ model }, roots, options]) => assertNeighborSample(model, sample, roots, options),
+};
 
-    const reached = new Map(model.types.map((type) => [type, new Set<number>()]));
-    for (const [index, relation] of model.relations.entries()) {
-      const [sources, targets] = [rowsOf(relation.source), rowsOf(relation.target)];
-      const edges: SampledEdge[] = readEdges(model, sample, relation);
-      const edgeStarts = offsetsOf(listFor(model, sample.edgesPerHop, relation));
-      assert.deepEqual([edgeStarts.length, edgeStarts.at(-1)], [numHops + 1, edges.length]);
-      for (let hop = 0; hop < numHops; hop++) {
-        const first = targets.hopStarts[hop];
-        const picksOf = times(targets.hopStarts[hop + 1] - first, (): string[] => []);
-        for (const [sourceRow, targetRow, id] of edges.slice(edgeStarts[hop], edgeStarts[hop + 1])) {
-          assert(picksOf[targetRow - first], "a hop should expand only the nodes that are new");
-          assert.equal(sourceRow, sources.rowOf(sources.nodes[sourceRow], targets.rootOf[targetRow]));
-          assert(sourceRow < sources.hopStarts[hop + 2], "a source should join by the hop that picks it");
-          if (sourceRow >= sources.hopStarts[hop + 1]) reached.get(relation.source)?.add(sourceRow);
-          picksOf[targetRow - first].push(`${sources.nodes[sourceRow]},${id}`);
-        }
-        for (const [i, picks] of picksOf.entries()) {
-          const limits = { fanout: counts[index][hop], until: untils[targets.rootOf[first + i]] };
-          assertPicks(picks, { model, relation, node: targets.nodes[first + i] }, limits, options);
-        }
+export function assertNeighborSample(
+  whole: Model,
+  sample: NeighborSample,
+  roots: Keyed<Ids>,
+  options: NeighborOptions,
+): void {
+  const model = withoutExcluded(whole, options.exclude);
+  const { numHops, counts } = readHopCounts(model, options.fanouts, model.relations);
+  const rowsOf = readRows(model, sample, roots, numHops);
+  assert.equal(sample.rootOf !== undefined, Boolean(options.disjoint || (options.time && !options.time.shared)));
+  const rootNumbers = model.types.map(rowsOf).flatMap(({ rootOf, hopStarts }) => rootOf.slice(0, hopStarts[1]));
+  if (sample.rootOf) assert.deepEqual(rootNumbers, [...rootNumbers.keys()]);
+  const until = secondsOf(options.time?.until) ?? Number.POSITIVE_INFINITY;
+  const untils =
+    typeof until === "number"
+      ? rootNumbers.map(() => until)
+      : model.types.flatMap((type) => listFor(model, until, type));
+
+  const reached = new Map(model.types.map((type) => [type, new Set<number>()]));
+  for (const [index, relation] of model.relations.entries()) {
+    const [sources, targets] = [rowsOf(relation.source), rowsOf(relation.target)];
+    const edges: SampledEdge[] = readEdges(model, sample, relation);
+    const edgeStarts = offsetsOf(listFor(model, sample.edgesPerHop, relation));
+    assert.deepEqual([edgeStarts.length, edgeStarts.at(-1)], [numHops + 1, edges.length]);
+    for (let hop = 0; hop < numHops; hop++) {
+      const first = options.frontier === "all" ? 0 : targets.hopStarts[hop];
+      const picksOf = times(targets.hopStarts[hop + 1] - first, (): string[] => []);
+      for (const [sourceRow, targetRow, id] of edges.slice(edgeStarts[hop], edgeStarts[hop + 1])) {
+        assert(picksOf[targetRow - first], "a hop should expand only its frontier");
+        assert.equal(sourceRow, sources.rowOf(sources.nodes[sourceRow], targets.rootOf[targetRow]));
+        assert(sourceRow < sources.hopStarts[hop + 2], "a source should join by the hop that picks it");
+        if (sourceRow >= sources.hopStarts[hop + 1]) reached.get(relation.source)?.add(sourceRow);
+        picksOf[targetRow - first].push(`${sources.nodes[sourceRow]},${id}`);
+      }
+      for (const [i, picks] of picksOf.entries()) {
+        const limits = { fanout: counts[index][hop], until: untils[targets.rootOf[first + i]] };
+        assertPicks(picks, { model, relation, node: targets.nodes[first + i] }, limits, options);
       }
     }
-    for (const [type, rows] of reached) {
-      const { nodes, hopStarts } = rowsOf(type);
-      assert.equal(rows.size, nodes.length - hopStarts[1], "every node but a root should be the source of a pick");
-    }
-  },
-};
+  }
+  for (const [type, rows] of reached) {
+    const { nodes, hopStarts } = rowsOf(type);
+    assert.equal(rows.size, nodes.length - hopStarts[1], "every node but a root should be the source of a pick");
+  }
+}

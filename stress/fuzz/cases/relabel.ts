@@ -3,18 +3,24 @@ import assert from "node:assert/strict";
 import type { Ids, Relabelled, RelabelOptions, Subgraph } from "hopkit";
 import type { GraphCase } from "../case.js";
 import { drawTypedArray, idsOf, offsetsOf, typedArrayOf } from "../inputs/arrays.js";
-import { drawKeyed, drawName, drawTargets, type Specimen } from "../inputs/specimen.js";
+import { drawExclude, drawKeyed, drawName, drawTargets, type Specimen } from "../inputs/specimen.js";
+import { withoutExcluded } from "../oracle/eligibility.js";
 import { type Keyed, relationNamed } from "../oracle/model.js";
 import { assertInduced, readRows } from "../oracle/subgraph.js";
 import { hasFewIds } from "./methods.js";
 
-export const inducedSubgraph: GraphCase<[Specimen, Keyed<Ids>], Subgraph> = {
+export const inducedSubgraph: GraphCase<
+  [Specimen, Keyed<Ids>, { exclude?: Keyed<Ids> | undefined } | undefined],
+  Subgraph
+> = {
   name: "inducedSubgraph",
   generate: (dice, graph) => [
     graph,
     drawKeyed(dice, graph.model, graph.model.types, (type) => drawTargets(dice, graph, type)),
+    dice.maybe(() => ({ exclude: drawExclude(dice, graph.model) }), 0.8),
   ],
-  verify: (sample, [{ model }, nodes]) => assertInduced(model, sample, readRows(model, sample, nodes, 0)),
+  verify: (sample, [{ model }, nodes, options]) =>
+    assertInduced(withoutExcluded(model, options?.exclude), sample, readRows(model, sample, nodes, 0)),
 };
 
 export const relabelOneHop: GraphCase<[Specimen, Ids, RelabelOptions | undefined], Relabelled> = {

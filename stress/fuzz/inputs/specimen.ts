@@ -2,8 +2,8 @@
 import { inspect } from "node:util";
 import type { Graph, Ids } from "hopkit";
 import { type Build, PerBuild, release } from "../builds.js";
-import type { Dice } from "../dice.js";
-import type { Keyed, Model, NodeType, Relation } from "../oracle/model.js";
+import { type Dice, times } from "../dice.js";
+import type { Edge, Keyed, Model, NodeType, Relation } from "../oracle/model.js";
 import { readSaved } from "../oracle/read-saved.js";
 import { drawIds, dressIds, largest } from "./arrays.js";
 import { drawFromCsc, drawFromEdges, drawFromRelations, type Scale } from "./graphs.js";
@@ -87,4 +87,20 @@ export function drawWeightsName(dice: Dice, { attributes, relations }: Model): s
       return !values || edges.every(({ at }) => values[at] >= 0 && Number.isFinite(values[at]));
     });
   return dice.maybe(() => dice.pick([...attributes.keys()].filter(isFit)));
+}
+
+/** Edges may repeat. */
+export function drawEdges(dice: Dice, { edges }: Relation, most: number): Edge[] {
+  const bulk = dice.bulk();
+  return times(edges.length > 0 ? dice.size(most) : 0, () => bulk.pick(edges));
+}
+
+/** The ids of some edges, and now and then ids that no edge has. */
+export function drawExclude(dice: Dice, model: Model): Keyed<Ids> | undefined {
+  const bulk = dice.bulk();
+  const draw = (relation: Relation): Ids => {
+    const ids = drawEdges(bulk, relation, 300).map(({ id }) => (bulk.chance(0.1) ? bulk.below(relation.idLimit) : id));
+    return dressIds(bulk, ids);
+  };
+  return dice.maybe(() => drawKeyed(bulk, model, model.relations, draw));
 }
