@@ -1,5 +1,6 @@
 import type { Case } from "../case.js";
 import { graphCases } from "./graph.js";
+import { linkCases } from "./links.js";
 import { loaderCases } from "./loader.js";
 import { pointCases } from "./points.js";
 import { relevanceCases } from "./relevance.js";
@@ -8,6 +9,7 @@ import { walkCases } from "./walks.js";
 
 export const cases: Readonly<Record<string, Case>> = {
   ...subgraphCases,
+  ...linkCases,
   ...walkCases,
   ...relevanceCases,
   ...pointCases,
