@@ -1,9 +1,9 @@
 // The edges that a command treats as absent.
 import { Option } from "commander";
 import { show } from "../errors.js";
-import { storeOf } from "../graph/graph.js";
 import type { Layout, Relation } from "../graph/layout.js";
 import { byRelation, findRelation } from "../graph/names.js";
+import { storeOf } from "../graph/reader.js";
 import type { Graph } from "../index.js";
 import { checkExclude } from "../subgraphs/exclude.js";
 import { type Keyed, parseKeyed, parseNumbers, usageError } from "./flags.js";

@@ -1,8 +1,8 @@
 // Chooses the links that a command predicts: a relation's own edges, or the pairs in a file.
 import { show } from "../errors.js";
-import { storeOf } from "../graph/graph.js";
 import type { Relation } from "../graph/layout.js";
 import { findRelation } from "../graph/names.js";
+import { storeOf } from "../graph/reader.js";
 import { type FloatArray, type Graph, gatherRows, HopkitError, type Links } from "../index.js";
 import { findColumn } from "../io/graph/pick-columns.js";
 import { type ReadRelationsOptions, readGraph } from "../io/graph/read-graph.js";

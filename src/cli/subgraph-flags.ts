@@ -1,7 +1,7 @@
 // The flags of the two subgraph samplers, which `hgt`, `neighbors` and `links` share.
 import { type Command, Option } from "commander";
-import { storeOf } from "../graph/graph.js";
 import { nodeAttributeNames } from "../graph/names.js";
+import { storeOf } from "../graph/reader.js";
 import type { Graph, HgtOptions, NeighborOptions } from "../index.js";
 import { type EdgeIds, type ExcludeFlags, excludeOptions } from "./exclude.js";
 import { type Keyed, parseKeyed, parseNames, parseNumber, parseNumbers, unkey, usageError } from "./flags.js";

@@ -63,11 +63,6 @@ type Directed<Relations> = {
 type AllRelations<Relations, AddReverse> =
   (keyof Relations & string) | (AddReverse extends true ? Reversed<Directed<Relations>> : never);
 
-/** @internal */
-export function graphOf(store: Store): Graph {
-  return Reflect.construct(Graph, [store]);
-}
-
 /** An immutable graph with typed nodes and edges, stored by columns of in-edges. */
 export class Graph<S extends Shape = Shape> extends GraphReader<S> {
   private constructor(store: unknown) {

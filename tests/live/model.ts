@@ -86,7 +86,9 @@ export class Model {
       const w = this.edges["user:rates:item"].map((edge) => edge.reverseWeight ?? edge.w);
       graph = graph.withAttributes({ edges: { rev_rates: { w } } });
     }
-    return graph.withoutEdges(mapValues(this.edges, (edges) => range(edges.length).filter((id) => edges[id].isRemoved)));
+    return graph.withoutEdges(
+      mapValues(this.edges, (edges) => range(edges.length).filter((id) => edges[id].isRemoved)),
+    );
   }
 }
 

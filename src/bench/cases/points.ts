@@ -1,4 +1,11 @@
-import { farthestPointSample, gatherRows, nearestEdges, nearestPoints, sampleSurface, voxelSample } from "../../index.js";
+import {
+  farthestPointSample,
+  gatherRows,
+  nearestEdges,
+  nearestPoints,
+  sampleSurface,
+  voxelSample,
+} from "../../index.js";
 import type { Case } from "../case.js";
 import { normal, seededRandom } from "../random.js";
 
