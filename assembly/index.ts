@@ -56,7 +56,7 @@ export { sampleNeighbors } from "./neighbors/hops";
 export { rankParallelEdges, rankStretch, refreshParallelRanks } from "./neighbors/parallel-ranks";
 export * from "./points/exports";
 export { sampleSurface } from "./points/surface";
-export { addToVoxels, averageVoxels, createVoxelGrid, measureInVoxels } from "./points/voxels";
+export { addToVoxels, averageVoxels, createVoxelGrid, measureInVoxels, narrowVoxelMeans } from "./points/voxels";
 export { descend } from "./relevance/gradient";
 export { createModel, readVectors } from "./relevance/model";
 export { personalizedPageRank } from "./relevance/pagerank";

@@ -222,7 +222,8 @@ function roughKeyOf(key: f64): i32 {
   return <i32>(reinterpret<i64>(key) >> 32);
 }
 
-function countSmaller(keys: Ids, length: i32, ranks: Ids): void {
+/** Each key's rank. It reads and writes whole lines. */
+export function countSmaller(keys: Ids, length: i32, ranks: Ids): void {
   for (let i = 0; i < length; i += 16) {
     const at = keys.address(i);
     const a = v128.load(at);

@@ -5,7 +5,8 @@ import { Candidates } from "./candidates";
 import { BUCKET, Cloud, FANOUT, FEWEST_SCANS_TO_SORT, MOST_SORTED_DIMENSIONS, NO_ROW } from "./cloud";
 import { newSearch, pointsOfBucket, Search, sketchedWithin } from "./search";
 import { Sketch, TILE } from "./sketch";
-import { squaredGap } from "./vectors";
+import { answerInLanes, MOST_IN_LANES } from "./three-nearest";
+import { isFinitePoint, squaredGap } from "./vectors";
 import { newVicinity, Vicinity } from "./vicinity";
 
 /** Covers the rounding in a guess. */
@@ -77,6 +78,8 @@ export class NearestPoints<T extends number> {
     const dim = cloud.dim;
     const splats = cloud.query;
     const rootBox = cloud.boxAt(max(cloud.numLevels - 1, 0), 0, 0).address(0);
+    const fitsLanes =
+      dim === 3 && k <= MOST_IN_LANES && k === options.k && !options.isSelfQuery && !chunk.offsets.exists;
     let lastDistance = Infinity;
     for (let i = 0; i < count; i++) {
       const query = queries.from(i * dim);
@@ -105,15 +108,31 @@ export class NearestPoints<T extends number> {
         continue;
       }
       found.length = 0;
-      if (isSearched) this.find(k, lastDistance, sqrt<f64>(v128.extract_lane<T>(step, 0)));
+      const wasNear = isSearched && this.find(k, lastDistance, sqrt<f64>(v128.extract_lane<T>(step, 0)));
       lastDistance = isSearched && found.length === k && !options.byIndex ? sqrt<f64>(found.keyAt(k - 1)) : Infinity;
       this.write(chunk, i, options.isSelfQuery ? firstQuery + i : NO_ROW);
+      if (sizeof<T>() === 4 && wasNear && fitsLanes) {
+        const distances = changetype<Slice<f32>>(chunk.distances).from((i + 1) * k);
+        const numAnswered = answerInLanes(
+          changetype<Vicinity<f32>>(this.vicinity),
+          changetype<Slice<f32>>(query.from(dim)),
+          count - i - 1,
+          k,
+          <f32>this.reach,
+          this.firstRow,
+          chunk.rows.from((i + 1) * k),
+          distances,
+        );
+        i += numAnswered;
+        lastDistance = distances[numAnswered * k - 1];
+        cloud.setQuery(queries.from(i * dim), 1);
+      }
     }
     return NO_ROW;
   }
 
-  /** The last query was `stepLength` away, and had k points within `lastDistance`. */
-  private find(k: i32, lastDistance: f64, stepLength: f64): void {
+  /** The last query was `stepLength` away, and had k points within `lastDistance`. Returns whether the vicinity served. */
+  private find(k: i32, lastDistance: f64, stepLength: f64): bool {
     const search = this.search;
     const cloud = search.cloud;
     const vicinity = this.vicinity;
@@ -128,11 +147,12 @@ export class NearestPoints<T extends number> {
     const hasGuess = guess < this.reach;
     const limit = <T>(hasGuess ? guess : this.reach);
     const mayBeNear = isTight && cloud.dim <= MOST_SORTED_DIMENSIONS;
-    if (mayBeNear && (vicinity.covers(cloud, distance) || vicinity.follow(search, k, distance, stepLength))) {
-      search.runIn(vicinity.points, k, limit);
-    } else search.run(k, limit, isTight);
+    const isNear = mayBeNear && (vicinity.covers(cloud, distance) || vicinity.follow(search, k, distance, stepLength));
+    if (isNear) search.runIn(vicinity.points, k, limit);
+    else search.run(k, limit, isTight);
     if (hasGuess && search.found.length < k) search.run(k, <T>this.reach, false);
     search.found.finish();
+    return isNear;
   }
 
   @inline private get countsWholeCloud(): bool {
@@ -173,11 +193,6 @@ export class NearestPoints<T extends number> {
       distances[length] = repeatsFirst ? distances[0] : <T>Infinity;
     }
   }
-}
-
-function isFinitePoint<T extends number>(point: Slice<T>, dim: i32): bool {
-  for (let d = 0; d < dim; d++) if (!isFinite<T>(point[d])) return false;
-  return true;
 }
 
 /** A squared distance that the k points nearest in the sketch are likely to be within. */

@@ -91,3 +91,8 @@ export function greatest<T extends number>(values: Slice<T>, count: i32): v128 {
   }
   return spreadMax<T>(most);
 }
+
+export function isFinitePoint<T extends number>(point: Slice<T>, dim: i32): bool {
+  for (let d = 0; d < dim; d++) if (!isFinite<T>(point[d])) return false;
+  return true;
+}

@@ -1,6 +1,7 @@
 // When queries are much denser than the points, as in interpolating back to a whole scan, long runs of them have the
 // same few points near. Those are copied to one bucket, and a query whose ball lies among them skips the tree.
-import { record, Slice, uninitialized } from "../engine/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
+import { countSmaller } from "./candidates";
 import { BUCKET, Cloud, newCloud } from "./cloud";
 import { Search } from "./search";
 
@@ -10,13 +11,14 @@ const EXPECTED_POINTS: f64 = 28;
 const FEWEST_QUERIES: f64 = 12;
 /** Covers the rounding in distances, so long as their squares are far from underflow. */
 const MARGIN: f64 = 0.999;
-const SMALLEST_RADIUS: f64 = 1e-15;
+export const SMALLEST_RADIUS: f64 = 1e-15;
 
 @unmanaged
 export class Vicinity<T extends number> {
   /** `points` has all that are nearer than this to `centre`. Zero if there are none. */
   radius: f64;
   centre: Slice<T>;
+  /** In order of row. */
   points: Cloud<T>;
 
   /** Whether it has every point within `distance` of the query. */
@@ -41,7 +43,11 @@ export class Vicinity<T extends number> {
     this.radius = MARGIN * sqrt<f64>(min<f64>(reach, f32.MAX_VALUE));
     points.count = found.length;
     points.query = cloud.query;
-    for (let i = 0; i < found.length; i++) points.rows[i] = <i32>found.tieAt(i);
+    const rows = changetype<Ids>(points.distances);
+    const ranks = rows.from(BUCKET);
+    for (let i = 0; i < found.length; i++) rows[i] = <i32>found.tieAt(i);
+    countSmaller(rows, found.length, ranks);
+    for (let i = 0; i < found.length; i++) points.rows[ranks[i]] = rows[i];
     for (let d = 0; d < cloud.dim; d++) {
       const from = cloud.coordinates.from(d * cloud.dimStride);
       const to = points.coordinates.from(d * points.dimStride);

@@ -1,8 +1,10 @@
 // Voxel grid sampling, as in Thomas et al., "KPConv" (2019). Only cells that hold a point exist, in a hash table.
 // Rows arrive in chunks of float64, twice: to be summed, and then to be measured against their cell's mean.
+import { discard } from "../core/staging";
 import { release } from "../engine/host";
 import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
 import { NO_ROW } from "./cloud";
+import { isFinitePoint } from "./vectors";
 
 /** Past this, float64 cannot tell a cell from the next. */
 const LARGEST_CELL_NUMBER: f64 = 9007199254740991;
@@ -32,7 +34,7 @@ export class VoxelGrid {
   nearestRows: Ids;
   nearestDistances: Slice<i64>;
 
-  /** A chunk's corners, before their cells are known. */
+  /** A chunk's corners, in rows of `stride`, before their cells are known. */
   chunkCorners: Slice<i64>;
 
   /** The slot of the cell with this corner, or else the empty one where it belongs. */
@@ -44,7 +46,8 @@ export class VoxelGrid {
       if (<u32>(slots[slot] >> 32) !== hash) continue;
       const other = this.corners.from((<i32>slots[slot] - 1) * dim);
       let difference: i64 = 0;
-      for (let d = 0; d < dim; d++) difference |= other[d] ^ corner[d];
+      if (dim === 3) difference = (other[0] ^ corner[0]) | (other[1] ^ corner[1]) | (other[2] ^ corner[2]);
+      else for (let d = 0; d < dim; d++) difference |= other[d] ^ corner[d];
       if (difference === 0) break;
     }
     return slot;
@@ -61,9 +64,8 @@ export class VoxelGrid {
     this.slots = zeros<u64>(1 << this.slotBits);
     for (let cell = firstCell; cell < this.numCells; cell++) {
       const corner = this.corners.from(cell * this.dim);
-      let hash: u64 = 0;
-      for (let d = 0; d < this.dim; d++) hash = mix(hash, corner[d]);
-      this.slots[this.slotOf(finished(hash), corner, firstCell)] = slotEntry(finished(hash), cell);
+      const hash = hashOf(corner, this.dim);
+      this.slots[this.slotOf(hash, corner, firstCell)] = slotEntry(hash, cell);
     }
   }
 
@@ -79,6 +81,14 @@ function mix(hash: u64, word: u64): u64 {
   return (hash ^ (hash >> 32) ^ rotl<u64>(word, 32)) * GOLDEN;
 }
 
+/** Even, unlike NO_ROW. */
+function hashOf(corner: Slice<i64>, dim: i32): u32 {
+  let hash: u64 = 0;
+  if (dim === 3) hash = mix(mix(mix(0, corner[0]), corner[1]), corner[2]);
+  else for (let d = 0; d < dim; d++) hash = mix(hash, corner[d]);
+  return <u32>(mix(hash, 0) >> 32) & ~1;
+}
+
 export function createVoxelGrid(
   size: f64,
   dim: i32,
@@ -92,44 +102,57 @@ export function createVoxelGrid(
   grid.dim = dim;
   grid.stride = stride;
   grid.skipInvalid = skipInvalid;
-  grid.chunkCorners = uninitialized<i64>(<f64>chunkSize * dim);
+  grid.chunkCorners = uninitialized<i64>(<f64>chunkSize * stride);
   grid.resize(max(1, min(numRows, FIRST_COORDINATES / dim)), 0);
   return grid;
 }
 
-/** Writes each row's cell, among those from `firstCell` on. Returns the first row that can have none, or NO_ROW. */
+/** Returns false if some value may be too large for a corner, or NaN. It may take one more than `count`. */
+function findCorners(values: Slice<f64>, count: i32, size: f64, corners: Slice<i64>): bool {
+  const sizes = f64x2.splat(size);
+  const zero = f64x2.splat(0);
+  let sum = zero;
+  for (let i = 0; i < count; i += 2) {
+    // Adding zero turns -0 into 0.
+    const numbers = f64x2.add(f64x2.floor(f64x2.div(v128.load(values.address(i)), sizes)), zero);
+    v128.store(corners.address(i), numbers);
+    sum = f64x2.add(sum, f64x2.abs(numbers));
+  }
+  return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1) <= LARGEST_CELL_NUMBER;
+}
+
+function isNumbered(corner: Slice<i64>, dim: i32): bool {
+  for (let d = 0; d < dim; d++) if (!(abs<f64>(load<f64>(corner.address(d))) <= LARGEST_CELL_NUMBER)) return false;
+  return true;
+}
+
+/**
+ * Writes each row's cell, among those from `firstCell` on. Returns the first row that can have none, or NO_ROW.
+ * It goes in passes, so that the one whose branches cannot be predicted waits for neither a division nor memory.
+ */
 export function addToVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i32, firstCell: i32, cells: Ids): i32 {
   const dim = grid.dim;
   const stride = grid.stride;
-  const size = grid.size;
   const corners = grid.chunkCorners;
-  // Hashes come first, in `cells`, so that no look-up waits for a division. Real ones are even, unlike NO_ROW.
-  for (let row = 0; row < numRows; row++) {
-    const point = points.from(row * stride);
-    const corner = corners.from(row * dim);
-    let hash: u64 = 0;
-    let isNumbered = 1;
-    for (let d = 0; d < dim; d++) {
-      // Adding zero turns -0 into 0.
-      const number = floor<f64>(point[d] / size) + 0;
-      isNumbered &= i32(abs<f64>(number) <= LARGEST_CELL_NUMBER);
-      corner[d] = reinterpret<i64>(number);
-      hash = mix(hash, reinterpret<u64>(number));
-    }
-    cells[row] = finished(hash);
-    if (isNumbered) continue;
-    let check: f64 = 0;
-    for (let d = 0; d < dim; d++) check += point[d] - point[d];
-    if (check === 0 || !grid.skipInvalid) return row;
+  const areAllNumbered = findCorners(points, numRows * stride, grid.size, corners);
+  // Hashes wait in `cells`.
+  for (let row = 0; row < numRows; row++) cells[row] = inline.always(hashOf(corners.from(row * stride), dim));
+  for (let row = 0; !areAllNumbered && row < numRows; row++) {
+    if (isNumbered(corners.from(row * stride), dim)) continue;
+    if (!grid.skipInvalid || isFinitePoint<f64>(points.from(row * stride), dim)) return row;
     cells[row] = NO_ROW;
   }
+  let fetched = 0;
+  for (let row = 0, slots = grid.slots, shift = 32 - grid.slotBits; row < numRows; row++)
+    fetched += <i32>slots[cells[row] >>> shift];
+  discard(fetched);
 
   for (let row = 0; row < numRows; row++) {
     const hash = cells[row];
     if (hash === NO_ROW) continue;
     if (grid.numCells === grid.capacity) grid.resize(2 * grid.capacity, firstCell);
     const point = points.from(row * stride);
-    const corner = corners.from(row * dim);
+    const corner = corners.from(row * stride);
     const slot = grid.slotOf(hash, corner, firstCell);
     let cell = <i32>grid.slots[slot] - 1;
     if (cell < firstCell) {
@@ -152,26 +175,33 @@ export function addToVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i32, f
   return NO_ROW;
 }
 
-function finished(hash: u64): u32 {
-  return <u32>(mix(hash, 0) >> 32) & ~1;
-}
-
 function slotEntry(hash: u32, cell: i32): u64 {
   return ((<u64>hash) << 32) | (cell + 1);
 }
 
 /** Turns the sums into means, rounded as they will be returned. No more rows may be added. */
 export function averageVoxels(grid: VoxelGrid, isFloat64: bool): void {
+  const dim = grid.dim;
   grid.nearestRows = changetype<Ids>(grid.slots);
   grid.nearestDistances = grid.corners;
-  for (let cell = 0; cell < grid.numCells; cell++) {
-    const sums = grid.means.from(cell * grid.dim);
-    for (let d = 0; d < grid.dim; d++) {
-      const mean = sums[d] / grid.counts[cell];
+  for (let cell = 0, sums = grid.means; cell < grid.numCells; cell++, sums = sums.from(dim)) {
+    for (let d = 0, count = <f64>grid.counts[cell]; d < dim; d++) {
+      const mean = sums[d] / count;
       sums[d] = isFloat64 ? mean : <f64>(<f32>mean);
     }
     grid.nearestDistances[cell] = i64.MAX_VALUE;
   }
+}
+
+/** Packs the means as float32, where they are. No more rows may be measured. */
+export function narrowVoxelMeans(grid: VoxelGrid): void {
+  const means = grid.means;
+  for (let i = 0, count = grid.numCells * grid.dim; i < count; i += 2)
+    v128.store64_lane(
+      changetype<Slice<f32>>(means).address(i),
+      f32x4.demote_f64x2_zero(v128.load(means.address(i))),
+      0,
+    );
 }
 
 /** Offers rows, in order, as the nearest to their cells' means. Returns false if a squared distance overflows. */
@@ -182,7 +212,8 @@ export function measureInVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i3
     if (cell === NO_ROW) continue;
     const mean = grid.means.from(cell * dim);
     let distance: f64 = 0;
-    for (let d = 0; d < dim; d++) distance += (points[d] - mean[d]) * (points[d] - mean[d]);
+    if (dim === 3) distance = square(points[0] - mean[0]) + square(points[1] - mean[1]) + square(points[2] - mean[2]);
+    else for (let d = 0; d < dim; d++) distance += square(points[d] - mean[d]);
     if (!(distance < Infinity)) return false;
     // Floats that are not negative are ordered like their bits, which can be chosen between with no branch.
     const bits = reinterpret<i64>(distance);
@@ -191,4 +222,8 @@ export function measureInVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i3
     grid.nearestRows[cell] = select<i32>(firstRow + row, grid.nearestRows[cell], bits < least);
   }
   return true;
+}
+
+function square(value: f64): f64 {
+  return value * value;
 }

@@ -41,7 +41,7 @@ export function voxelSample<Points extends FloatArray>(
 
   return withScratch((call) => {
     const { kernels } = call;
-    const chunkSize = Math.min(numRows, Math.ceil(CHUNK / stride));
+    const chunkSize = Math.min(numRows, Math.ceil(CHUNK / 4 / stride));
     const grid = kernels.createVoxelGrid(size, dim, stride, clouds.skipInvalid, numRows, chunkSize);
     const chunk = call.allocate(Float64Array, chunkSize * stride);
     const chunkCells = call.allocate(Int32Array, chunkSize);
@@ -72,10 +72,9 @@ export function voxelSample<Points extends FloatArray>(
     });
 
     const { numCells, means, nearestRows, counts } = call.read(records.VoxelGrid, grid);
-    const packed = newArray(clouds.Type, numCells * dim, "the means");
-    packed.set(call.view(Float64Array, means, numCells * dim));
+    if (!clouds.isFloat64) kernels.narrowVoxelMeans(grid);
     return {
-      points: packed as SamePrecision<Points>,
+      points: call.copyOut(clouds.Type, means, numCells * dim) as SamePrecision<Points>,
       indices: call.copyOut(Int32Array, nearestRows, numCells),
       counts: call.copyOut(Int32Array, counts, numCells),
       cells,

@@ -48,6 +48,7 @@ test.each([
   ["rank edges.csv", "--roots or --roots-file"],
   ["rank edges.csv --roots ann --restart-prob 0", "--restart-prob is 0"],
   ["embed edges.csv --window 0", "--window is 0"],
+  ["embed edges.csv --walks-per-node 2000000000 --row-labels missing/rows.txt", "rows.txt cannot be written"],
 ])("%s is refused", (args, message) => {
   expect(attempt(args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
 });

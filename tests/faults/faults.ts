@@ -227,8 +227,15 @@ export const faults = [
   {
     name: "voxels are numbered toward zero",
     file: "assembly/points/voxels.ts",
-    right: "floor<f64>(point[d] / size)",
-    wrong: "trunc<f64>(point[d] / size)",
-    tests: "tests/points",
+    right: "f64x2.floor(",
+    wrong: "f64x2.trunc(",
+    tests: "tests/points/voxels",
+  },
+  {
+    name: "queries in lanes tie to the highest row",
+    file: "assembly/points/three-nearest.ts",
+    right: "f32x4.lt(distance, third)",
+    wrong: "f32x4.le(distance, third)",
+    tests: "tests/points/points",
   },
 ];

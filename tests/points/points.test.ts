@@ -90,6 +90,27 @@ test("so do those of queries that creep through a cloud, and out of it", () => {
   );
 });
 
+test.each([{ k: 1 }, { k: 2, radius: 1 }, { k: 3 }, { k: 3, radius: 1.25, pad: "first" }])(
+  "so do those of a dense scan of a batch of lattices, with %j",
+  (given) => {
+    const random = seededRandom(5);
+    const points = new Float32Array(2 * 3 * 600).map((_, i) => Math.floor((i % 3 === 2 ? 2 : 20) * random()));
+    const scanned = (row) => [(row % 640) / 32, Math.floor(row / 640) * 4.5, row === 700 ? Number.NaN : 0.5];
+    const queries = Float32Array.from(Array.from({ length: 4 * 640 }, (_, row) => scanned(row)).flat());
+    const options = { ...given, skipInvalid: true };
+    const both = plain(nearestPoints(points, queries, { ...options, numClouds: 2 }));
+    const [first, second] = [0, 1].map((cloud) =>
+      plainNearest(
+        points.slice(1800 * cloud, 1800 * (cloud + 1)),
+        queries.slice(3840 * cloud, 3840 * (cloud + 1)),
+        options,
+      ),
+    );
+    expect(both.indices).toEqual([...first.indices, ...second.indices.map((row) => (row < 0 ? row : row + 600))]);
+    expect(both.distances).toEqual([...first.distances, ...second.distances]);
+  },
+);
+
 test("points that the sketch of many dimensions cannot tell apart are still ranked exactly", () => {
   const random = seededRandom(4);
   const points = new Float32Array(16 * 400).map((_, i) => (i === 0 ? 3000 : random()));

@@ -70,13 +70,15 @@ export const embedCommand = addGraphInput(addWalkFlags(command, 80))
     const isForTerminal = isTerminal(flags);
     const bar = isForTerminal ? undefined : progressBar("searching");
 
-    // The output is opened first, so that a path that cannot be written costs no training.
+    // The outputs are opened first, so that a path that cannot be written costs no training.
+    let parts: NamedVectors[] = [];
+    async function* labels(): AsyncGenerator<Uint8Array> {
+      parts = await train(graph, flags);
+      for (const { names } of parts) yield* lines(names.length, (row) => walkToken(names[row]));
+    }
     async function* chunks(): AsyncGenerator<Uint8Array> {
-      const parts = await train(graph, flags);
-      if (rowLabels !== undefined) {
-        const labels = parts.flatMap(({ names }) => [...lines(names.length, (row) => walkToken(names[row]))]);
-        await writeOutput({ output: rowLabels }, labels);
-      }
+      if (rowLabels === undefined) parts = await train(graph, flags);
+      else await writeOutput({ output: rowLabels }, labels());
       if (similar !== undefined) yield* similarNodes(parts, { dim, count: similar, isForTerminal }, bar);
       else yield* isNpy ? npyMatrix(parts, dim) : word2vecText(parts, dim);
     }
