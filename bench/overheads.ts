@@ -1,7 +1,15 @@
 // Whether calls pay only for what they touch: npm run bench:overheads [-- part of a name ...]
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Graph, type Heterogeneous, type Homogeneous, randomWalk, sampleLinks, sampleNeighbors } from "hopkit";
+import {
+  Graph,
+  type Heterogeneous,
+  type Homogeneous,
+  randomWalk,
+  sampleLinks,
+  sampleNegatives,
+  sampleNeighbors,
+} from "hopkit";
 import { Loader } from "hopkit/loader";
 import { median, milliseconds, random, randomEdges } from "./meters.js";
 
@@ -80,11 +88,14 @@ async function longestStall(): Promise<string> {
   return ms(delays.max / 1e6);
 }
 
-/** Node 0 has a million edges, and node 1 the last 100. */
-function withHub(): Graph<Homogeneous> {
+/** Node 0 has a million edges, and node 1 the last 100. By default, half of the nodes have none. */
+function withHub(numNodes = 2e6): Graph<Homogeneous> {
   const src = new Int32Array(1_000_100).map((_, id) => 2 + id);
   const attributes = { weight: new Float32Array(src.length).map(random) };
-  return Graph.fromEdges({ src, dst: src.map((_, id) => Number(id >= 1e6)), attributes }, { undirected: true });
+  return Graph.fromEdges(
+    { src, dst: src.map((_, id) => Number(id >= 1e6)), attributes },
+    { numNodes, undirected: true },
+  );
 }
 
 function edgeOfHub(): string {
@@ -103,6 +114,12 @@ function edgeOfHub(): string {
     return `${name} ${both().map(ms).join(" against ")}`;
   };
   return Object.entries(calls).map(compare).join("; ");
+}
+
+function negativesOfFullHub(): string {
+  const graph = withHub(1_000_102);
+  const draw = (count: number): number => typical(() => sampleNegatives(graph, { src: [0], dst: [2] }, { count }), 11);
+  return `${ms(draw(1))} for one, and ${ms(draw(1000))} for 1,000`;
 }
 
 function hubOfEveryRoot(): string {
@@ -127,6 +144,7 @@ const measures: Record<string, () => string | Promise<string>> = {
   "a weighted walk on each of 12 graphs of 3.5 MiB in turn": () => graphsInTurn(12, 3.5),
   "a weighted walk on each of 200 graphs of 0.5 MiB in turn": () => graphsInTurn(200, 0.5),
   "an edge of a hub of 1M edges, against one of a node of 100": edgeOfHub,
+  "negatives of a hub that is linked to all but 101 of 1M nodes": negativesOfFullHub,
   "100 roots that reach a hub of 1M edges, disjoint against joint": hubOfEveryRoot,
   "the first idsOf among 5M labels": firstLookUp,
 };
