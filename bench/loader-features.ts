@@ -9,11 +9,15 @@ const graph = Graph.fromEdges(randomEdges(NUM_NODES, 20 * NUM_NODES), { numNodes
 const features = { nodes: { x: new Float32Array(100 * NUM_NODES).fill(1) } };
 const roots = randomEdges(NUM_NODES, 40 * 1024).src;
 
-for (const isOnWorkers of [true, false]) {
+for (const [batchSize, isOnWorkers] of [
+  [256, true],
+  [1024, true],
+  [1024, false],
+] as const) {
   const loader = new Loader(graph, roots, {
     sampler: "neighbors",
     options: { fanouts: [15, 10] },
-    batchSize: 1024,
+    batchSize,
     workers: 2,
     features: isOnWorkers ? features : undefined,
   });
@@ -24,7 +28,8 @@ for (const isOnWorkers of [true, false]) {
     const { active, idle, utilization } = performance.eventLoopUtilization(before);
     const rate = ((1000 * loader.length) / (active + idle)).toFixed(1);
     const where = isOnWorkers ? "the workers" : "the calling thread";
-    console.log(`gathered on ${where}, epoch ${epoch}: ${rate} batches/s, busy ${(100 * utilization).toFixed(1)}%`);
+    const busy = (100 * utilization).toFixed(1);
+    console.log(`${batchSize} roots, gathered on ${where}, epoch ${epoch}: ${rate} batches/s, busy ${busy}%`);
   }
   await loader.close();
 }
