@@ -12,10 +12,14 @@ export class HopkitError extends Error {
 }
 
 const LONGEST_QUOTE = 60;
+const MISSING = Symbol();
+
+/** For a check that would give a missing value a default. No check accepts what stands in for it. */
+export const required = (value: unknown): unknown => (value === undefined ? MISSING : value);
 
 /** A value as it appears in a message. Never runs the caller's code. */
 export function show(value: unknown): string {
-  if (value === undefined) return "missing";
+  if (value === undefined || value === MISSING) return "missing";
   if (typeof value === "string") {
     return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}...` : value);
   }

@@ -1,7 +1,7 @@
 // Picks a sample's rows from the user's matrices, which stay outside linear memory.
 import { checkIdsInPlace, checkTypedArray, type IdRange, type TypedArray } from "../check/arrays.js";
 import { checkOptions, entriesOf, isRecord } from "../check/values.js";
-import { badValue, invalid, plural } from "../errors.js";
+import { badValue, invalid, plural, required } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import { type Axis, byRelation, byType, edgeIdRange, idRange, inheritByReverses } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
@@ -29,7 +29,7 @@ function checkMatrices(given: unknown, name: string, range: IdRange): Map<string
 
 /** @internal */
 export function checkFeatures(layout: Layout, features: unknown): FeatureLists {
-  const { nodes = {}, edges = {} } = checkOptions(features ?? null, "features", ["nodes", "edges"]);
+  const { nodes = {}, edges = {} } = checkOptions(required(features), "features", ["nodes", "edges"]);
   const ofTypes = byType.read(layout, nodes, "features.nodes", (given, name, type) =>
     checkMatrices(given, name, idRange(layout, type)),
   );

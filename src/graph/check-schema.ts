@@ -1,6 +1,6 @@
 // Checks a schema that came from a file.
 import { checkFlag, checkInteger, checkList, checkOptions, checkString, INT32_MAX } from "../check/values.js";
-import { badValue, invalid, show } from "../errors.js";
+import { badValue, invalid, required, show } from "../errors.js";
 import { type FloatKind, MOST_RELATIONS, type NodeTypeSchema, type RelationSchema, type Schema } from "./layout.js";
 
 const checkCount = (value: unknown, name: string): number => checkInteger(value, name, 0, INT32_MAX);
@@ -54,7 +54,7 @@ export function checkSchema(value: unknown): Schema {
     "edgeAttributes",
     "hasRemoved",
   ]);
-  const heterogeneous = checkFlag(schema.heterogeneous ?? null, "heterogeneous");
+  const heterogeneous = checkFlag(required(schema.heterogeneous), "heterogeneous");
   const nodeTypes = checkList(schema.nodeTypes, "nodeTypes", checkNodeType);
   const relations = checkList(schema.relations, "relations", (item, where) =>
     checkRelation(item, where, nodeTypes.length),

@@ -5,7 +5,7 @@ import { checkInteger, checkList, checkOptions, checkString } from "../check/val
 import * as records from "../engine/boundary.js";
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
-import { badValue, invalid, plural, show } from "../errors.js";
+import { badValue, invalid, plural, required, show } from "../errors.js";
 import { checkAttributes, createBlock } from "./block.js";
 import { Classifier, type CscParts, type EdgeType, newRelation } from "./csc-relations.js";
 import type { GraphCall } from "./graph-call.js";
@@ -33,7 +33,7 @@ interface Types {
 }
 
 export function buildFromCsc(input: unknown): Store {
-  const given = checkOptions(input ?? null, "csc", KEYS);
+  const given = checkOptions(required(input), "csc", KEYS);
   const heterogeneous = [given.nodeTypes, given.nodeTypeOffset, given.edgeTypes, given.typePerEdge].some(
     (part) => part !== undefined,
   );

@@ -5,7 +5,7 @@ import { checkFlag, checkOptions, entriesOf } from "../check/values.js";
 import type { Call } from "../engine/call.js";
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
-import { badValue, invalid, plural, show } from "../errors.js";
+import { badValue, invalid, plural, required, show } from "../errors.js";
 import { type Attributes, checkAttributes, createBlock } from "./block.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { GraphCall } from "./graph-call.js";
@@ -40,7 +40,7 @@ interface Input {
 type GivenEdges = Partial<Record<"src" | "dst" | "indptr" | "indices" | "attributes", unknown>>;
 
 export function buildFromEdges(edges: unknown, options: unknown): Store {
-  const given = checkOptions(edges ?? null, "edges", ["src", "dst", "attributes"]);
+  const given = checkOptions(required(edges), "edges", ["src", "dst", "attributes"]);
   const { numNodes, labels, nodeAttributes, undirected } = checkOptions(options, "options", [
     ...NODE_OPTIONS,
     "undirected",
@@ -59,7 +59,7 @@ export function buildFromRelations(relations: unknown, options: unknown, firstTy
 
 function readRelations(call: Call, relations: unknown, options: unknown, firstTypes: string[]): Input {
   const checked = checkOptions(options, "options", [...NODE_OPTIONS, "addReverse"]);
-  const given = entriesOf(relations ?? null, "relations", "an object keyed by relation");
+  const given = entriesOf(required(relations), "relations", "an object keyed by relation");
   const triples = given.map(([relation]) => splitRelation(relation, "relations"));
   const types = numberTypes(
     call,

@@ -3,7 +3,7 @@
 import { checkIds, type IdRange } from "../check/arrays.js";
 import { suggest } from "../check/suggest.js";
 import { entriesOf, isRecord } from "../check/values.js";
-import { badValue, invalid, show } from "../errors.js";
+import { badValue, invalid, required, show } from "../errors.js";
 import type { EdgeAttribute, Layout, NodeType, Relation } from "./layout.js";
 
 export const HOMOGENEOUS_TYPE = "node";
@@ -98,7 +98,7 @@ export class Axis<Item extends { index: number; name: string }> {
     const items = this.itemsOf(layout);
     if (!layout.schema.heterogeneous) return [check(value, name, items[0])];
     const values: (Value | undefined)[] = items.map(() => undefined);
-    for (const [key, entry] of entriesOf(value ?? null, name, `an object keyed by ${this.noun}`)) {
+    for (const [key, entry] of entriesOf(required(value), name, `an object keyed by ${this.noun}`)) {
       const item = this.find(layout, key, name);
       if (values[item.index] !== undefined) throw invalid(`${name} names ${show(item.name)} twice`);
       values[item.index] = check(entry, `${name}.${key}`, item);

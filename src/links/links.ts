@@ -3,7 +3,7 @@ import { checkIds, type Ids, type Numbers } from "../check/arrays.js";
 import { checkOptions, INT32_MAX } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
-import { badValue, HopkitError, invalid, plural } from "../errors.js";
+import { badValue, HopkitError, invalid, plural, required } from "../errors.js";
 import { checkEnds, findEndpoints } from "../graph/find-edges.js";
 import type { GraphCall } from "../graph/graph-call.js";
 import type { Layout, Relation } from "../graph/layout.js";
@@ -27,7 +27,7 @@ export interface CheckedLinks {
 
 /** @internal */
 export function checkLinks(layout: Layout, links: unknown): CheckedLinks {
-  const { ids, src, dst, times, ...given } = checkOptions(links ?? null, "links", [
+  const { ids, src, dst, times, ...given } = checkOptions(required(links), "links", [
     "relation",
     "ids",
     "src",

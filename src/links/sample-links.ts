@@ -2,7 +2,7 @@ import { newArray } from "../check/arrays.js";
 import { checkChoice, checkFlag, checkOptions, checkSeed, entriesOf } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
-import { invalid } from "../errors.js";
+import { invalid, required } from "../errors.js";
 import type { Layout, Relation } from "../graph/layout.js";
 import { ownOutEdges } from "../graph/out-edges.js";
 import { anyStoreOf } from "../graph/reader.js";
@@ -84,8 +84,8 @@ function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sam
   const checked = checkLinks(layout, links);
   const { relation, count, columns } = checked;
   const given = checkOptions(options, "options", [...LINK_KEYS, "seed"]);
-  const sampler = checkChoice(given.sampler ?? null, "sampler", ["neighbors", "hgt"]);
-  const entries = entriesOf(given.options ?? null, "options");
+  const sampler = checkChoice(required(given.sampler), "sampler", ["neighbors", "hgt"]);
+  const entries = entriesOf(required(given.options), "options");
   if (entries.some(([key]) => key === "seed")) throw invalid("options.seed is given, but seed goes beside options");
   const expansion = SAMPLERS[sampler](layout, Object.fromEntries(entries), undefined);
   const negatives =

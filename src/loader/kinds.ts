@@ -1,6 +1,6 @@
 // What tells `Loader` from `LinkLoader`: the options that say how a batch is sampled.
 import { checkChoice, entriesOf } from "../check/values.js";
-import { invalid } from "../errors.js";
+import { invalid, required } from "../errors.js";
 import type { Options } from "../graph/sampler.js";
 import { LINK_KEYS } from "../links/sample-links.js";
 import type { Job } from "./samplers.js";
@@ -13,7 +13,7 @@ export interface LoaderKind {
 
 /** A copy, so that later changes to the caller's options reach no batch. */
 function copyOptions(options: unknown, name: string): Options {
-  const entries = entriesOf(options ?? null, name);
+  const entries = entriesOf(required(options), name);
   if (entries.some(([key]) => key === "seed"))
     throw invalid(`${name}.seed is given, but a loader seeds each batch; give the loader a seed`);
   try {
@@ -26,7 +26,7 @@ function copyOptions(options: unknown, name: string): Options {
 export const ROOT_LOADER: LoaderKind = {
   keys: ["sampler", "options"],
   jobOf: (roots, { sampler, options }) => ({
-    sampler: checkChoice(sampler ?? null, "sampler", ["hgt", "neighbors", "walks", "pinsage"]),
+    sampler: checkChoice(required(sampler), "sampler", ["hgt", "neighbors", "walks", "pinsage"]),
     roots,
     options: copyOptions(options, "options"),
   }),
@@ -39,7 +39,7 @@ export const LINK_LOADER: LoaderKind = {
     roots: links,
     options: copyOptions(
       {
-        sampler: checkChoice(sampler ?? null, "sampler", ["neighbors", "hgt"]),
+        sampler: checkChoice(required(sampler), "sampler", ["neighbors", "hgt"]),
         options: copyOptions(options, "options"),
         negatives: negatives === undefined ? undefined : copyOptions(negatives, "negatives"),
         hide,

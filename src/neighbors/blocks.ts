@@ -1,7 +1,7 @@
 // Cuts a neighbour sample into a model's layers.
 import { checkIdsInPlace } from "../check/arrays.js";
 import { checkInteger, checkList, entriesOf, isRecord } from "../check/values.js";
-import { badValue, invalid } from "../errors.js";
+import { badValue, invalid, required } from "../errors.js";
 import type { Edges } from "../graph/export.js";
 import type { ByRelation, ByType, Heterogeneous, Homogeneous, Shape } from "../graph/shape.js";
 import type { NeighborSample } from "./neighbors.js";
@@ -45,12 +45,12 @@ export function toBlocks(sample: unknown): unknown[] {
     isBare
       ? make(field, name, "")
       : Object.fromEntries(
-          entriesOf(field ?? null, name).map(([key, value]) => [key, make(value, `${name}.${key}`, key)]),
+          entriesOf(required(field), name).map(([key, value]) => [key, make(value, `${name}.${key}`, key)]),
         );
   const nodesAfter = (numHops: number): unknown =>
     each(nodesPerHop, "sample.nodesPerHop", (counts, name) => total(counts, name, numHops + 1));
 
-  const anyCounts = isBare ? nodesPerHop : (entriesOf(nodesPerHop ?? null, "sample.nodesPerHop")[0]?.[1] ?? []);
+  const anyCounts = isBare ? nodesPerHop : (entriesOf(required(nodesPerHop), "sample.nodesPerHop")[0]?.[1] ?? []);
   const numHops = checkList(anyCounts, "sample.nodesPerHop", (count) => count).length - 1;
   return Array.from({ length: numHops }, (_, layer) => {
     const hop = numHops - 1 - layer;

@@ -1,7 +1,7 @@
 import { Zip, ZipPassThrough } from "fflate";
 import { checkLength, checkTypedArray, type TypedArray, typedArrayName } from "../../check/arrays.js";
 import { checkInteger, checkList, checkOptions, entriesOf, isRecord } from "../../check/values.js";
-import { badValue, HopkitError, invalid, show } from "../../errors.js";
+import { badValue, HopkitError, invalid, required, show } from "../../errors.js";
 import { encodeNpy } from "../npy.js";
 import { writeFileWhole } from "../write-file.js";
 
@@ -37,7 +37,7 @@ export async function writeArrays(
   arrays: Readonly<Record<string, TypedArray | { values: TypedArray; shape: readonly number[] }>>,
   path: string | URL,
 ): Promise<void> {
-  const checked = entriesOf(arrays ?? null, "arrays", "an object of arrays by name").map(([name, given]) =>
+  const checked = entriesOf(required(arrays), "arrays", "an object of arrays by name").map(([name, given]) =>
     checkArray(name, given),
   );
   // A name is stored twice, in up to three bytes a character.

@@ -1,7 +1,7 @@
 // The arguments of `readTables`, and their checks.
 import { suggest } from "../../check/suggest.js";
 import { checkList, checkOptions, checkString, entriesOf } from "../../check/values.js";
-import { badValue, invalid, show } from "../../errors.js";
+import { badValue, invalid, required, show } from "../../errors.js";
 import { isSource, type Source } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 
@@ -50,7 +50,7 @@ function checkTable(name: string, table: unknown): TableSpec {
 
 export function checkTables(tables: unknown): TableSpec[] {
   const specs = new Map(
-    entriesOf(tables ?? null, "tables", "an object keyed by table").map(([name, table]) => [
+    entriesOf(required(tables), "tables", "an object keyed by table").map(([name, table]) => [
       name,
       checkTable(name, table),
     ]),
