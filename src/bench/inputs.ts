@@ -1,30 +1,10 @@
 // Seeded synthetic inputs with heavy-tailed degrees and no locality, each made on first use.
 import { Graph, type Heterogeneous, type Homogeneous } from "../index.js";
-import { normal, seededRandom } from "./random.js";
+import { endpoints, seededRandom } from "./random.js";
 
 export interface EdgeList {
   src: Int32Array;
   dst: Int32Array;
-}
-
-/** `count` ids below `numNodes`, drawn by a log-normal popularity whose spread is `skew`. */
-export function endpoints(numNodes: number, count: number, skew: number, seed: number): Int32Array {
-  const random = seededRandom(seed);
-  const popularity = Float64Array.from({ length: numNodes }, () => Math.exp(skew * normal(random)));
-  const perUnit = count / popularity.reduce((sum, value) => sum + value, 0);
-  const ids = new Int32Array(count).fill(numNodes - 1);
-  for (let node = 0, reached = 0; node < numNodes; node++) {
-    const begin = Math.round(reached);
-    reached += popularity[node] * perUnit;
-    ids.fill(node, begin, Math.round(reached));
-  }
-  for (let i = count - 1; i > 0; i--) {
-    const other = Math.floor(random() * (i + 1));
-    const id = ids[i];
-    ids[i] = ids[other];
-    ids[other] = id;
-  }
-  return ids;
 }
 
 /** Gives fresh roots at each call, so that no case runs from a warm cache. */

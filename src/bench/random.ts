@@ -12,3 +12,23 @@ export function seededRandom(seed: number): () => number {
 export function normal(random: () => number): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }
+
+/** `count` ids below `numNodes`, drawn by a log-normal popularity whose spread is `skew`. */
+export function endpoints(numNodes: number, count: number, skew: number, seed: number): Int32Array {
+  const random = seededRandom(seed);
+  const popularity = Float64Array.from({ length: numNodes }, () => Math.exp(skew * normal(random)));
+  const perUnit = count / popularity.reduce((sum, value) => sum + value, 0);
+  const ids = new Int32Array(count).fill(numNodes - 1);
+  for (let node = 0, reached = 0; node < numNodes; node++) {
+    const begin = Math.round(reached);
+    reached += popularity[node] * perUnit;
+    ids.fill(node, begin, Math.round(reached));
+  }
+  for (let i = count - 1; i > 0; i--) {
+    const other = Math.floor(random() * (i + 1));
+    const id = ids[i];
+    ids[i] = ids[other];
+    ids[other] = id;
+  }
+  return ids;
+}

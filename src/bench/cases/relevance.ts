@@ -1,6 +1,7 @@
 import { embedNodes, Graph, personalizedPageRank } from "../../index.js";
 import type { Case } from "../case.js";
-import { endpoints, type Inputs, rootBatches } from "../inputs.js";
+import { type Inputs, rootBatches } from "../inputs.js";
+import { endpoints } from "../random.js";
 
 /** Small enough for work on every node. */
 function village(inputs: Inputs): Graph {
