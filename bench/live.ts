@@ -21,10 +21,10 @@ const items = endpoints(NUM_ITEMS, NUM_EDGES, 1.7, 2).map((item, id) => (id % 10
 const below = (bound: number): number => Math.floor(random() * bound);
 const timesFrom = (id: number, count: number): Float64Array => new Float64Array(count).map((_, i) => START + id + i);
 const percentile = (values: number[], share: number): number =>
-  values.sort((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 const show = (ms: number): string => (ms < 1 ? `${(1000 * ms).toFixed(0)} µs` : `${ms.toFixed(1)} ms`);
 const spread = (times: number[]): string =>
-  `median ${show(median(times))}, 99% ${show(percentile(times, 0.99))}, longest ${show(percentile(times, 1))}`;
+  `median ${show(percentile(times, 0.5))}, 99% ${show(percentile(times, 0.99))}, longest ${show(percentile(times, 1))}`;
 
 function prepareBuild(numEdges: number): () => Graph<Ratings> {
   const user = Array.from({ length: NUM_USERS }, (_, id) => userLabel(id));
@@ -117,16 +117,14 @@ const perSecond = (count: number, times: number[]): string =>
 async function batches(): Promise<void> {
   const before = await residentMegabytes();
   const live = makeLive(NUM_EDGES);
-  const pauses: string[] = [];
   const times = Array.from({ length: NUM_EDGES / BATCH }, (_, batch) => {
     const edges = ratings(NUM_EDGES + batch * BATCH, BATCH, 0.02);
     // The sample is on the clock, as it would pay for any index that the change had dropped.
-    const time = milliseconds(() => live.addEdges(edges, "rates") && indexed(live));
-    if (time > 15) pauses.push(`${show(time)} at batch ${batch}, with ${live.numNodes("user")} users`);
-    return time;
+    return milliseconds(() => live.addEdges(edges, "rates") && indexed(live));
   });
   console.log(`10M edges in batches of ${BATCH}: ${perSecond(NUM_EDGES, times)} a second; ${spread(times)}`);
-  console.log(`pauses over 15 ms: ${pauses.join("; ") || "none"}`);
+  const slowest = [...times.keys()].sort((a, b) => times[b] - times[a]).slice(0, 5);
+  console.log(`the longest pauses: ${slowest.map((batch) => `${show(times[batch])} at batch ${batch}`).join(", ")}`);
   await compareWithSnapshot(live, before);
 }
 

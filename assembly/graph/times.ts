@@ -1,4 +1,5 @@
 import { Table } from "../engine/list";
+import { Ids } from "../engine/slice";
 import { Graph, Values } from "./graph";
 
 /** The attributes that a call names as times, of which the first that is not NaN counts. NaN is no time. */
@@ -20,6 +21,11 @@ export class Times {
 
   @inline ownOfEdge(relation: i32, position: i32): f64 {
     return this.first(this.onEdges, relation, position);
+  }
+
+  prefetchOwn(relation: i32, positions: Ids, count: i32): void {
+    const values = this.onEdges[relation * this.numNames];
+    if (values.exists) values.prefetch(positions, count);
   }
 
   /** The edge's own time, or else its source's. */

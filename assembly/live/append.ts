@@ -3,9 +3,9 @@
 import { gather, prefetch } from "../core/staging";
 import { list, Table } from "../engine/list";
 import { Ids, record, uninitialized } from "../engine/slice";
-import { Graph, Values } from "../graph/graph";
+import { Graph, Values, WORDS_PER_STORED_RUN } from "../graph/graph";
 import { clearEntries, relabel } from "../graph/node-table";
-import { Change } from "./change";
+import { Change, RUNS_PER_BLOCK } from "./change";
 import { Columns, roomForDirectory, roomForRun } from "./columns";
 
 /** An edge is stored in at most this many relations, so one change adds no more runs to a node. */
@@ -56,7 +56,9 @@ export function planArrivals(graph: Graph, change: Change, relation: i32, src: I
   arrivals.numRuns = targets.length;
   arrivals.cursors = uninitialized<i32>(targets.length);
   gather(graph.directories, targets.data, targets.length, arrivals.cursors);
+  // A directory's first run may reach into a second cache line.
   prefetch(graph.runWords, arrivals.cursors, targets.length);
+  prefetch(graph.runWords.from(WORDS_PER_STORED_RUN), arrivals.cursors, targets.length);
   for (let row = 0; row < targets.length; row++)
     change.addRun(relation, targets.data[row], graph.storedRun(targets.data[row], relation));
 
@@ -72,6 +74,32 @@ export function planArrivals(graph: Graph, change: Change, relation: i32, src: I
   return arrivals;
 }
 
+/** Lengthens the change's runs [first, last), and writes where each one's new edges go. */
+function lengthen(columns: Columns, change: Change, first: i32, last: i32, cursors: Ids): void {
+  const graph = columns.graph;
+  for (let i = first; i < last; i++) cursors[i - first] = graph.directories[change.runs[i].node];
+  prefetch(graph.runWords, cursors, last - first);
+  for (let i = first; i < last; i++) {
+    const changed = change.runs[i];
+    const run = columns.ensureRun(changed.node, changed.relation);
+    if (changed.numAdded > run.roomEnd - run.end) {
+      const room = roomForRun(run.length + changed.numAdded);
+      changed.begin = columns.positions.take(room);
+      changed.move(run, changed.begin, room);
+    }
+    cursors[i - first] = run.end;
+    run.end += changed.numAdded;
+  }
+  change.fetch(first, last, graph.sources.address(0), false);
+  change.fetch(first, last, graph.edgeIds.address(0), false);
+  for (let k = 0; k < columns.numAttributes; k++)
+    change.fetch(first, last, columns.attributes[k].address, columns.attributes[k].isFloat64);
+  for (let i = first; i < last; i++) {
+    const changed = change.runs[i];
+    columns.copyEdges(changed.begin, changed.oldBegin, changed.oldEnd - changed.oldBegin);
+  }
+}
+
 /** `values` has the batch's values of each of the graph's attributes. One that is absent is NaN. */
 export function writeArrivals(
   columns: Columns,
@@ -83,17 +111,9 @@ export function writeArrivals(
   const graph = columns.graph;
   const count = arrivals.count;
   const cursors = arrivals.cursors;
-  for (let row = 0; row < arrivals.numRuns; row++) {
-    const changed = change.runs[arrivals.firstRun + row];
-    const run = columns.ensureRun(changed.node, arrivals.relation);
-    if (changed.numAdded > run.roomEnd - run.end) {
-      const room = roomForRun(run.length + changed.numAdded);
-      changed.begin = columns.positions.take(room);
-      columns.copyEdges(changed.begin, run.begin, run.length);
-      changed.move(run, changed.begin, room);
-    }
-    cursors[row] = run.end;
-    run.end += changed.numAdded;
+  for (let row = 0; row < arrivals.numRuns; row += RUNS_PER_BLOCK) {
+    const first = arrivals.firstRun + row;
+    lengthen(columns, change, first, first + min(RUNS_PER_BLOCK, arrivals.numRuns - row), cursors.from(row));
   }
 
   const positions = arrivals.rows;

@@ -28,15 +28,26 @@ export class Arena {
   /** The array itself. A free range's first word is the next free range of its size. */
   words: Ids;
   heads: Ids;
+  // What is left of the last free range that was too large. Cutting the next ones from it keeps them side by side, and
+  // does not grind large ranges into small ones, as with the designated victim of Lea's malloc.
+  restBegin: i32;
+  restEnd: i32;
 
   /** `size` is from `roomFor`. Gives NONE if there is no room. */
   take(size: i32): i32 {
     for (let sizeClass = largestClassIn(size); sizeClass < NUM_CLASSES; sizeClass++) {
       const begin = this.heads[sizeClass];
-      if (begin === NONE) continue;
-      this.heads[sizeClass] = this.words[begin];
-      this.give(begin + size, begin + sizeOf(sizeClass));
-      return begin;
+      if (begin !== NONE) {
+        this.heads[sizeClass] = this.words[begin];
+        if (sizeOf(sizeClass) === size) return begin;
+        this.give(this.restBegin, this.restEnd);
+        this.restBegin = begin;
+        this.restEnd = begin + sizeOf(sizeClass);
+      }
+      if (size <= this.restEnd - this.restBegin) {
+        this.restBegin += size;
+        return this.restBegin - size;
+      }
     }
     if (size > this.capacity - this.top) return NONE;
     this.top += size;

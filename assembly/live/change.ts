@@ -1,10 +1,13 @@
 // What one change to a live graph did to its runs, from which the lazy indexes are brought up to date.
+import { discard } from "../core/staging";
 import { List, list, Table } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { StoredRun } from "../graph/graph";
 import { Columns } from "./columns";
 
 const WORDS_PER_RUN: i32 = 10;
+/** Runs whose pages, in all the arrays that go by position, the processor can keep track of together. */
+export const RUNS_PER_BLOCK: i32 = 64;
 
 @unmanaged
 export class ChangedRun {
@@ -67,6 +70,22 @@ export class Change {
     changed.oldEnd = run.end;
     changed.begin = run.begin;
     return changed;
+  }
+
+  /** Brings into the cache where the runs [first, last) ended in an array and, if they moved, both of their begins. */
+  fetch(first: i32, last: i32, array: usize, isFloat64: bool): void {
+    const words = changetype<Ids>(array);
+    const shift = i32(isFloat64);
+    const runs = this.runs;
+    let sum = 0;
+    for (let i = first; i < last; i++) {
+      const run = runs[i];
+      const back = max(run.oldEnd - 1, 0);
+      const hasMoved = run.begin !== run.oldBegin;
+      sum += words[back << shift];
+      sum += words[select(run.oldBegin, back, hasMoved) << shift] + words[select(run.begin, back, hasMoved) << shift];
+    }
+    discard(sum);
   }
 }
 

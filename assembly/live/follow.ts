@@ -2,7 +2,7 @@
 // its index has to be built again.
 import { Ranking } from "../core/ranking";
 import { lowerBound } from "../core/search";
-import { addToAll, discard } from "../core/staging";
+import { addToAll } from "../core/staging";
 import { List, list } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
@@ -10,7 +10,7 @@ import { IdIndex } from "../graph/id-index";
 import { TimeOrder } from "../graph/time-order";
 import { Times } from "../graph/times";
 import { Weights } from "../graph/weights";
-import { Change, ChangedRun } from "./change";
+import { Change, ChangedRun, RUNS_PER_BLOCK } from "./change";
 
 export function followIds(graph: Graph, index: IdIndex, change: Change): bool {
   index.reach(graph.relations[index.relation].idLimit);
@@ -38,15 +38,19 @@ export function followWeights(graph: Graph, weights: Weights, change: Change): b
 
 export function followTimeOrder(graph: Graph, times: Times, order: TimeOrder, change: Change): bool {
   const ranking = Ranking.create();
+  const arrived = list<i32>();
   const spare = list<f64>();
   const added = record<TimeOrder>();
-  let sum = 0;
   for (let i = 0; i < change.numRuns; i++) {
-    const last = max(change.runs[i].oldEnd - 1, 0);
-    sum += order.positions[last] + changetype<Ids>(order.times)[2 * last];
-  }
-  discard(sum);
-  for (let i = 0; i < change.numRuns; i++) {
+    if (i % RUNS_PER_BLOCK === 0) {
+      const last = min(i + RUNS_PER_BLOCK, change.numRuns);
+      change.fetch(i, last, order.times.address(0), true);
+      change.fetch(i, last, order.positions.address(0), false);
+      arrived.length = 0;
+      for (let k = i; k < last; k++) arrived.push(max(change.runs[k].end - 1, 0));
+      const relation = change.runs[i].relation;
+      if (relation < graph.numRelations) times.prefetchOwn(relation, arrived.data, arrived.length);
+    }
     const run = change.runs[i];
     if (run.relation >= graph.numRelations || hasLostOnlyEarliest(order, run)) continue;
     if (run.numRemoved > 0) dropRemoved(order, run, change.removed.from(run.firstRemoved));
@@ -89,7 +93,7 @@ function mergeAdded(
   added: TimeOrder,
   spare: List<f64>,
 ): void {
-  if (order.slotOf(graph, middle - 1, middle, order.positions[middle], order.times[middle]) === middle) return;
+  if (order.times[middle] > order.times[middle - 1]) return;
   const count = end - middle;
   added.times = spare.reserve(2 * <f64>count);
   added.positions = changetype<Ids>(added.times.from(count));

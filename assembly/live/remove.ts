@@ -1,6 +1,6 @@
 // Removes edges from a live graph, in every relation that stores them. They are listed first, and marked by position so
 // that none is listed twice. Only the listing can fail.
-import { Ranking } from "../core/ranking";
+import { RadixOrder } from "../core/radix-order";
 import { indexOf, lowerBound } from "../core/search";
 import { Ids, uninitialized } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
@@ -78,19 +78,19 @@ function findTurned(graph: Graph, relation: i32, target: i32, position: i32): i3
 function remove(columns: Columns, doomed: Exclusion): Change {
   const graph = columns.graph;
   const count = doomed.length;
-  const order = Ranking.create();
-  order.reset(count);
+  const positions = uninitialized<i32>(count);
   for (let i = 0; i < count; i++) {
-    graph.marks.clearAround(doomed.edges[i].position);
-    order.offer(doomed.edges[i].position, i);
+    positions[i] = doomed.edges[i].position;
+    graph.marks.clearAround(positions[i]);
   }
-  order.sort();
+  const order = RadixOrder.create(count);
+  order.sortBy(positions);
 
   const change = Change.create();
   change.removed = uninitialized<i32>(count);
   change.removedIds = uninitialized<i32>(count);
   for (let i = 0, changed = changetype<ChangedRun>(0); i < count; i++) {
-    const edge = doomed.edges[<i32>order.tieAt(i)];
+    const edge = doomed.edges[order.items[i]];
     change.removed[i] = edge.position;
     change.removedIds[i] = graph.edgeIds[edge.position];
     if (i === 0 || edge.position >= changed.oldEnd) {

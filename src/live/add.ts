@@ -12,8 +12,11 @@ import { holdsLabels, interleave } from "../graph/node-numbering.js";
 import type { LiveStore } from "./live-store.js";
 import { findTooNarrow, NewNodes } from "./new-nodes.js";
 
-const idsFrom = (first: number, count: number): Int32Array =>
-  newArray(Int32Array, count, "the ids").map((_, i) => first + i);
+function idsFrom(first: number, count: number): Int32Array {
+  const ids = newArray(Int32Array, count, "the ids");
+  for (let i = 0; i < count; i++) ids[i] = first + i;
+  return ids;
+}
 
 /** Copies, which nothing that the caller does later can change. */
 function copyAttributes(attributes: unknown, count: number, noun: string): Attributes {
