@@ -3,6 +3,7 @@ import { storeOf } from "../graph/reader.js";
 import { type Graph, HopkitError } from "../index.js";
 import { SAMPLERS, type SamplerName } from "../loader/samplers.js";
 import { usageError } from "./flags.js";
+import { presentNodes } from "./node-types.js";
 import { readLines } from "./sources.js";
 
 export interface RootFlags {
@@ -52,8 +53,9 @@ export async function chooseRoots(
   const labels = await givenLabels(flags);
   const knownType = fixedType ?? flags.rootType;
   const type = knownType ?? impliedType(graph, labels?.[0]);
-  const count = graph.numNodes(type);
-  if (!labels) return { type, ids: new Int32Array(count).map((_, id) => id) };
+  // Refuses an unknown type.
+  graph.numNodes(type);
+  if (!labels) return { type, ids: presentNodes(graph, type) };
   return { type, ids: Int32Array.from(labels, (label) => findRoot(graph, label, type, knownType !== undefined)) };
 }
 

@@ -3,6 +3,7 @@ import type { Graph } from "../graph/graph.js";
 import { nodeAttributeNames } from "../graph/names.js";
 import { storeOf } from "../graph/reader.js";
 import type { PointCloud } from "../io/index.js";
+import { presentNodes } from "./node-types.js";
 
 const SHOWN_LABELS = 3;
 
@@ -11,12 +12,10 @@ const listing = (title: string, names: string[]): string[] =>
 
 export function describeGraph(graph: Graph): string[] {
   const types = graph.nodeTypes.map((type) => {
-    const count = graph.numNodes(type);
-    const first = graph.labelsOf(
-      Array.from({ length: Math.min(count, SHOWN_LABELS) }, (_, id) => id),
-      type,
-    );
-    return `  ${type}: ${count} (${[...first, ...(count > SHOWN_LABELS ? ["..."] : [])].join(", ")})`;
+    const [count, present] = [graph.numNodes(type), presentNodes(graph, type)];
+    const first = graph.labelsOf(present.subarray(0, SHOWN_LABELS), type);
+    const shown = [...first, ...(present.length > SHOWN_LABELS ? ["..."] : [])].join(", ");
+    return `  ${type}: ${count} (${shown})${count > present.length ? `, of which ${count - present.length} removed` : ""}`;
   });
   const relations = graph.relations.map((relation) => {
     const [most, mostOut] = [graph.inDegrees(relation), graph.outDegrees(relation)].map((degrees) =>

@@ -3,6 +3,7 @@ import { coarsen } from "../../index.js";
 import { parseNumber, parsePositiveInteger } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
+import { presentNodes } from "../node-types.js";
 import { isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
 import { csvField } from "../text.js";
 
@@ -39,11 +40,12 @@ export const coarsenCommand = addGraphInput(command)
       }
       return row;
     };
+    const nodes = presentNodes(graph);
     const header = ["node", ...levels.map((_, level) => `level${level + 1}`)].join();
     if (flags.coarseGraph !== undefined)
       await writeOutput({ output: flags.coarseGraph }, [levels[levels.length - 1].graph.toBytes()]);
     await writeOutput(
       flags,
-      lines(graph.numNodes() + 1, (row) => (row === 0 ? header : rowOf(row - 1))),
+      lines(nodes.length + 1, (row) => (row === 0 ? header : rowOf(nodes[row - 1]))),
     );
   });

@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
-import { type EmbedOptions, embedNodes, type Graph } from "../../index.js";
+import { type EmbedOptions, embedNodes, type Graph, gatherRows } from "../../index.js";
 import { parseNumber, parsePositiveInteger, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
-import { nodeNames, partOf } from "../node-types.js";
+import { nodeNames, partOf, presentNodes } from "../node-types.js";
 import { isTerminal, lines, type OutputFlags, outputOption, refuseTerminal, writeOutput } from "../output.js";
 import { progressBar } from "../progress.js";
 import { walkToken } from "../text.js";
@@ -18,7 +18,8 @@ interface EmbedFlags extends GraphFlags, WalkFlags, OutputFlags, Omit<EmbedOptio
   outputFormat?: "word2vec" | "npy";
 }
 
-async function train(graph: Graph, flags: EmbedFlags): Promise<NamedVectors[]> {
+/** With `hasRowPerId`, removed nodes keep their rows of zeros. */
+async function train(graph: Graph, flags: EmbedFlags, hasRowPerId: boolean): Promise<NamedVectors[]> {
   const { dim, walksPerNode, window, negatives, learningRate, seed } = flags;
   const bar = progressBar("training");
   const { vectors } = await embedNodes(graph, {
@@ -28,8 +29,10 @@ async function train(graph: Graph, flags: EmbedFlags): Promise<NamedVectors[]> {
     onProgress: ({ done, total }) => bar.update(done, total),
   }).finally(bar.stop);
   return (flags.type === undefined ? graph.nodeTypes : [flags.type]).map((type) => {
-    const ids = new Int32Array(graph.numNodes(type)).map((_, id) => id);
-    return { names: nodeNames(graph, ids, type), vectors: partOf(vectors, type) };
+    const count = graph.numNodes(type);
+    const ids = hasRowPerId ? new Int32Array(count).map((_, id) => id) : presentNodes(graph, type);
+    const rows = partOf(vectors, type);
+    return { names: nodeNames(graph, ids, type), vectors: ids.length < count ? gatherRows(rows, dim, ids) : rows };
   });
 }
 
@@ -72,7 +75,7 @@ export const embedCommand = addGraphInput(addWalkFlags(command, 80))
 
     // The output is opened first, so that a path that cannot be written costs no training.
     async function* chunks(): AsyncGenerator<Uint8Array> {
-      const parts = await train(graph, flags);
+      const parts = await train(graph, flags, isNpy);
       if (rowLabels !== undefined) {
         const labels = parts.flatMap(({ names }) => [...lines(names.length, (row) => walkToken(names[row]))]);
         await writeOutput({ output: rowLabels }, labels);
