@@ -8,6 +8,7 @@ import { badValue, HopkitError } from "../errors.js";
 import { checkSchema } from "./check-schema.js";
 import type { GraphCall } from "./graph-call.js";
 import { CHECKSUM_BYTES, HEADER_BYTES, Layout, type Schema } from "./layout.js";
+import { hasEdgeAtRemovedNode } from "./removed.js";
 import { checkFits, Store } from "./store.js";
 
 /** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
@@ -146,6 +147,7 @@ function validate(call: GraphCall): void {
   const { kernels, layout } = call;
   const fault = FAULTS[kernels.validateGraph(call.graph) as keyof typeof FAULTS];
   if (fault) throw damaged(fault);
+  if (hasEdgeAtRemovedNode(call)) throw damaged("a removed node has an edge");
   for (const { name, count, labels } of layout.types) {
     if (labels && !kernels.offsetsAreValid(call.addressOf(labels.offsets), count, labels.text.length)) {
       throw damaged(`the label offsets of ${name} are out of order`);

@@ -26,7 +26,10 @@ export function findTooNarrow(
       throw invalid(
         `attributes has ${show(name)}, but ${owner} has no such attribute; ${suggest(name, [...sections.keys()])}`,
       );
-    const fits = section.Type === Float64Array || values instanceof Float32Array || values.every((value) => Object.is(Math.fround(value), value));
+    const fits =
+      section.Type === Float64Array ||
+      values instanceof Float32Array ||
+      values.every((value) => Object.is(Math.fround(value), value));
     return fits ? [] : [section];
   });
 }

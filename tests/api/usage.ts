@@ -8,6 +8,7 @@ import {
   type Ids,
   inducedSubgraph,
   type Links,
+  LiveGraph,
   type NeighborOptions,
   type NeighborSample,
   type RelationInput,
@@ -205,3 +206,25 @@ for await (const batch of new LinkLoader(graph, links, { ...neighbors, batchSize
 new LinkLoader(graph, { relation: "wrote", ids: [0] }, { ...neighbors, batchSize: 1 });
 // @ts-expect-error
 new LinkLoader(graph, links, { ...neighbors, negatives: { count: 1, corupt: "src" }, batchSize: 1 });
+
+const live = new LiveGraph(graph);
+live.addNodes(["ann"], { type: "author" }) satisfies Int32Array;
+live.removeEdges(live.addEdges({ src: ["ann"], dst: [0] }, "writes"), "rev_writes");
+sampleNeighbors(live, roots, { fanouts }).nodes.author satisfies Int32Array;
+sampleLinks(live, links, neighbors).sample.nodes.paper satisfies Int32Array;
+sampleNeighbors(new LiveGraph(flat), [0], { fanouts }).nodes satisfies Int32Array;
+live.snapshot() satisfies typeof graph;
+// @ts-expect-error
+live.addNodes(1, { type: "autor" });
+// @ts-expect-error
+live.addEdges(edges, "wrote");
+// @ts-expect-error
+live.removeEdges([0], "wrote");
+// @ts-expect-error
+live.removeNodes([0], "papr");
+// @ts-expect-error
+sampleNeighbors(live, { papr: [0] }, { fanouts });
+// @ts-expect-error
+new LinkLoader(live, links, { ...neighbors, batchSize: 1 });
+// @ts-expect-error
+splitEdges(live, { relation: "writes", shares: [1] });

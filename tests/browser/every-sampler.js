@@ -25,6 +25,24 @@ function makeGraph({ Graph }, numEdges) {
   );
 }
 
+/** Samples before and after changes, which its indexes must follow. */
+function liveResults(hopkit, graph, roots, seed) {
+  const live = new hopkit.LiveGraph(graph);
+  const sample = () => [
+    hopkit.sampleNeighbors(live, roots, { fanouts: [5, 5], method: "last", time: { attribute: "w", until: 5 } }),
+    hopkit.sampleNeighbors(live, roots, { fanouts: [5, 5], method: "labor", weights: "w", seed }),
+    hopkit.randomWalk(live, roots, { length: 20, weights: "w", seed }),
+    hopkit.personalizedPageRank(live, roots),
+  ];
+  const before = sample();
+  live.addNodes(100);
+  const [src, dst] = [8, 9].map((state) => numbers(Int32Array, 5000, 2100, state));
+  live.addEdges({ src, dst, attributes: { w: numbers(Float64Array, 5000, 9, 10) } });
+  live.removeEdges(numbers(Int32Array, 3000, 25_000, 11));
+  live.removeNodes(roots.subarray(0, 5));
+  return [before, sample(), live.toBytes()];
+}
+
 export async function everySampler(hopkit) {
   const graph = makeGraph(hopkit, 20_000);
   const roots = numbers(Int32Array, 50, 2000, 4);
@@ -88,6 +106,7 @@ export async function everySampler(hopkit) {
     split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
     derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
     features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),
+    live: liveResults(hopkit, graph, roots, seed),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),

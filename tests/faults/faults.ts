@@ -231,4 +231,32 @@ export const faults = [
     wrong: "trunc<f64>(point[d] / size)",
     tests: "tests/points",
   },
+  {
+    name: "a live graph takes a late event for the latest",
+    file: "assembly/live/follow.ts",
+    right: "order.times[middle] > order.times[middle - 1]",
+    wrong: "order.times[end - 1] > order.times[middle - 1]",
+    tests: "tests/live",
+  },
+  {
+    name: "a live graph's walks keep their old weights",
+    file: "src/live/live-store.ts",
+    right: "if (count > 0) index.refresh",
+    wrong: "if (count > 0 && !index.key.startsWith('aliases')) index.refresh",
+    tests: "tests/live",
+  },
+  {
+    name: "a live graph rounds a value to float32",
+    file: "src/live/new-nodes.ts",
+    right: "values.every(",
+    wrong: "values.some(",
+    tests: "tests/live",
+  },
+  {
+    name: "a live graph keeps a removed node's attributes",
+    file: "src/live/remove.ts",
+    right: "values[id] = Number.NaN",
+    wrong: "values[id] += 0",
+    tests: "tests/live",
+  },
 ];

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createXXHash64 } from "hash-wasm";
-import { Graph, HopkitError, inducedSubgraph } from "hopkit";
+import { Graph, HopkitError, inducedSubgraph, LiveGraph } from "hopkit";
 import { expect, test } from "vitest";
 import { range } from "../support/distribution";
 import { expectError } from "../support/errors";
@@ -31,6 +31,39 @@ test("a file of format version 1 opens, whole", () => {
   expect(opened.toCSC()).toEqual(graph.toCSC());
   expect(opened.labelsOf([0, 1], "author")).toEqual(["ann", "bø"]);
   expect([...opened.nodeAttribute("year", "paper")]).toEqual([2001, 2002, 2003]);
+});
+
+test("a file of format version 2 opens, with its removed nodes", () => {
+  const bytes = Buffer.from(readFileSync(new URL("../fixtures/format-2.base64", import.meta.url), "utf8"), "base64");
+  const opened = Graph.fromBytes(bytes);
+  expect(bytes[8]).toBe(2);
+  expect(opened.toCSC()).toEqual(graph.withoutEdges({ writes: [0, 2], near: [1] }).toCSC());
+  expect(opened.labelsOf([0, 1], "author")).toEqual(["", "bø"]);
+  expect(opened.labelsOf([0, 1, 2], "paper")).toEqual(["0", "1", ""]);
+  expect([...opened.nodeAttribute("year", "paper")]).toEqual([2001, 2002, Number.NaN]);
+});
+
+test("only removed nodes need version 2, and the version must be the schema's", () => {
+  const live = new LiveGraph(graph);
+  live.removeEdges([0], "writes");
+  expect(live.toBytes()[8]).toBe(1);
+  live.removeNodes([0], "paper");
+  expect(live.toBytes()[8]).toBe(2);
+  for (const bytes of [saved.with(8, 2), live.toBytes().with(8, 1)])
+    expectError(() => Graph.fromBytes(withChecksum(bytes)), "not one of format version", "INVALID_FILE");
+});
+
+test.each([0, 1])("a file may not mark end %i of an edge as removed", (node) => {
+  const live = new LiveGraph(Graph.fromEdges({ src: [0], dst: [1] }, { numNodes: 3 }));
+  live.removeNodes([2]);
+  // The file ends with its bits, in 16 bytes, and the checksum.
+  const bytes = live.toBytes();
+  expect(bytes.at(-24)).toBe(0b100);
+  expectError(
+    () => Graph.fromBytes(withChecksum(bytes.with(-24, 1 << node))),
+    "removed node has an edge",
+    "INVALID_FILE",
+  );
 });
 
 test("the checksum is XXH64 of everything before it", () => {
@@ -69,7 +102,7 @@ test("any changed byte, cut or addition is refused", () => {
 });
 
 test("a newer version asks for an upgrade", () => {
-  expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 2))), /upgrade.*version 2/, "UNSUPPORTED");
+  expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 3))), /upgrade.*version 3/, "UNSUPPORTED");
 });
 
 test("behind a repaired checksum, damage is refused or leaves a consistent graph", () => {
