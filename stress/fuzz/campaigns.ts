@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { attempt, attemptWithMutants } from "./attempt.js";
 import type { Case } from "./case.js";
 import { drawScale, fromBytes, fromCsc, fromEdges, fromRelations } from "./cases/constructors.js";
-import { GRAPH_CASES, PLAIN_CASES } from "./cases/index.js";
+import { GRAPH_CASES, LIVE_CASES, PLAIN_CASES } from "./cases/index.js";
+import { changeLive, liveSpecimen } from "./cases/live.js";
 import type { Dice } from "./dice.js";
 import { damageSaved } from "./inputs/damaged-graphs.js";
 import { drawFromCsc, drawFromEdges, drawFromRelations } from "./inputs/graphs.js";
@@ -33,8 +34,13 @@ const loadDamaged: Case<[Uint8Array], Uint8Array> = {
 };
 
 /** In any order, since each may find the lazy indexes that earlier ones built. */
-async function callOn(dice: Dice, graph: Specimen, make: (fuzzCase: Case, args: unknown[]) => unknown): Promise<void> {
-  for (const fuzzCase of dice.shuffled(GRAPH_CASES)) {
+async function callOn(
+  dice: Dice,
+  graph: Specimen,
+  make: (fuzzCase: Case, args: unknown[]) => unknown,
+  cases = GRAPH_CASES,
+): Promise<void> {
+  for (const fuzzCase of dice.shuffled(cases)) {
     const args = fuzzCase.generate(dice, graph);
     if (args) await make(fuzzCase, args);
   }
@@ -50,8 +56,20 @@ async function fuzzLargeGraph(dice: Dice): Promise<void> {
   await callOn(dice, new Specimen((outcome as { result: Uint8Array }).result), attempt);
 }
 
+/** Changes and calls in turn, so that each index is built, and then has changes to follow. */
+async function fuzzLiveGraph(dice: Dice): Promise<void> {
+  let graph = liveSpecimen(drawSpecimen(dice, drawScale(dice)));
+  for (let left = dice.between(1, 4); left > 0; left--) {
+    for (let changes = dice.below(6); changes > 0; changes--) graph = await changeLive(dice, graph);
+    await callOn(dice, graph, attempt, LIVE_CASES);
+  }
+  await callOn(dice, new Specimen(graph.bytes), attempt);
+}
+
 async function fuzzSavedFiles(dice: Dice): Promise<void> {
-  const original = drawSpecimen(dice, dice.chance(0.05) ? "usual" : "tiny").bytes;
+  let graph = drawSpecimen(dice, dice.chance(0.05) ? "usual" : "tiny");
+  if (dice.chance(0.3)) graph = await changeLive(dice, liveSpecimen(graph), "removeNodes");
+  const original = graph.bytes;
   for (let i = 0; i < FILES_PER_GRAPH; i++) {
     const own = dice.bulk();
     const bytes = damageSaved(own, original);
@@ -82,6 +100,7 @@ export const CAMPAIGNS: Campaign[] = [
     round: (dice) =>
       callOn(dice, drawSpecimen(dice, drawScale(dice)), (fuzzCase, args) => attemptWithMutants(dice, fuzzCase, args)),
   },
+  { name: "live graphs", share: 0.4, round: fuzzLiveGraph },
   { name: "large graphs", share: 0.005, round: fuzzLargeGraph },
   { name: SAVED_FILES, share: 0.3, round: fuzzSavedFiles },
 ];

@@ -63,7 +63,7 @@ function publicFunctions(): string[] {
   const methods = [hopkit, hopkit.Graph, hopkit.Graph.prototype].flatMap((owner) =>
     Object.getOwnPropertyNames(owner).filter((name) => typeof Reflect.get(owner, name) === "function"),
   );
-  return methods.filter((name) => !["Graph", "HopkitError", "constructor"].includes(name));
+  return methods.filter((name) => !["Graph", "LiveGraph", "HopkitError", "constructor"].includes(name));
 }
 
 await check("the mix has every public function of the core", () => {

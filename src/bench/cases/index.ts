@@ -1,6 +1,7 @@
 import type { Case } from "../case.js";
 import { graphCases } from "./graph.js";
 import { linkCases } from "./links.js";
+import { liveCases } from "./live.js";
 import { loaderCases } from "./loader.js";
 import { pointCases } from "./points.js";
 import { relevanceCases } from "./relevance.js";
@@ -14,5 +15,6 @@ export const cases: Readonly<Record<string, Case>> = {
   ...relevanceCases,
   ...pointCases,
   ...graphCases,
+  ...liveCases,
   ...loaderCases,
 };

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Graph } from "hopkit";
 import { release } from "../builds.js";
 import type { GraphCase, PlainCase } from "../case.js";
 import { gatherRows, permutation, shuffle, toEdgeIndex } from "./arrays.js";
@@ -11,6 +12,7 @@ import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
 import { readLas } from "./las.js";
 import { linkLoader, sampleLinks } from "./links.js";
+import { liveGraph } from "./live.js";
 import { loader } from "./loader.js";
 import { readMesh, sampleSurface } from "./meshes.js";
 import { METHODS } from "./methods.js";
@@ -52,7 +54,23 @@ export const GRAPH_CASES: GraphCase[] = [
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
   ...[personalizedPageRank, embedNodes],
   ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures],
-  ...[...METHODS, fromBytes, loadGraph, saveGraph],
+  ...[...METHODS, fromBytes, loadGraph, saveGraph, liveGraph],
+];
+
+/** Those that take a `LiveGraph` too. */
+export const LIVE_CASES: GraphCase[] = [
+  ...[sampleHgt, sampleNeighbors, sampleNeighbors, sampleNeighbors, inducedSubgraph, relabelOneHop, sampleLinks],
+  ...[
+    sampleNegatives,
+    endpoints,
+    hasEdges,
+    randomWalk,
+    randomWalk,
+    samplePinSage,
+    personalizedPageRank,
+    gatherFeatures,
+  ],
+  ...METHODS.filter(({ name }) => name !== "Graph#withAttributes"),
 ];
 
 function methodsOf(owner: object | null): string[] {
@@ -64,7 +82,9 @@ function methodsOf(owner: object | null): string[] {
 export function assertEveryExportHasCase(): void {
   const names = Object.entries(release.exports).flatMap(([name, exported]) => {
     const statics = methodsOf(exported).map((method) => `${name}.${method}`);
-    const methods = methodsOf(exported.prototype ?? null).map((method) => `${name}#${method}`);
+    // The methods for reading are the same functions in both classes.
+    const owner = (method: string): string => (name === "LiveGraph" && method in Graph.prototype ? "Graph" : name);
+    const methods = methodsOf(exported.prototype ?? null).map((method) => `${owner(method)}#${method}`);
     // A class with static methods is made through those.
     return [...(statics.length > 0 ? statics : [name]), ...methods];
   });

@@ -25,7 +25,13 @@ type Changes = Partial<Record<"edges" | "nodes", Keyed<Record<string, Numbers>> 
 /** A file may claim billions of edge ids, and an array by id then takes gigabytes. */
 export const hasFewIds = ({ idLimit }: Relation): boolean => idLimit < 2 ** 21;
 
-const labelOf = ({ labels }: NodeType, id: number): string => labels?.[id] ?? String(id);
+const labelOf = ({ labels, removed }: NodeType, id: number): string =>
+  removed.has(id) ? "" : (labels?.[id] ?? String(id));
+
+const idsByLabel = (type: NodeType): Map<string, number> =>
+  new Map(
+    times(type.count, (id): [string, number] => [labelOf(type, id), id]).filter(([, id]) => !type.removed.has(id)),
+  );
 
 /** Arguments about one of `items`, with its name last. That may be left out if there is no other. */
 function about<Item extends NodeType | Relation, Middle extends unknown[]>(
@@ -133,17 +139,17 @@ const idsOfLabels: GraphCase<[Specimen, string[], Name], Int32Array> = {
   name: "Graph#idsOf",
   generate: (dice, graph) =>
     about(dice, graph, graph.model.types, (type): [string[]] => [
-      idsOf(drawNodes(dice, type)).map((id) => labelOf(type, id)),
+      idsOf(drawNodes(dice, type)).flatMap((id) => (type.removed.has(id) ? [] : labelOf(type, id))),
     ]),
   // A file's labels are first checked to be distinct here.
   mayBeRefused([{ model }, , type]) {
-    const { labels = [] } = typeNamed(model, type);
-    return new Set(labels).size < labels.length;
+    const found = typeNamed(model, type);
+    return idsByLabel(found).size < found.count - found.removed.size;
   },
   verify(ids, [{ model }, labels, name]) {
     const type = typeNamed(model, name);
-    const known = new Map(times(type.count, (id) => [labelOf(type, id), id]));
-    assert.equal(known.size, type.count);
+    const known = idsByLabel(type);
+    assert.equal(known.size, type.count - type.removed.size);
     assertIds(
       ids,
       Array.from(labels, (label) => known.get(label) ?? -1),

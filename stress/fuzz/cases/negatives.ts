@@ -71,6 +71,7 @@ export class NegativeRules {
     const type = side === "src" ? source : target;
     const [src, dst] = side === "src" ? [node, link.dst] : [link.src, node];
     if (!(node >= 0 && node < type.count) || ownTime(type, this.names, node) > link.time) return false;
+    if (type.removed.has(node)) return false;
     if (weights !== undefined && !(ownTime(type, weights, node) > 0)) return false;
     const isLoop = source === target && src === dst;
     return !filter || !(node === link[side] || isLoop || into[dst].some((edge) => edge.src === src));
@@ -78,8 +79,10 @@ export class NegativeRules {
 
   mayBeRefused(links: Link[]): boolean {
     return this.#sides.some((side) => {
-      const { count, attributes } = side === "src" ? this.relation.source : this.relation.target;
-      const weights = Array.from(attributes.get(this.options.weights as string) ?? []);
+      const { count, attributes, removed } = side === "src" ? this.relation.source : this.relation.target;
+      const weights = Array.from(attributes.get(this.options.weights as string) ?? []).filter(
+        (_, id) => !removed.has(id),
+      );
       const total = weights.reduce((sum, weight) => sum + (weight >= 0 ? weight : Number.NaN), 0);
       const nodes = times(count, (node) => node);
       return !Number.isFinite(total) || links.some((link) => !nodes.some((node) => this.#allows(link, side, node)));

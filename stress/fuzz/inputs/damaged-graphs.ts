@@ -27,9 +27,17 @@ function changeLength(dice: Dice, bytes: Uint8Array): Uint8Array {
 }
 
 function changeEntry(dice: Dice, _: Uint8Array, file: SavedFile): undefined {
-  const { offsets, sources, edgeIds, relationOf, edgeAttributes, nodeTypes } = file;
+  const { offsets, sources, edgeIds, relationOf, edgeAttributes, nodeTypes, removed } = file;
   const ofNodes = nodeTypes.flatMap(({ attributes, labels }) => [...attributes, ...Object.values(labels ?? {})]);
-  const section = dice.pick([offsets, sources, edgeIds, relationOf, dice.pick([...edgeAttributes, ...ofNodes])]);
+  const ofValues = dice.pick([...edgeAttributes, ...ofNodes]);
+  const section = dice.pick([
+    offsets,
+    sources,
+    edgeIds,
+    relationOf,
+    ofValues,
+    ...(removed.length > 0 ? [removed] : []),
+  ]);
   if (!section) return;
   const at = dice.below(section.length);
   const other = dice.chance() ? Math.max(0, at - 1) : dice.below(section.length);

@@ -15,6 +15,8 @@ export interface NodeType {
   start: number;
   count: number;
   labels: string[] | undefined;
+  /** The ids of the nodes that a live graph has removed. */
+  removed: Set<number>;
   attributes: Map<string, FloatArray>;
 }
 

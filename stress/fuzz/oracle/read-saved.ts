@@ -18,6 +18,8 @@ export interface SavedFile {
   relationOf: Uint16Array;
   edgeAttributes: FloatArray[];
   nodeTypes: { attributes: FloatArray[]; labels: { offsets: Int32Array; text: Uint8Array } | undefined }[];
+  /** Empty in version 1. */
+  removed: Uint8Array;
 }
 
 /** `bytes` must start its buffer. */
@@ -37,10 +39,11 @@ export function splitSaved({ buffer, length }: Uint8Array): SavedFile {
   const floats = (kind: FloatKind, count: number): FloatArray =>
     next<FloatArray>(kind === "float32" ? Float32Array : Float64Array, count);
   const numEdges = sum(schema.relations.map(({ count }) => count));
+  const numNodes = sum(schema.nodeTypes.map(({ count }) => count));
   const file = {
     schema,
     sectionsAt,
-    offsets: next(Int32Array, sum(schema.nodeTypes.map(({ count }) => count)) + 1),
+    offsets: next(Int32Array, numNodes + 1),
     sources: next(Int32Array, numEdges),
     edgeIds: next(Int32Array, numEdges),
     relationOf: next(Uint16Array, schema.relations.length > 1 ? numEdges : 0),
@@ -50,6 +53,7 @@ export function splitSaved({ buffer, length }: Uint8Array): SavedFile {
       labels:
         labelBytes === null ? undefined : { offsets: next(Int32Array, count + 1), text: next(Uint8Array, labelBytes) },
     })),
+    removed: next(Uint8Array, schema.hasRemoved ? Math.ceil(numNodes / 8) : 0),
   };
   assert.equal(length, end + 8, "the file's length should be what its schema needs");
   return file;
@@ -78,6 +82,7 @@ function fillEdges({ offsets, sources, edgeIds, relationOf }: SavedFile, { types
         const edge = { src: sources[at] - relation.source.start, dst, id: edgeIds[at], at };
         assert(edge.src >= 0 && edge.src < relation.source.count, "a source should be of its relation's type");
         assert(edge.id >= 0 && edge.id < relation.idLimit, "an edge id should be in range");
+        assert(!type.removed.has(dst) && !relation.source.removed.has(edge.src), "a removed node should have no edge");
         relation.edges.push(edge);
         relation.into[dst].push(edge);
         relation.outOf[edge.src].push(edge);
@@ -98,12 +103,14 @@ export function readSaved(bytes: Uint8Array): Model {
   const file = splitSaved(new Uint8Array(bytes));
   const { schema } = file;
   const starts = offsetsOf(schema.nodeTypes.map(({ count }) => count));
+  const isRemoved = (node: number): boolean => ((file.removed[node >> 3] >> (node & 7)) & 1) === 1;
   const types = schema.nodeTypes.map(({ name, count, attributes }, index) => {
     const stored = file.nodeTypes[index];
     return {
       name,
       start: starts[index],
       count,
+      removed: new Set(times(count, (id) => id).filter((id) => isRemoved(starts[index] + id))),
       labels: stored.labels && decodeLabels(stored.labels),
       attributes: new Map(attributes.map(({ name }, i) => [name, stored.attributes[i]])),
     };
