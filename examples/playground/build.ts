@@ -1,5 +1,5 @@
 // Bundles the page and writes its data, as static files that any server can host.
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
@@ -14,15 +14,19 @@ const BUNNY_POINTS = 50_000;
 const builtPackage: Plugin = {
   name: "built-package",
   setup({ onResolve }) {
-    onResolve({ filter: /^(\.\.\/)+index\.js$/ }, ({ importer }) =>
-      importer.startsWith(join(ROOT, "src/bench")) ? { path: join(ROOT, "dist/index.js") } : undefined,
-    );
+    const redirect = (filter: RegExp, built: string): void =>
+      onResolve({ filter }, ({ importer }) =>
+        importer.startsWith(join(ROOT, "src/bench")) ? { path: join(ROOT, "dist", built) } : undefined,
+      );
+    redirect(/^(\.\.\/)+index\.js$/, "index.js");
+    redirect(/\/loader\/node\.js$/, "loader.web.js");
   },
 };
 
 /** Needs the package to be built first. Returns the folder that it wrote. */
 export async function buildPlayground(): Promise<string> {
   const folder = join(ROOT, "build/playground");
+  rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   await build({
     absWorkingDir: HERE,

@@ -1,19 +1,67 @@
 // What the page and its workers say to each other.
 import type { Measurement } from "../../src/bench/run.js";
 
+/** Most are the readers' options of the same name. */
+export type SettingName =
+  | "header"
+  | "from"
+  | "to"
+  | "types"
+  | "direction"
+  | "delimiter"
+  | "relationColumn"
+  | "ids"
+  | "attributes"
+  | "decimal"
+  | "encoding"
+  | "format"
+  | "dim"
+  | "stride";
+
+/** What the visitor chose. The rest is worked out from the file. */
+export type Settings = Partial<Record<SettingName, string>>;
+
+export interface OwnFile {
+  file: File;
+  settings: Settings;
+}
+
+export interface Note {
+  text: string;
+  isWarning: boolean;
+}
+
+/** How a visitor's file was read. */
+export interface Reading {
+  notes: Note[];
+  /** The settings that the reading came to. */
+  found: Settings;
+  columnNames: string[];
+}
+
+export interface RootType {
+  name: string;
+  suggestedRoots: string[];
+  /** Each starts and ends on this type. */
+  metapaths: { name: string; relations: string[] }[];
+}
+
 export interface GraphSummary {
   types: { name: string; count: number }[];
+  /** An edge that goes both ways counts once in the first, and twice in the second. */
   numEdges: number;
-  rootType: string;
-  suggestedRoots: string[];
-  metapaths: string[];
+  numDirectedEdges: number;
+  rootTypes: RootType[];
+  reading?: Reading;
 }
 
 export interface GraphQuery {
+  /** A position in the summary's `rootTypes`. */
+  rootType: number;
   root: string;
   hops: number;
   perHop: number;
-  /** A position in the summary's `metapaths`. */
+  /** A position in the root type's `metapaths`. */
   metapath: number;
   seed: number;
 }
@@ -36,17 +84,25 @@ export interface DrawnSample extends Timed {
   edges: [source: number, target: number][];
 }
 
+export interface Ranking extends Timed {
+  nodes: (NamedNode & { score: number })[];
+}
+
 export interface GraphSamples {
   hgt: DrawnSample;
   neighbors: DrawnSample;
+  pageRank: Ranking;
   /** These two are missing if no walk can return to the root's type. */
   walks?: Timed & { traces: NamedNode[][] };
-  pinSage?: Timed & { ranking: (NamedNode & { visits: number })[] };
+  pinSage?: Ranking;
 }
 
 export interface CloudSummary {
   count: number;
   numSkipped: number;
+  /** Whether it is wide and low, as a survey of the ground is, so that z is likely up. */
+  isFlat: boolean;
+  reading?: Reading;
 }
 
 export interface Subset extends Timed {
@@ -56,12 +112,30 @@ export interface Subset extends Timed {
   widestGap: number;
 }
 
+export type Subsets = Record<"farthest" | "voxels" | "random", Subset>;
+
+export interface Communities {
+  /** By node. */
+  groups: Uint8Array;
+  numGroups: number;
+  numEdges: number;
+}
+
+export interface Embedding extends Timed {
+  /** An x and a y for each node, within the unit disc. */
+  places: Float32Array;
+  /** The share of nodes whose nearest vector is of their own group. */
+  agreement: number;
+}
+
 /** Without a file, `openGraph` and `openCloud` open the bundled data. */
 export interface Calls {
-  openGraph(file?: File): Promise<GraphSummary>;
+  openGraph(own?: OwnFile): Promise<GraphSummary>;
   sampleGraph(query: GraphQuery): GraphSamples;
-  openCloud(file?: File): Promise<CloudSummary>;
-  sampleCloud(count: number, seed: number): { farthest: Subset; random: Subset };
+  openCloud(own?: OwnFile): Promise<CloudSummary>;
+  sampleCloud(count: number, seed: number): Subsets;
+  openCommunities(crossingShare: number, seed: number): Communities;
+  embedCommunities(walksPerNode: number): Promise<Embedding>;
 }
 
 export interface Request {

@@ -24,7 +24,10 @@ function findChromium() {
   return path;
 }
 
-/** Returns `open(folder, { path, headers })`, which serves a folder and gives a page on it with its errors. */
+/**
+ * Returns `open(folder, { path, headers, prepare })`, which serves a folder and gives a page on it with its errors.
+ * `prepare` gets the page before it loads.
+ */
 export function useBrowser() {
   const servers = [];
   let browser = null;
@@ -39,7 +42,7 @@ export function useBrowser() {
     for (const server of servers) server.close();
   });
 
-  return async (folder, { path = "/", headers = {} } = {}) => {
+  return async (folder, { path = "/", headers = {}, prepare = undefined } = {}) => {
     const server = createServer(({ url }, response) => {
       const file = join(folder, new URL(url, "http://localhost").pathname.replace(/\/$/, "/index.html"));
       if (!statSync(file, { throwIfNoEntry: false })?.isFile())
@@ -54,6 +57,7 @@ export function useBrowser() {
     const errors = [];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(String(error)));
+    await prepare?.(page);
     await page.goto(`http://127.0.0.1:${server.address().port}${path}`);
     return { page, errors };
   };

@@ -1,4 +1,5 @@
 import type { Measurement } from "../../../src/bench/run.js";
+import { DESCRIPTIONS } from "../bench-cases.js";
 import type { BenchReport } from "../protocol.js";
 import { find, html } from "./dom.js";
 import { duration, percent, throughput } from "./format.js";
@@ -11,7 +12,8 @@ function row({ case: name, medianMs, spreadMs, itemsPerSecond, unit }: Measureme
     medianMs > 0
       ? [duration(medianMs), `±${percent(spreadMs / medianMs)}`, throughput(itemsPerSecond, unit)]
       : ["under one tick", "", ""];
-  return html("tr", {}, html("th", { scope: "row" }, name), ...cells.map((text) => html("td", {}, text)));
+  const title = html("th", { scope: "row" }, DESCRIPTIONS[name] ?? "", " ", html("code", { class: "case" }, name));
+  return html("tr", {}, title, ...cells.map((text) => html("td", {}, text)));
 }
 
 export function setUpBenchmark(): void {
@@ -42,7 +44,7 @@ export function setUpBenchmark(): void {
     status.textContent = "Making the inputs…";
     worker = new Worker(new URL("bench-worker.js", import.meta.url), { type: "module" });
     worker.addEventListener("message", ({ data }: MessageEvent<BenchReport>) => show(data));
-    worker.addEventListener("error", () => show({ error: "its worker stopped" }));
+    worker.addEventListener("error", () => show({ error: "its worker could not be downloaded, or it stopped" }));
     worker.postMessage(SCALE);
   }
 

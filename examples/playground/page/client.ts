@@ -9,10 +9,14 @@ export class SamplerClient {
 
   constructor() {
     this.#worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => this.#settle(data));
-    this.#worker.addEventListener("error", () => {
-      this.#failure = "the worker stopped; reload the page";
-      for (const id of this.#waiting.keys()) this.#settle({ id, error: this.#failure });
-    });
+    this.#worker.addEventListener("error", () => this.close("the sampler could not be downloaded, or it stopped"));
+  }
+
+  /** Ends the worker with whatever it is doing. Calls that wait, and later ones, fail with the reason. */
+  close(reason = "something else was opened"): void {
+    this.#worker.terminate();
+    this.#failure = reason;
+    for (const id of this.#waiting.keys()) this.#settle({ id, error: reason });
   }
 
   #settle(reply: Reply): void {

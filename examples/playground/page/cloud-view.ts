@@ -1,4 +1,9 @@
 // Draws clouds on canvases that all turn together, by pointer or arrow keys.
+import { clearedContext } from "./dom.js";
+
+const FIRST_YAW = 0.15;
+/** An object is seen from the side, and the ground from above. */
+const FIRST_PITCH = { yUp: 0.15, zUp: 0.9 };
 const RADIANS_PER_PIXEL = 0.01;
 const RADIANS_PER_KEY = 0.12;
 const NUM_LAYERS = 24;
@@ -11,8 +16,9 @@ const KEY_TURNS: Record<string, [number, number] | undefined> = {
 
 export class CloudView {
   readonly #clouds = new Map<HTMLCanvasElement, Float32Array>();
-  #yaw = 0.15;
-  #pitch = 0.15;
+  #yaw = FIRST_YAW;
+  #pitch = FIRST_PITCH.yUp;
+  #isZUp = false;
   #isFrameDue = false;
 
   constructor(canvases: HTMLCanvasElement[]) {
@@ -24,6 +30,13 @@ export class CloudView {
 
   show(canvas: HTMLCanvasElement, points: Float32Array): void {
     this.#clouds.set(canvas, points);
+    this.#redraw();
+  }
+
+  reset(isZUp: boolean): void {
+    this.#isZUp = isZUp;
+    this.#yaw = FIRST_YAW;
+    this.#pitch = isZUp ? FIRST_PITCH.zUp : FIRST_PITCH.yUp;
     this.#redraw();
   }
 
@@ -62,11 +75,8 @@ export class CloudView {
   }
 
   #draw(canvas: HTMLCanvasElement, points: Float32Array): void {
-    const width = Math.round(canvas.clientWidth * devicePixelRatio);
-    const height = Math.round(canvas.clientHeight * devicePixelRatio);
-    Object.assign(canvas, { width, height });
-    const context = canvas.getContext("2d");
-    if (!context) return;
+    const context = clearedContext(canvas);
+    const { width, height } = canvas;
     const scale = 0.5 * Math.min(width, height);
     const dotRadius = scale * Math.min(0.02, 0.45 / Math.sqrt(points.length / 3));
     const [sinYaw, cosYaw] = [Math.sin(this.#yaw), Math.cos(this.#yaw)];
@@ -75,10 +85,12 @@ export class CloudView {
     // Layers by depth stand in for a sort. Far ones are small and faint, so the near surface reads as solid.
     const layers = Array.from({ length: NUM_LAYERS }, (): number[] => []);
     for (let at = 0; at < points.length; at += 3) {
-      const right = cosYaw * points[at] + sinYaw * points[at + 2];
-      const forward = cosYaw * points[at + 2] - sinYaw * points[at];
-      const up = cosPitch * points[at + 1] - sinPitch * forward;
-      const nearness = 0.5 + 0.9 * (sinPitch * points[at + 1] + cosPitch * forward);
+      const x = points[at];
+      const [y, z] = this.#isZUp ? [points[at + 2], -points[at + 1]] : [points[at + 1], points[at + 2]];
+      const right = cosYaw * x + sinYaw * z;
+      const forward = cosYaw * z - sinYaw * x;
+      const up = cosPitch * y - sinPitch * forward;
+      const nearness = 0.5 + 0.9 * (sinPitch * y + cosPitch * forward);
       const layer = Math.max(0, Math.min(NUM_LAYERS - 1, Math.floor(nearness * NUM_LAYERS)));
       layers[layer].push(width / 2 + scale * right, height / 2 - scale * up);
     }

@@ -1,4 +1,7 @@
 // Strings become text nodes here, so a label from a file can never become markup.
+import type { Timed } from "../protocol.js";
+import { duration, whole } from "./format.js";
+
 type Attributes = Record<string, string | number>;
 type Child = Node | string;
 
@@ -8,7 +11,11 @@ function fill<Made extends Element>(element: Made, attributes: Attributes, child
   return element;
 }
 
-export function html(tag: string, attributes: Attributes = {}, ...children: Child[]): HTMLElement {
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
   return fill(document.createElement(tag), attributes, children);
 }
 
@@ -37,3 +44,25 @@ export function bar(share: number, className = ""): HTMLElement {
 
 const NUM_TYPE_COLOURS = 6;
 export const typeClass = (type: number): string => `type-${type % NUM_TYPE_COLOURS}`;
+
+export function typeColours(): string[] {
+  const style = getComputedStyle(document.body);
+  return Array.from({ length: NUM_TYPE_COLOURS }, (_, type) => style.getPropertyValue(`--${typeClass(type)}`));
+}
+
+/** Also gives the canvas a pixel for each of the screen's. */
+export function clearedContext(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  return canvas.getContext("2d") as CanvasRenderingContext2D;
+}
+
+export function showCall(card: HTMLElement, timed?: Timed): void {
+  find(".time", card).textContent = timed ? duration(timed.ms) : "";
+  find("code", card).textContent = timed?.call ?? "";
+}
+
+export function showSliderValues(section: HTMLElement): void {
+  for (const slider of section.querySelectorAll<HTMLInputElement>("input[type=range]"))
+    find(`output[for=${slider.id}]`).textContent = whole(slider.valueAsNumber) + (slider.dataset.unit ?? "");
+}

@@ -1,99 +1,88 @@
-import type { DrawnSample, GraphSamples, GraphSummary, NamedNode } from "../protocol.js";
-import { SamplerClient } from "./client.js";
-import { bar, button, find, html, typeClass } from "./dom.js";
-import { counted, shorten, whole } from "./format.js";
-import { drawSample, typeMark } from "./sample-drawing.js";
-import { runSection, showCall } from "./section.js";
+import type { GraphSummary, NamedNode } from "../protocol.js";
+import { button, find, html } from "./dom.js";
+import { counted, finePercent, shorten, whole } from "./format.js";
+import { SubgraphCard, showRanking, showWalks } from "./graph-cards.js";
+import { Section } from "./section.js";
+import { GRAPH_SETTINGS } from "./settings.js";
 
-const NO_WALKS = "No walk in this graph returns to the root's type.";
+/** A phone has room for the labels of fewer nodes. */
+const PER_HOP_ON_PHONES = 5;
 
-function typeBalance({ nodes }: DrawnSample, { types }: GraphSummary): HTMLElement[] {
-  const counts = types.map((_, type) => nodes.filter((node) => node.type === type).length);
-  const keys = types.map(({ name }, type) =>
-    html("span", {}, typeMark(type), `${name} `, html("b", {}, whole(counts[type]))),
-  );
-  return [
-    html("div", { class: "stack" }, ...counts.map((count, type) => bar(count / nodes.length, typeClass(type)))),
-    html("div", { class: "legend" }, ...keys, html("span", { class: "total" }, `${nodes.length} in all`)),
-  ];
+function sizeOf({ types, numEdges, numDirectedEdges }: GraphSummary): string {
+  const nodes = types.map(({ name, count }) => counted(count, name)).join(", ");
+  const bothWays = numDirectedEdges > numEdges ? ` (${whole(numDirectedEdges)} counting each direction)` : "";
+  return `${nodes} and ${counted(numEdges, "edge")}${bothWays}`;
 }
 
-function nodeList({ nodes }: DrawnSample, { types }: GraphSummary): HTMLElement[] {
-  return nodes
-    .toSorted((a, b) => a.hop - b.hop)
-    .map(({ hop, type, description }) =>
-      html("li", {}, typeMark(type), html("b", {}, `hop ${hop}, ${types[type].name} `), description),
-    );
-}
-
-function showWalks({ walks }: GraphSamples): void {
-  const step = ({ type, label, description }: NamedNode): HTMLElement =>
-    html("span", { class: `step ${typeClass(type)}`, title: description }, shorten(label, 32));
-  const rows = walks?.traces.map((trace) => html("li", {}, ...trace.map(step)));
-  showCall(find("#walks"), walks);
-  find("#walks ol").replaceChildren(...(rows ?? [html("li", { class: "empty" }, NO_WALKS)]));
-}
-
-function showRanking({ pinSage }: GraphSamples, pickRoot: (label: string) => void): void {
-  const rows = (pinSage?.ranking ?? []).map(({ type, label, visits }, _, [top]) =>
-    html(
-      "li",
-      {},
-      button(label, "link", () => {
-        pickRoot(label);
-        // This button is about to be replaced, and the keyboard should keep its place.
-        find("#pinsage ol").focus({ preventScroll: true });
-      }),
-      html("span", { class: "track" }, bar(visits / top.visits, typeClass(type))),
-      html("span", { class: "visits" }, whole(visits)),
-    ),
-  );
-  const reason = pinSage ? "No walk from this root reached another node. Try another path or root." : NO_WALKS;
-  showCall(find("#pinsage"), pinSage);
-  find("#pinsage ol").replaceChildren(...(rows.length > 0 ? rows : [html("li", { class: "empty" }, reason)]));
-}
-
-export function setUpGraph(): void {
-  const client = new SamplerClient();
+export function setUpGraph(): Section {
   const [root, hops, perHop] = ["#root", "#hops", "#per-hop"].map((id) => find<HTMLInputElement>(id));
-  const metapath = find<HTMLSelectElement>("#metapath");
+  const [rootType, metapath] = ["#root-type", "#metapath"].map((id) => find<HTMLSelectElement>(id));
+  const [hgt, neighbors] = ["#hgt", "#neighbors"].map((id) => new SubgraphCard(find(id), onPick));
   let summary: GraphSummary;
+  let wasTypedWhileLoading = root.value !== "";
 
   function pickRoot(label: string): void {
     root.value = label;
-    refresh();
+    void section.refresh();
   }
 
-  function showSample(card: HTMLElement, sample: DrawnSample, numHops: number): void {
-    const pickNode = ({ type, label }: NamedNode): void => {
-      if (summary.types[type].name === summary.rootType) pickRoot(label);
-    };
-    showCall(card, sample);
-    find(".drawing", card).replaceChildren(drawSample(sample, numHops, pickNode));
-    find(".balance", card).replaceChildren(...typeBalance(sample, summary));
-    find("details ul", card).replaceChildren(...nodeList(sample, summary));
+  /** Offers the roots and metapaths of the chosen type, and returns the first of those roots. */
+  function showRootType(): string {
+    const { name, suggestedRoots, metapaths } = summary.rootTypes[rootType.selectedIndex];
+    find("label[for=root]").textContent = `Root ${name}`;
+    find("#suggestions").replaceChildren(
+      ...suggestedRoots.map((label) => button(shorten(label, 24), "chip", () => pickRoot(label))),
+    );
+    metapath.replaceChildren(...metapaths.map(({ name }) => html("option", {}, name)));
+    return suggestedRoots[0];
   }
 
-  const refresh = runSection(find("#graph"), {
-    async open(file) {
-      summary = await client.call("openGraph", file);
-      const { types, numEdges, rootType, suggestedRoots, metapaths } = summary;
-      root.value = suggestedRoots[0];
-      find("label[for=root]").textContent = `Root ${rootType}`;
-      find("#suggestions").replaceChildren(
-        ...suggestedRoots.map((label) => button(shorten(label, 24), "chip", () => pickRoot(label))),
-      );
-      metapath.replaceChildren(...metapaths.map((name) => html("option", {}, name)));
-      const sizes = types.map(({ name, count }) => counted(count, name));
-      return `${file?.name ?? "WordNet"}: ${sizes.join(", ")} and ${counted(numEdges, "directed edge")}`;
+  function onPick({ type, label }: NamedNode): void {
+    const position = summary.rootTypes.findIndex(({ name }) => name === summary.types[type].name);
+    if (position < 0) return;
+    if (position !== rootType.selectedIndex) {
+      rootType.selectedIndex = position;
+      showRootType();
+    }
+    pickRoot(label);
+  }
+
+  if (matchMedia("(max-width: 480px)").matches) perHop.valueAsNumber = PER_HOP_ON_PHONES;
+  rootType.addEventListener("input", () => pickRoot(showRootType()));
+  root.addEventListener("input", () => {
+    wasTypedWhileLoading = !section.isReady;
+  });
+
+  const section: Section = new Section(find("#graph"), {
+    bundledName: "WordNet",
+    settings: GRAPH_SETTINGS,
+    misplaced: /not a graph; read it with readPoints/,
+    async open(client, own) {
+      if (own) wasTypedWhileLoading = false;
+      summary = await client.call("openGraph", own);
+      rootType.replaceChildren(...summary.rootTypes.map(({ name }) => html("option", {}, name)));
+      find(".field:has(#root-type)").hidden = summary.rootTypes.length < 2;
+      const suggested = showRootType();
+      if (!wasTypedWhileLoading || !root.value) root.value = suggested;
+      wasTypedWhileLoading = false;
+      return { size: sizeOf(summary), reading: summary.reading };
     },
-    async sample(seed) {
-      const query = { root: root.value, hops: hops.valueAsNumber, perHop: perHop.valueAsNumber, seed };
-      const samples = await client.call("sampleGraph", { ...query, metapath: metapath.selectedIndex });
-      showSample(find("#hgt"), samples.hgt, query.hops);
-      showSample(find("#neighbors"), samples.neighbors, query.hops);
-      showWalks(samples);
-      showRanking(samples, pickRoot);
+    async sample(client, seed) {
+      const query = {
+        rootType: rootType.selectedIndex,
+        root: root.value,
+        hops: hops.valueAsNumber,
+        perHop: perHop.valueAsNumber,
+        metapath: metapath.selectedIndex,
+        seed,
+      };
+      const { walks, pinSage, pageRank, ...subgraphs } = await client.call("sampleGraph", query);
+      hgt.show(subgraphs.hgt, query.hops, summary);
+      neighbors.show(subgraphs.neighbors, query.hops, summary);
+      showWalks(find("#walks"), walks);
+      showRanking(find("#pinsage"), pinSage, { rival: pageRank, format: whole, onPick });
+      showRanking(find("#pagerank"), pageRank, { rival: pinSage, format: finePercent, onPick });
     },
   });
+  return section;
 }

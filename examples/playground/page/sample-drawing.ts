@@ -3,10 +3,10 @@ import type { DrawnSample, NamedNode } from "../protocol.js";
 import { svg, typeClass } from "./dom.js";
 import { shorten } from "./format.js";
 import { radialLayout } from "./radial-layout.js";
+import { RayLabels } from "./ray-labels.js";
 
-const HALF_SIZE = 280;
-const OUTER_RADIUS = 180;
-const MAX_LABELLED_LEAVES = 100;
+/** Of the frame's width. The rest is for labels. */
+const OUTER_RADIUS = 0.29;
 const SPIRAL_STEPS = 32;
 const SHAPES = ["M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-4.5-4.5h9v9h-9z", "M0-7L7 0L0 7L-7 0z"];
 
@@ -28,17 +28,18 @@ export function typeMark(type: number): SVGElement {
   return svg("svg", attributes, svg("path", { d: SHAPES[type % SHAPES.length] }));
 }
 
-function rayLabel(text: string, angle: number): SVGElement {
-  const isLeft = angle > Math.PI;
-  const transform = `rotate(${(angle * 180) / Math.PI + (isLeft ? 90 : -90)})`;
-  return svg("text", { transform, x: isLeft ? -10 : 10, "text-anchor": isLeft ? "end" : "start" }, shorten(text, 14));
-}
-
-export function drawSample(sample: DrawnSample, hops: number, onPick: (node: NamedNode) => void): SVGElement {
+/** Fills `frame` at a unit to the pixel, so that labels keep their size on a small screen. */
+export function drawSample(
+  sample: DrawnSample,
+  hops: number,
+  frame: Element,
+  onPick: (node: NamedNode) => void,
+): SVGElement {
+  const { clientWidth: width, clientHeight: height } = frame;
   const { nodes, edges } = sample;
   const places = radialLayout(sample);
-  const radiusOf = (hop: number): number => (OUTER_RADIUS * hop) / hops;
-  const hasRoom = places.filter(({ isLeaf }) => isLeaf).length <= MAX_LABELLED_LEAVES;
+  const radiusOf = (hop: number): number => (OUTER_RADIUS * width * hop) / hops;
+  const labels = new RayLabels(frame);
 
   const rings = Array.from({ length: hops }, (_, hop) => svg("circle", { class: "ring", r: radiusOf(hop + 1) }));
 
@@ -65,13 +66,13 @@ export function drawSample(sample: DrawnSample, hops: number, onPick: (node: Nam
       svg("title", {}, node.description),
       svg("path", { d: SHAPES[node.type % SHAPES.length], transform: `scale(${i === 0 ? 1.9 : 1})` }),
     );
-    if (i === 0) mark.append(svg("text", { class: "root", y: 24, "text-anchor": "middle" }, shorten(node.label, 20)));
-    else if (isLeaf && hasRoom) mark.append(rayLabel(node.label, angle));
+    if (i === 0) mark.append(svg("text", { class: "root", y: 22, "text-anchor": "middle" }, shorten(node.label, 20)));
+    else if (isLeaf) mark.append(labels.place(node.label, angle, radiusOf(node.hop)) ?? "");
     mark.addEventListener("click", () => onPick(node));
     return mark;
   });
 
-  const viewBox = `${-HALF_SIZE} ${-HALF_SIZE} ${2 * HALF_SIZE} ${2 * HALF_SIZE}`;
+  const viewBox = `${-width / 2} ${-height / 2} ${width} ${height}`;
   const name = `${nodes.length} nodes within ${hops} hops of ${nodes[0].label}`;
   return svg("svg", { viewBox, role: "img", "aria-label": name }, ...rings, ...links.values(), ...marks.reverse());
 }

@@ -1,18 +1,25 @@
-// What the graph and cloud sections share: their files, errors, sliders and resampling.
-import { messageOf, type Timed } from "../protocol.js";
-import { find } from "./dom.js";
-import { duration, shorten, whole } from "./format.js";
+// What the graph and cloud sections share: opening data, saying what went wrong, and sampling again.
+import { messageOf, type OwnFile, type Reading } from "../protocol.js";
+import { SamplerClient } from "./client.js";
+import { find, showSliderValues } from "./dom.js";
+import { shorten } from "./format.js";
+import { ReadingPanel } from "./reading-panel.js";
+import type { Setting } from "./settings.js";
+
+const LONGEST_ERROR = 600;
 
 interface Behaviour {
-  /** Without a file, opens the bundled data. Returns a line that describes what was opened. */
-  open(file?: File): Promise<string>;
-  sample(seed: number): Promise<void>;
+  /** What is shown until the visitor opens a file. */
+  bundledName: string;
+  settings: Setting[];
+  /** How the reader says that a file is for the other section. */
+  misplaced: RegExp;
+  /** `size` says how much was opened. */
+  open(client: SamplerClient, own?: OwnFile): Promise<{ size: string; reading?: Reading }>;
+  sample(client: SamplerClient, seed: number): Promise<void>;
 }
 
-export function showCall(card: HTMLElement, timed?: Timed): void {
-  find(".time", card).textContent = timed ? duration(timed.ms) : "";
-  find("code", card).textContent = timed?.call ?? "";
-}
+type State = "loading" | "ready" | "failed";
 
 function acceptFiles(section: HTMLElement, onFile: (file: File) => void): void {
   const input = find<HTMLInputElement>("input[type=file]", section);
@@ -29,51 +36,115 @@ function acceptFiles(section: HTMLElement, onFile: (file: File) => void): void {
   });
 }
 
-/** Opens the bundled data, and returns a function that samples again with the same seed. */
-export function runSection(section: HTMLElement, behaviour: Behaviour): () => void {
-  const [source, problem, restore] = [".source", ".problem", ".restore"].map((name) => find(name, section));
-  let seed = 1;
-  let description = "";
-  let isSampling = false;
-  let isStale = false;
+export class Section {
+  readonly #panel: ReadingPanel;
+  #client: SamplerClient | undefined;
+  #file: File | undefined;
+  #seed = 1;
+  #isSampling = false;
+  #isStale = false;
 
-  // A dragged slider asks faster than the worker answers, so only its latest position is sampled.
-  async function refresh(): Promise<void> {
-    for (const slider of section.querySelectorAll<HTMLInputElement>("input[type=range]")) {
-      find(`output[for=${slider.id}]`).textContent = whole(slider.valueAsNumber);
-    }
-    isStale = true;
-    if (isSampling || !description) return;
-    isSampling = true;
-    while (isStale) {
-      isStale = false;
-      problem.textContent = await behaviour.sample(seed).then(() => "", messageOf);
-    }
-    isSampling = false;
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly behaviour: Behaviour,
+  ) {
+    this.#panel = new ReadingPanel(this.#part(".reading"), behaviour.settings, () => this.#load());
+    acceptFiles(element, (file) => this.open(file));
+    this.#part(".restore").addEventListener("click", () => this.open());
+    this.#part(".retry").addEventListener("click", () => this.#load());
+    for (const control of element.querySelectorAll("[data-resamples]"))
+      control.addEventListener("input", () => this.refresh());
+    this.#part("form").addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#seed++;
+      void this.refresh();
+    });
+    void this.#load();
   }
 
-  async function open(file?: File): Promise<void> {
-    source.textContent = file ? `Reading ${file.name}…` : "Loading…";
+  get isReady(): boolean {
+    return this.element.dataset.state === "ready";
+  }
+
+  /** Offers to open a file there, if it turns out to be of that section's kind. */
+  passFilesTo(other: Section): void {
+    this.#part(".pass-on").addEventListener("click", () => {
+      other.open(this.#file);
+      this.open();
+      other.element.scrollIntoView();
+    });
+  }
+
+  /** Without a file, opens the bundled data. */
+  open(file?: File): void {
+    this.#file = file;
+    void this.#panel.reset(file);
+    // A file may be dropped far below the place where its summary or its error will be.
+    if (file && this.element.getBoundingClientRect().top < 0) this.element.scrollIntoView();
+    void this.#load();
+  }
+
+  /** Samples again with the same seed. A dragged slider outruns the worker, so only its latest position is sampled. */
+  async refresh(): Promise<void> {
+    showSliderValues(this.element);
+    this.#isStale = true;
+    if (this.#isSampling) return;
+    this.#isSampling = true;
+    while (this.#isStale && this.#client && this.isReady) {
+      this.#isStale = false;
+      const client = this.#client;
+      const problem = await this.behaviour.sample(client, this.#seed).then(() => "", messageOf);
+      if (client !== this.#client) continue;
+      this.#showProblem(problem);
+      if (!problem) this.#part(".results").classList.remove("outdated");
+    }
+    this.#isSampling = false;
+  }
+
+  /** A new worker each time ends a slow read or a stalled download, and frees the memory of the last data. */
+  async #load(): Promise<void> {
+    this.#client?.close();
+    const client = new SamplerClient();
+    this.#client = client;
+    const file = this.#file;
+    const name = file?.name ?? this.behaviour.bundledName;
+    this.#part(".restore").hidden = !file;
+    this.#part(".results").classList.add("outdated");
+    this.#showProblem("");
+    this.#enter("loading", `${name}: loading…`);
     try {
-      description = await behaviour.open(file);
-      restore.hidden = !file;
-      await refresh();
+      const { size, reading } = await this.behaviour.open(client, file && { file, settings: this.#panel.settings });
+      if (reading) this.#panel.showReading(reading);
+      this.#enter("ready", `${name}: ${size}`);
+      await this.refresh();
     } catch (error) {
-      problem.textContent = `Could not read ${file ? "that file" : "the data"}: ${shorten(messageOf(error), 400)}`;
+      if (client === this.#client) this.#fail(name, messageOf(error));
     }
-    source.textContent = description;
   }
 
-  acceptFiles(section, open);
-  restore.addEventListener("click", () => open());
-  for (const control of section.querySelectorAll("input[type=range], select")) {
-    control.addEventListener("input", refresh);
+  #fail(name: string, message: string): void {
+    const isMisplaced = this.behaviour.misplaced.test(message);
+    const reason = this.#file ? this.#panel.showFailure(message) : `${message}.`;
+    if (isMisplaced) this.#part(".reading").hidden = true;
+    this.#part(".pass-on").hidden = !isMisplaced;
+    // A file's decoder is downloaded too, but any other fault in reading it would only come again.
+    this.#part(".retry").hidden = this.#file !== undefined && !/download|fetch|import/i.test(message);
+    this.#enter("failed", `${name} could not be opened`);
+    this.#showProblem(shorten(reason, LONGEST_ERROR));
+    if (this.#file) this.#part(".problem").scrollIntoView({ block: "nearest" });
   }
-  find("form", section).addEventListener("submit", (event) => {
-    event.preventDefault();
-    seed++;
-    void refresh();
-  });
-  void open();
-  return refresh;
+
+  #enter(state: State, status: string): void {
+    this.element.dataset.state = state;
+    this.#part(".source").textContent = status;
+  }
+
+  #showProblem(text: string): void {
+    this.#part(".problem").hidden = !text;
+    this.#part(".problem p").textContent = text;
+  }
+
+  #part(selector: string): HTMLElement {
+    return find(selector, this.element);
+  }
 }

@@ -1,64 +1,66 @@
-// Opens a cloud, and takes its farthest-point and random subsets.
-import { farthestPointSample, gatherRows, nearestPoints, permutation } from "hopkit";
-import { readPoints } from "hopkit/io";
-import type { Subset } from "../protocol.js";
+// Opens the bunny or a visitor's cloud, and measures it for drawing.
+import { type FloatArray, gatherRows, permutation } from "hopkit";
+import { type ReadPointsOptions, readPoints } from "hopkit/io";
+import type { CloudSummary, OwnFile, Reading } from "../protocol.js";
 import { fetchBundled } from "./bundled.js";
-import { timed } from "./timing.js";
+import { readOptions } from "./read-options.js";
 
 const MAX_PROBES = 50_000;
+const AXES = [0, 1, 2];
 
 export interface Cloud {
-  points: Float32Array;
+  /** The finite rows, in the file's own units. */
+  points: FloatArray;
   /** The points from which gaps are measured: all of them, unless the cloud is large. */
-  probes: Float32Array;
-  numSkipped: number;
+  probes: FloatArray;
+  /** Of a ball that holds them all. */
+  centre: number[];
+  radius: number;
+  summary: CloudSummary;
 }
 
-/** The finite rows, centred and scaled to the unit ball before any rounding to float32. */
-function normalise(raw: Float32Array | Float64Array): Float32Array {
-  const rows: number[] = [];
-  for (let at = 0; at < raw.length; at += 3) {
-    if (Number.isFinite(raw[at] + raw[at + 1] + raw[at + 2])) rows.push(at / 3);
+async function readOwnCloud({ file, settings }: OwnFile): Promise<{ rows: FloatArray; reading: Reading }> {
+  const { options, notes } = readOptions(settings);
+  const [givenDim, stride] = [settings.dim, settings.stride].map((text) => (text ? Number(text) : undefined));
+  const format = settings.format as ReadPointsOptions["format"];
+  const { points, dim } = await readPoints(file, { ...options, format, stride, dim: givenDim });
+  const inSpace = (_: number, at: number): number => (at % 3 < 2 ? points[at - Math.floor(at / 3)] : 0);
+  const rows = dim === 2 ? new Float64Array(1.5 * points.length).map(inSpace) : points;
+  return { rows, reading: { notes, found: { dim: String(dim) }, columnNames: [] } };
+}
+
+function finiteRows(rows: FloatArray): FloatArray {
+  const isKept = (row: number): boolean => Number.isFinite(rows[3 * row] + rows[3 * row + 1] + rows[3 * row + 2]);
+  const kept = new Int32Array(rows.length / 3).map((_, row) => row).filter(isKept);
+  if (kept.length === 0) throw new Error("it has no points with three finite coordinates");
+  return gatherRows(rows, 3, kept);
+}
+
+function boundsOn(points: FloatArray, axis: number): { middle: number; extent: number } {
+  let [low, high] = [points[axis], points[axis]];
+  for (let at = axis; at < points.length; at += 3) {
+    low = Math.min(low, points[at]);
+    high = Math.max(high, points[at]);
   }
-  if (rows.length === 0) throw new Error("it has no points with three finite coordinates");
-  const centre = [0, 1, 2].map((axis) => {
-    const low = rows.reduce((least, row) => Math.min(least, raw[3 * row + axis]), Number.POSITIVE_INFINITY);
-    const high = rows.reduce((most, row) => Math.max(most, raw[3 * row + axis]), low);
-    return (low + high) / 2;
-  });
-  const centred = Float64Array.from(gatherRows(raw, 3, rows)).map((value, i) => value - centre[i % 3]);
+  return { middle: (low + high) / 2, extent: high - low };
+}
+
+export async function openCloud(own?: OwnFile): Promise<Cloud> {
+  const { rows, reading } = own
+    ? await readOwnCloud(own)
+    : { rows: new Float32Array(await fetchBundled("bunny.f32")), reading: undefined };
+  const points = finiteRows(rows);
+  const count = points.length / 3;
+  const [x, y, z] = AXES.map((axis) => boundsOn(points, axis));
   let radius = 0;
-  for (let at = 0; at < centred.length; at += 3) {
-    radius = Math.max(radius, Math.hypot(centred[at], centred[at + 1], centred[at + 2]));
-  }
-  return new Float32Array(centred.map((value) => value / (radius || 1)));
-}
-
-export async function openCloud(file?: File): Promise<Cloud> {
-  const raw = file
-    ? (await readPoints(file)).points
-    : new Float32Array(await (await fetchBundled("bunny.f32")).arrayBuffer());
-  const points = normalise(raw);
-  const probes = gatherRows(points, 3, permutation(points.length / 3, { seed: 0 }).subarray(0, MAX_PROBES));
-  return { points, probes, numSkipped: (raw.length - points.length) / 3 };
-}
-
-export function sampleCloud(cloud: Cloud, wanted: number, seed: number): { farthest: Subset; random: Subset } {
-  const size = cloud.points.length / 3;
-  const count = Math.min(wanted, size);
-  const subset = (call: string, pick: () => Int32Array): Subset => {
-    const { result, ms } = timed(pick);
-    const points = gatherRows(cloud.points, 3, result);
-    const { distances } = nearestPoints(points, cloud.probes, { k: 1 });
-    let widestGap = 0;
-    for (const distance of distances) widestGap = Math.max(widestGap, distance);
-    return { call, ms, points, widestGap };
-  };
+  for (let at = 0; at < points.length; at += 3)
+    radius = Math.max(radius, Math.hypot(points[at] - x.middle, points[at + 1] - y.middle, points[at + 2] - z.middle));
+  const isFlat = z.extent > 0 && 2 * z.extent < Math.min(x.extent, y.extent);
   return {
-    farthest: subset(
-      `farthestPointSample(points, { count: ${count}, start: "random" })`,
-      () => farthestPointSample(cloud.points, { count, start: "random", seed }).indices,
-    ),
-    random: subset(`permutation(${size}).subarray(0, ${count})`, () => permutation(size, { seed }).subarray(0, count)),
+    points,
+    probes: gatherRows(points, 3, permutation(count, { seed: 0 }).subarray(0, MAX_PROBES)),
+    centre: [x.middle, y.middle, z.middle],
+    radius: radius || 1,
+    summary: { count, numSkipped: rows.length / 3 - count, isFlat, reading },
   };
 }

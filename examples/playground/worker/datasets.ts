@@ -1,15 +1,15 @@
 // WordNet and the visitor's own graph, in one form.
 import { Graph } from "hopkit";
-import { readGraph } from "hopkit/io";
-import type { GraphSummary } from "../protocol.js";
+import type { GraphSummary, NamedNode, OwnFile, Reading, RootType } from "../protocol.js";
 import { fetchBundled } from "./bundled.js";
+import { countEdges, readOwnGraph } from "./graph-file.js";
+
+const NUM_SUGGESTIONS = 3;
 
 export interface Dataset {
   graph: Graph;
-  rootType: string;
-  suggestedRoots: string[];
-  /** Each starts and ends on `rootType`. */
-  metapaths: { name: string; relations: string[] }[];
+  rootTypes: RootType[];
+  reading?: Reading;
   /** WordNet's, by sense id. */
   senses?: string[];
 }
@@ -20,51 +20,73 @@ export const endTypes = (relation: string): string[] => [sourceType(relation), t
 
 export async function openWordNet(): Promise<Dataset> {
   const [saved, senses] = await Promise.all([fetchBundled("wordnet.hopkit"), fetchBundled("senses.txt")]);
-  return {
-    graph: Graph.fromBytes(await saved.arrayBuffer()),
-    rootType: "word",
+  const word = {
+    name: "word",
     suggestedRoots: ["star", "coffee", "cell", "bridge", "jazz"],
     metapaths: [
-      { name: "Siblings: means, is_a and back", relations: ["means", "is_a", "rev_is_a", "rev_means"] },
       { name: "Synonyms: means and back", relations: ["means", "rev_means"] },
+      { name: "Siblings: means, is_a and back", relations: ["means", "is_a", "rev_is_a", "rev_means"] },
     ],
-    senses: (await senses.text()).split("\n"),
   };
+  return { graph: Graph.fromBytes(saved), rootTypes: [word], senses: new TextDecoder().decode(senses).split("\n") };
 }
 
-function roundTrips({ relations }: Graph, type: string): string[][] {
-  return relations
+function roundTrips({ relations }: Graph, type: string): RootType["metapaths"] {
+  const trips = relations
     .filter((out) => sourceType(out) === type)
     .flatMap((out) => {
       if (targetType(out) === type) return [[out]];
       const backs = relations.filter((back) => sourceType(back) === targetType(out) && targetType(back) === type);
       return backs.map((back) => [out, back]);
     });
+  const hasOneKindOfEdge = relations.filter((relation) => !relation.includes(":rev_")).length === 1;
+  const step = (relation: string): string =>
+    hasOneKindOfEdge ? targetType(relation) : `${relation.split(":").slice(1, -1).join(":")} → ${targetType(relation)}`;
+  return trips.map((trip) => ({ name: [type, ...trip.map(step)].join(" → "), relations: trip }));
 }
 
-export async function openOwnGraph(file: File): Promise<Dataset> {
-  // Saved graphs and matrices say for themselves which way their edges go.
-  const isEdgeList = !/\.(hopkit|mtx)(\.gz)?$/i.test(file.name);
-  const graph = await readGraph(file, isEdgeList ? { undirected: true } : {});
-  const relation = graph.relations.find((name) => graph.numEdges(name) > 0);
-  if (!relation) throw new Error("it has no edges");
-  const rootType = targetType(relation);
-  const degrees = graph.inDegrees(relation);
-  const hub = degrees.reduce((best, degree, node) => (degree > degrees[best] ? node : best), 0);
-  return {
-    graph,
-    rootType,
-    suggestedRoots: graph.labelsOf([hub], rootType),
-    metapaths: roundTrips(graph, rootType).map((relations) => ({ name: relations.join(" → "), relations })),
-  };
+/** Subgraphs follow in-edges and walks out-edges, so a good root has many of both. */
+function bestRoots(graph: Graph, type: string): string[] {
+  const [ins, outs] = [0, 1].map(() => new Float64Array(graph.numNodes(type)));
+  for (const relation of graph.relations) {
+    if (targetType(relation) === type) for (const [node, n] of graph.inDegrees(relation).entries()) ins[node] += n;
+    if (sourceType(relation) === type) for (const [node, n] of graph.outDegrees(relation).entries()) outs[node] += n;
+  }
+  // The second term only ranks nodes that lack one kind.
+  const scale = graph.numEdges();
+  const scores = ins.map((degree, node) => degree * outs[node] + (degree + outs[node]) / scale);
+  const best = Array.from({ length: Math.min(NUM_SUGGESTIONS, scores.length) }, () => {
+    const node = scores.indexOf(scores.reduce((most, score) => Math.max(most, score)));
+    scores[node] = -1;
+    return node;
+  });
+  return graph.labelsOf(best, type);
 }
 
-export function summarise({ graph, rootType, suggestedRoots, metapaths }: Dataset): GraphSummary {
+export async function openOwnGraph(own: OwnFile): Promise<Dataset> {
+  const { graph, reading } = await readOwnGraph(own);
+  const used = graph.relations.filter((relation) => graph.numEdges(relation) > 0);
+  if (used.length === 0) throw new Error("it has no edges");
+  const rootTypes = [...new Set([...used.map(targetType), ...used.map(sourceType)])].map((name) => ({
+    name,
+    suggestedRoots: bestRoots(graph, name),
+    metapaths: roundTrips(graph, name),
+  }));
+  return { graph, rootTypes, reading };
+}
+
+export function summarise({ graph, rootTypes, reading }: Dataset): GraphSummary {
   return {
     types: graph.nodeTypes.map((name) => ({ name, count: graph.numNodes(name) })),
-    numEdges: graph.numEdges(),
-    rootType,
-    suggestedRoots,
-    metapaths: metapaths.map(({ name }) => name),
+    numEdges: countEdges(graph),
+    numDirectedEdges: graph.numEdges(),
+    rootTypes,
+    reading,
   };
+}
+
+export function nameNode({ graph, senses }: Dataset, typeName: string, id: number): NamedNode {
+  const description = senses && typeName === "sense" ? senses[id] : graph.labelsOf([id], typeName)[0];
+  const label = senses && typeName === "sense" ? description.split(/[,:]/)[0] : description;
+  return { type: graph.nodeTypes.indexOf(typeName), label, description };
 }

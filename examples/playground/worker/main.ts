@@ -1,23 +1,31 @@
-// Holds the graph and the cloud, and answers the page's calls.
+// Holds one section's data, and answers the page's calls.
 import { type Calls, messageOf, type Reply, type Request } from "../protocol.js";
-import { type Cloud, openCloud, sampleCloud } from "./cloud.js";
+import { type Cloud, openCloud } from "./cloud.js";
+import { sampleCloud } from "./cloud-samples.js";
 import { type Dataset, openOwnGraph, openWordNet, summarise } from "./datasets.js";
+import { CommunityGraph } from "./embedding.js";
 import { sampleGraph } from "./graph-samples.js";
 
 let dataset: Dataset;
 let cloud: Cloud;
+let communities: CommunityGraph;
 
 const calls: Calls = {
-  async openGraph(file) {
-    dataset = await (file ? openOwnGraph(file) : openWordNet());
+  async openGraph(own) {
+    dataset = await (own ? openOwnGraph(own) : openWordNet());
     return summarise(dataset);
   },
   sampleGraph: (query) => sampleGraph(dataset, query),
-  async openCloud(file) {
-    cloud = await openCloud(file);
-    return { count: cloud.points.length / 3, numSkipped: cloud.numSkipped };
+  async openCloud(own) {
+    cloud = await openCloud(own);
+    return cloud.summary;
   },
   sampleCloud: (count, seed) => sampleCloud(cloud, count, seed),
+  openCommunities(crossingShare, seed) {
+    communities = new CommunityGraph(crossingShare, seed);
+    return communities.summary;
+  },
+  embedCommunities: (walksPerNode) => communities.embed(walksPerNode),
 };
 
 async function answer({ id, name, args }: Request): Promise<Reply> {
@@ -28,8 +36,4 @@ async function answer({ id, name, args }: Request): Promise<Reply> {
   }
 }
 
-// In turn, so that a slow file cannot replace one that was chosen after it.
-let queue = Promise.resolve();
-self.addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  queue = queue.then(async () => self.postMessage(await answer(data)));
-});
+self.addEventListener("message", async ({ data }: MessageEvent<Request>) => self.postMessage(await answer(data)));

@@ -1,0 +1,185 @@
+// The playground on a visitor's files.
+import { join } from "node:path";
+import { Graph } from "hopkit";
+import { describe, expect, test } from "vitest";
+import { las } from "../../io/las-support";
+import { dataFolder, readData } from "../../support/data";
+import { PATIENCE, PHONE, usePlayground } from "./support.js";
+
+const visit = usePlayground();
+/** Spares these tests the work on data that they replace at once. */
+const withoutBundledData = (page) => page.route(/wordnet\.hopkit|bunny\.f32/, () => {});
+
+const PCD =
+  "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH 2\nHEIGHT 1\nPOINTS 2\nDATA ascii\n0 0 0\n1 2 3\n";
+
+/** Every step of every walk that is shown must be a row of the file, with a user at one end and a movie at the other. */
+async function expectWalksAlong(ratings, { page, textOf }) {
+  await textOf("#metapath").toBe("movie → user → movie");
+  await expect.poll(() => page.locator(".step").count(), PATIENCE).toBe(45);
+  const rows = new Set(ratings.match(/^\d+,\d+/gm));
+  const walks = await page
+    .locator("#walks li")
+    .evaluateAll((items) => items.map((item) => Array.from(item.children, (step) => step.textContent)));
+  const steps = walks.flatMap((walk) =>
+    walk.slice(1).map((to, i) => (i % 2 ? `${walk[i]},${to}` : `${to},${walk[i]}`)),
+  );
+  expect(steps.filter((step) => !rows.has(step))).toEqual([]);
+}
+
+test("keeps users and movies apart though their ids are equal, unless told that they are one type", async () => {
+  const tab = await visit(withoutBundledData);
+  const { page, textOf, choose, set, sampleFrom } = tab;
+  const ratings = "userId,movieId,rating\n1,1,4.5\n1,3,2.5\n2,1,3.5\n2,2,1.5\n3,4,5.0\n3,1,0.5\n";
+  await choose("#graph", "ratings.csv", ratings);
+  await textOf("#graph .source").toBe("ratings.csv: 3 users, 4 movies and 6 edges (12 counting each direction)");
+  await textOf("#graph .notes").toMatch(/header on line 1.*from "userId" to "movieId".*read as two node types/);
+  await textOf("#graph pre").toContain("userId,movieId,rating\n1,1,4.5");
+  await expectWalksAlong(ratings, tab);
+  await sampleFrom("4 ");
+  await textOf("#hgt .root").toBe("4");
+  await page.selectOption("#root-type", "user");
+  await textOf("#metapath").toBe("user → movie → user");
+
+  await set("#graph", "direction", "one");
+  await textOf("#graph .source").toBe("ratings.csv: 3 users, 4 movies and 6 edges");
+  await textOf("#walks ol").toContain("No walk");
+  await set("#graph", "types", "one");
+  await textOf("#graph .source").toBe("ratings.csv: 4 nodes and 6 edges");
+  await textOf("#graph .warning").toMatch(/equal ids are merged; if they are two, set “Node types”\.$/);
+});
+
+test("takes edges as the file has them, until a direction, other columns or two types are chosen", async () => {
+  const { textOf, choose, set } = await visit(withoutBundledData);
+  await choose("#graph", "mail.txt", "0 1 7\n1 0 7\n1 2 8\n2 1 8\n");
+  await textOf("#graph .source").toBe("mail.txt: 3 nodes and 4 edges");
+  // On a path of three, a walk from the middle is there 1 / 1.85 of the time, and at each end half of the rest.
+  await textOf("#pagerank .score").toMatch(/^22\.9\d%,22\.9\d%$/);
+  await set("#graph", "direction", "both");
+  await textOf("#graph .source").toBe("mail.txt: 3 nodes and 4 edges (8 counting each direction)");
+  await set("#graph", "to", "2");
+  await textOf("#graph .source").toContain("mail.txt: 5 nodes");
+  await set("#graph", "types", "two");
+  await textOf("#graph .source").toContain("mail.txt: 3 sources, 2 targets");
+
+  await choose("#graph", "next.txt", "% sym\n0 1\n1 2\n");
+  await textOf("#graph .source").toBe("next.txt: 3 nodes and 2 edges (4 counting each direction)");
+  await textOf("#graph [name=direction] :checked").toBe("Both ways (auto)");
+});
+
+test("an error that an option would settle points to the control for it", async () => {
+  const { page, textOf, choose, set } = await visit(withoutBundledData);
+  const advised = () => page.locator(".advised:visible [name]").evaluateAll((all) => all.map(({ name }) => name));
+  await choose("#graph", "cast.csv", "actor,film\nAnn,Up\nBob,Up\nBob,Heat\nCy,Heat\n");
+  await textOf("#graph .problem p").toBe('Line 1 is "actor,film", which could be a header or data; set “First row”.');
+  expect(await advised()).toEqual(["header"]);
+  await set("#graph", "header", "true");
+  await textOf("#graph .source").toContain("cast.csv: 3 actors, 2 films and 4 edges");
+  await set("#graph", "from", "actress");
+  await textOf("#graph .problem p").toContain('"actress"');
+
+  await choose("#graph", "facts.tsv", "a\tknows\tb\nb\tknows\tc\nc\tlikes\ta\n");
+  await textOf("#graph .problem p").toMatch(/set “Relation column”, or “From column” and “To column”\.$/);
+  expect(await advised()).toEqual(["from", "to", "relationColumn"]);
+  await set("#graph", "relationColumn", "1");
+  await textOf("#metapath").toBe("node → knows → node,node → likes → node");
+
+  await choose("#graph", "old.csv", Buffer.from("from,to\nZoë,Ann\nAnn,Zoë\n", "latin1"));
+  await textOf("#graph .problem p").toMatch(/set “Encoding”\.$/);
+  await set("#graph", "encoding", "windows-1252");
+  await textOf("#suggestions").toContain("Zoë");
+
+  await choose("#cloud", "plan.csv", "x,y\n0,0\n4,0\n0,3\n");
+  await textOf("#cloud .problem p").toMatch(/set “Coordinates”\.$/);
+  await set("#cloud", "dim", "2");
+  await textOf("#cloud .source").toBe("plan.csv: 3 points");
+});
+
+test("says when a file is not a list of edges, and passes a cloud or a graph to its own section", async () => {
+  const { page, textOf, choose } = await visit(withoutBundledData);
+  await choose("#graph", "movies.csv", "movieId,title,genres\n1,Up,Comedy\n2,Heat,Crime\n5,Big,Comedy\n");
+  await textOf("#graph .warning").toContain("may be a table of things and not a list of edges");
+  await choose("#graph", "line.txt", '{"name": "Ann", "age": 31}\n');
+  await textOf("#graph .problem p").toContain("It is JSON, but not node-link JSON");
+  expect(await page.isVisible("#hgt")).toBe(false);
+
+  await choose("#graph", "scan.pcd", PCD);
+  await textOf("#graph .problem p").toBe("It is PCD, a point cloud, not a graph.");
+  await page.click("#graph .pass-on");
+  await textOf("#cloud .source").toBe("scan.pcd: 2 points");
+
+  await choose("#cloud", "g.hopkit", Graph.fromEdges({ src: [0], dst: [1] }, { undirected: true }).toBytes());
+  await page.click("#cloud .pass-on");
+  await textOf("#graph .source").toBe("g.hopkit: 2 nodes and 1 edge (2 counting each direction)");
+  await page.selectOption("#graph [name=direction]", "one");
+  await textOf("#graph .warning").toContain("has no effect");
+});
+
+test("keeps labels as text, and brings a dropped file's error into view", async () => {
+  const { page, textOf, choose, drop, overflow } = await visit((page) => page.setViewportSize(PHONE));
+  const markup = "<img src=x onerror=alert(1)>";
+  await choose("#graph", "edges.csv", `src,dst\nb,${markup}\n${markup},c\n${markup},${"d".repeat(200)}\nb,c\n`);
+  await textOf("#graph .source").toContain("edges.csv: 4 nodes");
+  await textOf("#hgt details").toContain(markup);
+  expect(await page.locator("img").count()).toBe(0);
+  expect(await overflow()).toBe(0);
+
+  for (const [section, lastCard, name, text] of [
+    ["#graph", "#pagerank", "broken.parquet", "not a table"],
+    ["#cloud", "#random", "broken.ply", "ply\nformat ascii 1.0\n"],
+  ]) {
+    await page.locator(lastCard).scrollIntoViewIfNeeded();
+    await drop(section, name, text);
+    await textOf(`${section} .source`).toBe(`${name} could not be opened`);
+    const { y, height } = await page.locator(`${section} .problem`).boundingBox();
+    expect(y).toBeGreaterThanOrEqual(0);
+    expect(y + height).toBeLessThanOrEqual(PHONE.height);
+  }
+  await drop("#cloud", "corners.xyz", "0 0 0\n1 0 0\n0 1 0\nnan 0 0\n0 0 1\n");
+  await textOf("#cloud .source").toBe("corners.xyz: 4 points, and 1 not finite");
+  await textOf("#cloud .problem p").toBe("");
+  await page.click("#graph .restore");
+  await textOf("#hgt .root").toBe("star");
+  expect(await page.isVisible("#graph .reading")).toBe(false);
+});
+
+test("thins a LAZ survey, with z up", async () => {
+  const { page, textOf, choose } = await visit(withoutBundledData);
+  const rows = [0, 1, 2, 3].map((corner) => [400 * (corner & 1), 200 * (corner & 2), corner, 9]);
+  await choose("#cloud", "field.laz", las(rows, { format: 7, isCompressed: true, repeats: 4 }));
+  await textOf("#cloud .source").toBe("field.laz: 16 points");
+  await textOf("#cloud .notes").toContain("LAZ 1.4, point format 7");
+  await textOf("#cloud .kept").toBe("4 points,4 points,4 points");
+  await textOf("#farthest .gap, #voxels .gap").toBe("0.0%,0.0%");
+  expect(await page.inputValue("#up")).toBe("z");
+});
+
+describe.skipIf(!dataFolder)("public data", () => {
+  test("graphs have their known sizes", async () => {
+    const tab = await visit(withoutBundledData);
+    const { page, textOf, sampleFrom } = tab;
+    const open = (name) => page.setInputFiles("#graph input[type=file]", join(dataFolder, name));
+    await open("movielens/ratings.csv");
+    await textOf("#graph .source").toContain("610 users, 9,724 movies and 100,836 edges");
+    await expectWalksAlong(String(readData("movielens/ratings.csv")), tab);
+    await open("enron/Email-Enron.txt");
+    await textOf("#graph .source").toBe("Email-Enron.txt: 36,692 nodes and 367,662 edges");
+    await sampleFrom("273 ");
+    await textOf("#hgt .root").toBe("273");
+    await open("acm/pa.txt");
+    await textOf("#graph .source").toContain("13,407 edges");
+    await tab.set("#graph", "types", "two");
+    await textOf("#graph .source").toContain("4,019 sources, 7,167 targets and 13,407 edges");
+    await open("formats/lp_afiro.mtx");
+    await textOf("#graph .source").toContain("27 rows, 51 columns and 102 edges");
+    await open("movielens/movies.csv");
+    await textOf("#graph .warning").toContain("not a list of edges");
+  });
+
+  test("a LAZ survey has its known size", async () => {
+    const { page, textOf } = await visit(withoutBundledData);
+    await page.setInputFiles("#cloud input[type=file]", join(dataFolder, "clouds/autzen_trim.laz"));
+    await textOf("#cloud .source").toBe("autzen_trim.laz: 110,000 points");
+    await textOf("#cloud .kept").toMatch(/^2,048 points,2,0\d\d points,2,048 points$/);
+  });
+});

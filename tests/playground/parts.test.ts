@@ -1,0 +1,48 @@
+// The parts of the playground that need no browser.
+import { afterEach, expect, test, vi } from "vitest";
+import { adviceFor } from "../../examples/playground/page/advice.js";
+import { CLOUD_SETTINGS, GRAPH_SETTINGS } from "../../examples/playground/page/settings.js";
+import { CommunityGraph } from "../../examples/playground/worker/embedding.js";
+import { timed } from "../../examples/playground/worker/timing.js";
+
+afterEach(() => vi.restoreAllMocks());
+
+test("a time leaves out the slow first calls, even when they outlast its budget", () => {
+  let now = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  const costs = [900, 150];
+  const call = () => {
+    now += costs.shift() ?? 5;
+  };
+  expect(timed("cold", call).ms).toBe(5);
+});
+
+test.each([
+  ['mend the row, or give ids: "label" (--ids label) if it is a node', "Mend the row, or set “Ids” if it is a node."],
+  ["delete or mend it, or give header: false (--no-header)", "Delete or mend it, or set “First row”."],
+  ['could be 1.2 or 1200; give decimal: "." or "," (--decimal)', "Could be 1.2 or 1200; set “Decimal mark”."],
+  ["rows are taken as they are; give undirected (--undirected)", "Rows are taken as they are; set “Direction”."],
+  ['give numNodes (--num-nodes) or ids: "index" (--ids index), or else ids: "label"', "Set “Ids”."],
+  ["which columns are nodes; give columns (--columns)", "Which columns are nodes; set “From column” and “To column”."],
+  ['set format: "kitti" (--format kitti), or stride (--stride)', "Set “Format”, or “Floats in a raw row”."],
+])("advice names controls in place of flags: %s", (message, expected) => {
+  const controls = message.includes("stride") ? CLOUD_SETTINGS : GRAPH_SETTINGS;
+  expect(adviceFor(`a.csv: ${message}`, "a.csv", controls).text).toBe(expected);
+});
+
+test("in the embedding's picture, dots go from mixed to nearest their own group's centre", async () => {
+  const graph = new CommunityGraph(0.15, 1);
+  const { groups, numGroups } = graph.summary;
+  async function shareAtHome(walksPerNode) {
+    const { places } = await graph.embed(walksPerNode);
+    const centres = Array.from({ length: numGroups }, () => [0, 0]);
+    for (const [at, value] of places.entries()) centres[groups[at >> 1]][at & 1] += (value * numGroups) / groups.length;
+    const atHome = groups.filter((group, dot) => {
+      const distances = centres.map(([x, y]) => Math.hypot(x - places[2 * dot], y - places[2 * dot + 1]));
+      return distances[group] === Math.min(...distances);
+    });
+    return atHome.length / groups.length;
+  }
+  expect(await shareAtHome(1)).toBeLessThan(0.3);
+  expect(await shareAtHome(20)).toBeGreaterThan(0.95);
+});
