@@ -1,9 +1,11 @@
 // The parts of the playground that need no browser.
 import { afterEach, expect, test, vi } from "vitest";
+import { DESCRIPTIONS, runsInOneThread } from "../../examples/playground/bench-cases.js";
 import { adviceFor } from "../../examples/playground/page/advice.js";
 import { CLOUD_SETTINGS, GRAPH_SETTINGS } from "../../examples/playground/page/settings.js";
 import { CommunityGraph } from "../../examples/playground/worker/embedding.js";
 import { timed } from "../../examples/playground/worker/timing.js";
+import { cases } from "../../src/bench/cases/index.js";
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -45,4 +47,8 @@ test("in the embedding's picture, dots go from mixed to nearest their own group'
   }
   expect(await shareAtHome(1)).toBeLessThan(0.3);
   expect(await shareAtHome(20)).toBeGreaterThan(0.95);
+});
+
+test("every benchmark case that the page runs has a description, in examples/playground/bench-cases.ts", () => {
+  expect(Object.keys(cases).filter((name) => runsInOneThread(name) && !DESCRIPTIONS[name])).toEqual([]);
 });

@@ -51,7 +51,7 @@ test("keeps users and movies apart though their ids are equal, unless told that 
 
 test("takes edges as the file has them, until a direction, other columns or two types are chosen", async () => {
   const { textOf, choose, set } = await visit(withoutBundledData);
-  await choose("#graph", "mail.txt", "0 1 7\n1 0 7\n1 2 8\n2 1 8\n");
+  await choose("#graph", "mail.txt", "0 1 70\n1 0 70\n1 2 80\n2 1 80\n");
   await textOf("#graph .source").toBe("mail.txt: 3 nodes and 4 edges");
   // On a path of three, a walk from the middle is there 1 / 1.85 of the time, and at each end half of the rest.
   await textOf("#pagerank .score").toMatch(/^22\.9\d%,22\.9\d%$/);
@@ -82,7 +82,7 @@ test("an error that an option would settle points to the control for it", async 
   await textOf("#graph .problem p").toMatch(/set “Relation column”, or “From column” and “To column”\.$/);
   expect(await advised()).toEqual(["from", "to", "relationColumn"]);
   await set("#graph", "relationColumn", "1");
-  await textOf("#metapath").toBe("node → knows → node,node → likes → node");
+  await textOf("#metapath option").toBe("node → knows → node,node → likes → node");
 
   await choose("#graph", "old.csv", Buffer.from("from,to\nZoë,Ann\nAnn,Zoë\n", "latin1"));
   await textOf("#graph .problem p").toMatch(/set “Encoding”\.$/);
