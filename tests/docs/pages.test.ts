@@ -1,28 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { KINDS, pages, readPage } from "./pages";
+import { isBroken, KINDS, linksIn, pages, readPage } from "./pages";
 
 const exampleReadmes = readdirSync("examples")
   .map((name) => `examples/${name}/README.md`)
   .filter((path) => existsSync(path));
-
-/** As GitHub makes them. */
-const anchorsIn = (path) =>
-  (readPage(path).prose.match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}_ -]/gu, "")
-      .replaceAll(" ", "-"),
-  );
-
-const linksIn = ({ path, prose }) =>
-  (prose.match(/(?<=\]\()[^)\s]+|(?<=^\[[^\]]+\]: )\S+/gm) ?? [])
-    .filter((link) => !/^[a-z]+:/.test(link))
-    .map((link) => {
-      const [file, anchor] = link.split("#");
-      return { from: path, target: file ? join(dirname(path), file) : path, anchor };
-    });
 
 test("every fenced block is of a kind that the tests know", () => {
   const known = Object.values(KINDS).flat();
@@ -33,7 +15,6 @@ test("every fenced block is of a kind that the tests know", () => {
 
 test("every relative link leads to a file, and to a heading if it names one", () => {
   const links = [...pages, ...exampleReadmes.map(readPage)].flatMap(linksIn);
-  const isBroken = ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsIn(target).includes(anchor));
   expect(links.filter(isBroken)).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
-// Finds the manual's pages, and the fenced blocks in them.
-import { readdirSync, readFileSync } from "node:fs";
+// Finds the manual's pages, and the fenced blocks and links in them.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 /** A fence at any depth of list or quotation, up to its twin or the end of the page. */
 const FENCE = /^([ \t>]*)(`{3,}|~{3,})(.*)\n([\s\S]*?)(?:^[ \t>]*\2[ \t]*$|(?![\s\S]))/gm;
@@ -29,3 +30,22 @@ export const KINDS = {
 };
 
 export const blocksOf = ({ blocks }, kinds) => blocks.filter(({ kind }) => kinds.includes(kind));
+
+/** As GitHub makes them. */
+const anchorsIn = (path) =>
+  (readPage(path).prose.match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
+export const linksIn = ({ path, prose }) =>
+  (prose.match(/(?<=\]\()[^)\s]+|(?<=^\[[^\]]+\]: )\S+/gm) ?? [])
+    .filter((link) => !/^[a-z]+:/.test(link))
+    .map((link) => {
+      const [file, anchor] = link.split("#");
+      return { from: path, target: file ? join(dirname(path), file) : path, anchor };
+    });
+
+export const isBroken = ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsIn(target).includes(anchor));

@@ -1,6 +1,6 @@
 // Installs the package as users do, in folders outside the checkout.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as hopkit from "hopkit";
@@ -8,6 +8,7 @@ import * as loader from "hopkit/loader";
 import { beforeAll, describe, expect, test } from "vitest";
 import { everySampler, loaderBatches } from "../browser/every-sampler.js";
 import { ISOLATED, useBrowser } from "../browser/support";
+import { isBroken, linksIn, pages, readPage } from "../docs/pages";
 import { las } from "../io/las-support";
 import { workIn } from "../support/cli";
 
@@ -63,7 +64,7 @@ beforeAll(async () => {
 });
 
 test("the tarball has only what users need, and its exports and types are sound", () => {
-  expect(tarball.files.filter((name) => !name.startsWith("dist/")).sort()).toEqual([
+  expect(tarball.files.filter((name) => !/^(dist|docs)\/|^examples\/\w+\/README\.md$/.test(name)).sort()).toEqual([
     "LICENSE",
     "README.md",
     "package.json",
@@ -77,9 +78,29 @@ describe.each([
   ["git", () => `git+${pathToFileURL(resolve("."))}`],
 ])("installed from %s", (origin, specifier) => {
   const { folder, path } = workIn(consumer);
+  let installation = null;
   beforeAll(() => {
     cpSync("tests/browser/every-sampler.js", path("every-sampler.mjs"));
-    shell(folder, "npm", "install", specifier());
+    installation = spawnSync("npm", ["install", "--loglevel=warn", specifier()], {
+      cwd: folder,
+      env,
+      encoding: "utf8",
+    });
+    expect(installation.status, installation.stderr).toBe(0);
+  });
+
+  test("npm has no script to warn of", () => {
+    expect(installation.stdout + installation.stderr).not.toMatch(/script/i);
+    // Older versions of npm give no warning, whatever the scripts.
+    const { scripts } = JSON.parse(readFileSync(path("node_modules/hopkit/package.json"), "utf8"));
+    expect(Object.keys(scripts).filter((name) => /^((pre|post)?install|prepare)$/.test(name))).toEqual([]);
+  });
+
+  test("every link in the README works, as do the manual's links to pages and pictures", () => {
+    const [readme, ...manual] = pages.map((page) => linksIn(readPage(path(`node_modules/hopkit/${page.path}`))));
+    const links = [...readme, ...manual.flat().filter(({ target }) => /\.(md|png|svg)$/.test(target))];
+    expect(readme.length).toBeGreaterThan(10);
+    expect(links.filter(isBroken)).toEqual([]);
   });
 
   test.each(["import.mjs", "require.cjs"])("%s runs the samplers, the loader's workers and the readers", (script) => {
