@@ -1,10 +1,19 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { isBroken, KINDS, linksIn, pages, readPage } from "./pages";
+import { KINDS, linksIn, pages, readPage } from "./pages";
 
 const exampleReadmes = readdirSync("examples")
   .map((name) => `examples/${name}/README.md`)
   .filter((path) => existsSync(path));
+
+/** As GitHub makes them. */
+const anchorsIn = (path) =>
+  (readPage(path).prose.match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, "")
+      .replaceAll(" ", "-"),
+  );
 
 test("every fenced block is of a kind that the tests know", () => {
   const known = Object.values(KINDS).flat();
@@ -15,6 +24,7 @@ test("every fenced block is of a kind that the tests know", () => {
 
 test("every relative link leads to a file, and to a heading if it names one", () => {
   const links = [...pages, ...exampleReadmes.map(readPage)].flatMap(linksIn);
+  const isBroken = ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsIn(target).includes(anchor));
   expect(links.filter(isBroken)).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 // Finds the manual's pages, and the fenced blocks and links in them.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /** A fence at any depth of list or quotation, up to its twin or the end of the page. */
@@ -31,15 +31,6 @@ export const KINDS = {
 
 export const blocksOf = ({ blocks }, kinds) => blocks.filter(({ kind }) => kinds.includes(kind));
 
-/** As GitHub makes them. */
-const anchorsIn = (path) =>
-  (readPage(path).prose.match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}_ -]/gu, "")
-      .replaceAll(" ", "-"),
-  );
-
 export const linksIn = ({ path, prose }) =>
   (prose.match(/(?<=\]\()[^)\s]+|(?<=^\[[^\]]+\]: )\S+/gm) ?? [])
     .filter((link) => !/^[a-z]+:/.test(link))
@@ -47,5 +38,3 @@ export const linksIn = ({ path, prose }) =>
       const [file, anchor] = link.split("#");
       return { from: path, target: file ? join(dirname(path), file) : path, anchor };
     });
-
-export const isBroken = ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsIn(target).includes(anchor));

@@ -1,6 +1,6 @@
 // Installs the package as users do, in folders outside the checkout.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as hopkit from "hopkit";
@@ -8,7 +8,7 @@ import * as loader from "hopkit/loader";
 import { beforeAll, describe, expect, test } from "vitest";
 import { everySampler, loaderBatches } from "../browser/every-sampler.js";
 import { ISOLATED, useBrowser } from "../browser/support";
-import { isBroken, linksIn, pages, readPage } from "../docs/pages";
+import { linksIn, pages, readPage } from "../docs/pages";
 import { las } from "../io/las-support";
 import { workIn } from "../support/cli";
 
@@ -100,7 +100,7 @@ describe.each([
     const [readme, ...manual] = pages.map((page) => linksIn(readPage(path(`node_modules/hopkit/${page.path}`))));
     const links = [...readme, ...manual.flat().filter(({ target }) => /\.(md|png|svg)$/.test(target))];
     expect(readme.length).toBeGreaterThan(10);
-    expect(links.filter(isBroken)).toEqual([]);
+    expect(links.filter(({ target }) => !existsSync(target))).toEqual([]);
   });
 
   test.each(["import.mjs", "require.cjs"])("%s runs the samplers, the loader's workers and the readers", (script) => {
