@@ -21,7 +21,7 @@ export interface Host {
 function unsupported(cause: unknown): HopkitError {
   return new HopkitError(
     "UNSUPPORTED",
-    "hopkit could not compile its WebAssembly. It needs SIMD (Node 20.19, Chrome 91, Firefox 89, Safari 16.4 or later), " +
+    "hopkit could not compile its WebAssembly. It needs SIMD (Node 20.19, Chrome 100, Firefox 104, Safari 16.4 or later), " +
       "and 'wasm-unsafe-eval' in any content security policy. Where compiling is restricted, " +
       `await init({ module }) first. The runtime said: ${cause instanceof Error ? cause.message : cause}`,
     { cause },
