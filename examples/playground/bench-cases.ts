@@ -46,4 +46,6 @@ export const DESCRIPTIONS: Record<string, string | undefined> = {
   features: "Gather the feature rows of a sample",
   build: "Build a graph from a list of edges",
   load: "Load a saved graph from its bytes",
+  "live-event": "Changing graph: add one edge, sample around it and drop the oldest",
+  "live-window": "Changing graph: add 1,000 edges, sample once and drop the oldest 1,000",
 };

@@ -9,10 +9,10 @@ import { cases } from "../../src/bench/cases/index.js";
 
 afterEach(() => vi.restoreAllMocks());
 
-test("a time leaves out the slow first calls, even when they outlast its budget", () => {
+test("a time leaves out slow first calls, and a round that is held up", () => {
   let now = 0;
   vi.spyOn(performance, "now").mockImplementation(() => now);
-  const costs = [900, 150];
+  const costs = [2000, 1500, 200];
   const call = () => {
     now += costs.shift() ?? 5;
   };

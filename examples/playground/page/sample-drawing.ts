@@ -5,8 +5,9 @@ import { shorten } from "./format.js";
 import { radialLayout } from "./radial-layout.js";
 import { RayLabels } from "./ray-labels.js";
 
-/** Of the frame's width. The rest is for labels. */
-const OUTER_RADIUS = 0.29;
+/** The pixels between the outer ring and the frame's side, and the least share of the width that this ring's radius has. */
+const LABEL_ROOM = 94;
+const SMALLEST_RADIUS = 0.22;
 const SPIRAL_STEPS = 32;
 const SHAPES = ["M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-4.5-4.5h9v9h-9z", "M0-7L7 0L0 7L-7 0z"];
 
@@ -38,7 +39,8 @@ export function drawSample(
   const { clientWidth: width, clientHeight: height } = frame;
   const { nodes, edges } = sample;
   const places = radialLayout(sample);
-  const radiusOf = (hop: number): number => (OUTER_RADIUS * width * hop) / hops;
+  const outerRadius = Math.max(SMALLEST_RADIUS * width, Math.min(width, height) / 2 - LABEL_ROOM);
+  const radiusOf = (hop: number): number => (outerRadius * hop) / hops;
   const labels = new RayLabels(frame);
 
   const rings = Array.from({ length: hops }, (_, hop) => svg("circle", { class: "ring", r: radiusOf(hop + 1) }));

@@ -14,7 +14,7 @@ export interface Setting {
   needsTable?: boolean;
 }
 
-const header: Setting = { name: "header", label: "First row", choices: { true: "Column names", false: "Data" } };
+const header: Setting = { name: "header", label: "First row", choices: { true: "Header", false: "Data" } };
 
 const FOR_TEXT: Setting[] = [
   {

@@ -1,7 +1,7 @@
 const WARM_UP_MS = 120;
-const ROUNDS = 5;
 const MIN_ROUND_MS = 2;
-const BUDGET_MS = 100;
+/** Another round is run while the time spent is below its entry, so only a very slow call goes without a second try. */
+const BUDGETS_MS = [1000, 500, 100, 100];
 
 const warmedUp = new Set<string>();
 
@@ -27,7 +27,8 @@ export function timed<Result>(name: string, call: () => Result): { result: Resul
   }
   const begin = performance.now();
   let best = repeat(call, MIN_ROUND_MS);
-  for (let round = 1; round < ROUNDS && performance.now() - begin < BUDGET_MS; round++) {
+  for (const budget of BUDGETS_MS) {
+    if (performance.now() - begin >= budget) break;
     const next = repeat(call, MIN_ROUND_MS);
     if (next.ms < best.ms) best = next;
   }
