@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { KINDS, pages, readPage } from "./pages";
+import { KINDS, linksIn, pages, readPage } from "./pages";
 
 const exampleReadmes = readdirSync("examples")
   .map((name) => `examples/${name}/README.md`)
@@ -15,14 +14,6 @@ const anchorsIn = (path) =>
       .replace(/[^\p{L}\p{N}_ -]/gu, "")
       .replaceAll(" ", "-"),
   );
-
-const linksIn = ({ path, prose }) =>
-  (prose.match(/(?<=\]\()[^)\s]+|(?<=^\[[^\]]+\]: )\S+/gm) ?? [])
-    .filter((link) => !/^[a-z]+:/.test(link))
-    .map((link) => {
-      const [file, anchor] = link.split("#");
-      return { from: path, target: file ? join(dirname(path), file) : path, anchor };
-    });
 
 test("every fenced block is of a kind that the tests know", () => {
   const known = Object.values(KINDS).flat();

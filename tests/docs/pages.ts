@@ -1,5 +1,6 @@
-// Finds the manual's pages, and the fenced blocks in them.
+// Finds the manual's pages, and the fenced blocks and links in them.
 import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 /** A fence at any depth of list or quotation, up to its twin or the end of the page. */
 const FENCE = /^([ \t>]*)(`{3,}|~{3,})(.*)\n([\s\S]*?)(?:^[ \t>]*\2[ \t]*$|(?![\s\S]))/gm;
@@ -29,3 +30,11 @@ export const KINDS = {
 };
 
 export const blocksOf = ({ blocks }, kinds) => blocks.filter(({ kind }) => kinds.includes(kind));
+
+export const linksIn = ({ path, prose }) =>
+  (prose.match(/(?<=\]\()[^)\s]+|(?<=^\[[^\]]+\]: )\S+/gm) ?? [])
+    .filter((link) => !/^[a-z]+:/.test(link))
+    .map((link) => {
+      const [file, anchor] = link.split("#");
+      return { from: path, target: file ? join(dirname(path), file) : path, anchor };
+    });
