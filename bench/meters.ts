@@ -1,14 +1,7 @@
-// What the footprint and latency scripts measure with. Memory needs node --expose-gc.
-import { setTimeout as sleep } from "node:timers/promises";
+// What the benchmarks measure with. Memory needs node --expose-gc.
 import { seededRandom } from "../src/bench/random.js";
 
-export async function residentMegabytes(): Promise<number> {
-  for (let round = 0; round < 3; round++) {
-    (globalThis as { gc?: () => void }).gc?.();
-    await sleep(100);
-  }
-  return process.memoryUsage.rss() / 1e6;
-}
+export { collect as residentMegabytes } from "../stress/support/meters.js";
 
 export const random = seededRandom(1);
 
@@ -24,16 +17,15 @@ export function milliseconds(call: () => unknown): number {
 }
 
 export function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1];
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /** The median time of a call on one random root. */
 export function oneRootMicroseconds(numNodes: number, sample: (root: number) => unknown): number {
   const times = Array.from({ length: 20_000 }, () => {
     const root = Math.floor(random() * numNodes);
-    const start = performance.now();
-    sample(root);
-    return 1000 * (performance.now() - start);
+    return 1000 * milliseconds(() => sample(root));
   });
   return median(times);
 }

@@ -10,8 +10,6 @@ export interface PeerCase {
   input?: InputName;
   task: Task;
   libraries: Library[];
-  /** Also measured in batches per second, on one core and on two. */
-  onTwoCores?: boolean;
 }
 
 const roots = (perCall: number, type = "node"): Roots => ({ type, perCall });
@@ -31,7 +29,6 @@ const SUBGRAPH_CASES: PeerCase[] = [
     input: "academic",
     task: hgt("paper", 1024, 4),
     libraries: ["torch_sparse"],
-    onTwoCores: true,
   },
   {
     name: "hgt-small",
@@ -46,7 +43,6 @@ const SUBGRAPH_CASES: PeerCase[] = [
     input: "social",
     task: { ...NEIGHBORS, fanouts: [15, 10, 5] },
     libraries: ["pyg-lib", "GraphBolt"],
-    onTwoCores: true,
   },
   {
     name: "neighbors-hetero",
@@ -70,6 +66,27 @@ const SUBGRAPH_CASES: PeerCase[] = [
     libraries: ["GraphBolt"],
   },
   {
+    name: "temporal",
+    work: "Social: as `neighbors`, among edges up to a time",
+    input: "social",
+    task: { ...NEIGHBORS, fanouts: [15, 10, 5], until: 0.8 },
+    libraries: ["pyg-lib"],
+  },
+  {
+    name: "blocks",
+    work: "Social: as `neighbors`, in DGL's blocks",
+    input: "social",
+    task: { sampler: "blocks", roots: roots(1024), fanouts: [15, 10, 5] },
+    libraries: ["DGL"],
+  },
+  {
+    name: "links",
+    work: "Social: 1,024 links, a negative each, fanouts 10, 10",
+    input: "social",
+    task: { sampler: "links", count: 1024, fanouts: [10, 10] },
+    libraries: ["PyG"],
+  },
+  {
     name: "relabel",
     work: "Social: 10,000 columns",
     input: "social",
@@ -85,7 +102,6 @@ const WALK_CASES: PeerCase[] = [
     input: "social",
     task: WALKS,
     libraries: ["torch_cluster", "pyg-lib", "DGL"],
-    onTwoCores: true,
   },
   {
     name: "walks-weighted",
@@ -151,6 +167,34 @@ const WHOLE_GRAPH_CASES: PeerCase[] = [
     task: { sampler: "build" },
     libraries: ["SciPy"],
   },
+  {
+    name: "first-walks",
+    work: "The same, and then its first 10,000 walks",
+    input: "social",
+    task: { ...WALKS, sampler: "first_walks" },
+    libraries: ["DGL"],
+  },
+  {
+    name: "read-text",
+    work: "Social, from a tab-separated file",
+    input: "social",
+    task: { sampler: "read_text" },
+    libraries: ["polars with SciPy"],
+  },
+  {
+    name: "pagerank",
+    work: "Mail: every score for 3 roots, to 1e-8 in all",
+    input: "mail",
+    task: { sampler: "pagerank", roots: roots(3), error: 1e-8 },
+    libraries: ["igraph"],
+  },
+  {
+    name: "embed",
+    work: "Mail: a walk of 9 steps a node, 128 dimensions",
+    input: "mail",
+    task: { sampler: "embed", dim: 128, length: 9, window: 5, negatives: 5 },
+    libraries: ["gensim"],
+  },
 ];
 
 const WORDNET_CASES: PeerCase[] = [
@@ -168,12 +212,36 @@ const WORDNET_CASES: PeerCase[] = [
     task: { ...NEIGHBORS, roots: roots(1024, "sense"), fanouts: [15, 10, 5] },
     libraries: ["pyg-lib"],
   },
+];
+
+const GROUPING_CASES: PeerCase[] = [
   {
-    name: "wordnet-walks",
-    work: "WordNet without types: 10,000 walks of 80 steps",
-    input: "wordnet-untyped",
-    task: WALKS,
-    libraries: ["torch_cluster", "pyg-lib", "DGL"],
+    name: "knn",
+    work: "LiDAR: the 16 nearest to each point",
+    input: "lidar",
+    task: { sampler: "knn", k: 16, every: 1 },
+    libraries: ["pykdtree", "SciPy", "torch_cluster"],
+  },
+  {
+    name: "knn-3",
+    work: "LiDAR: for each point, the 3 nearest among every 30th",
+    input: "lidar",
+    task: { sampler: "knn", k: 3, every: 30 },
+    libraries: ["pykdtree", "SciPy", "torch_cluster"],
+  },
+  {
+    name: "knn-64d",
+    work: "The 20 nearest to each of 10,000 points in 64 dimensions",
+    input: "gaussian-64d-small",
+    task: { sampler: "knn", k: 20, every: 1 },
+    libraries: ["PyTorch", "scikit-learn"],
+  },
+  {
+    name: "voxels",
+    work: "LiDAR: the means of cells of 10 cm",
+    input: "lidar",
+    task: { sampler: "voxels", size: 0.1 },
+    libraries: ["PyG"],
   },
 ];
 
@@ -185,17 +253,21 @@ export function casesAt(scale: number): PeerCase[] {
   return [
     ...SUBGRAPH_CASES,
     ...WALK_CASES,
-    fps("fps-batch", "512 of 1,024 points, in each of 32 clouds", "cube-batch", scaled(512, scale)),
-    fps("fps-50k", "4,096 of 50,000 points", "cube", scaled(4096, scale)),
-    fps("fps-64d", "500 of 20,000 points in 64 dimensions", "gaussian-64d", scaled(500, scale)),
+    ...WHOLE_GRAPH_CASES,
+    ...WORDNET_CASES,
     {
       name: "shuffle",
       work: "A permutation of 10M",
       task: { sampler: "shuffle", count: scaled(10_000_000, scale) },
       libraries: ["PyTorch", "NumPy"],
     },
-    ...WHOLE_GRAPH_CASES,
-    ...WORDNET_CASES,
+    fps("fps-batch", "512 of 1,024 points, in each of 32 clouds", "cube-batch", scaled(512, scale)),
+    fps("fps-50k", "4,096 of 50,000 points", "cube", scaled(4096, scale)),
+    fps("fps-lidar", "LiDAR: 4,096 of its points", "lidar", scaled(4096, scale)),
     fps("fps-dragon", "4,096 of the Stanford dragon's 100,250 points", "dragon", scaled(4096, scale)),
+    fps("fps-64d", "500 of 20,000 points in 64 dimensions", "gaussian-64d", scaled(500, scale)),
+    ...GROUPING_CASES,
   ];
 }
+
+export const CASE_NAMES = casesAt(1).map(({ name }) => name);

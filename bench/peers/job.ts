@@ -5,60 +5,42 @@ export interface Roots {
   perCall: number;
 }
 
-export interface HgtTask {
-  sampler: "hgt";
-  roots: Roots;
-  numSamples: number[];
-}
+export type RootedTask = { roots: Roots } & (
+  | { sampler: "hgt"; numSamples: number[] }
+  // With `until`, an edge's weight is its time.
+  | { sampler: "neighbors"; fanouts: number[]; weighted?: boolean; labor?: boolean; until?: number }
+  | { sampler: "blocks"; fanouts: number[] }
+  | { sampler: "relabel" }
+  | { sampler: "walks"; length: number; weighted?: boolean; node2vec?: { p: number; q: number }; metapath?: string[] }
+  | {
+      sampler: "pinsage";
+      metapath: string[];
+      numTraversals: number;
+      stopProb: number;
+      numWalks: number;
+      numNeighbors: number;
+    }
+  // `error` is the most by which all the scores together may be off.
+  | { sampler: "pagerank"; error: number }
+);
 
-export interface NeighborsTask {
-  sampler: "neighbors";
-  roots: Roots;
-  fanouts: number[];
-  weighted?: boolean;
-  labor?: boolean;
-}
+export type CloudTask =
+  | { sampler: "fps"; count: number }
+  // Each point asks for its `k` nearest among the rows 0, `every`, 2 * `every` and so on.
+  | { sampler: "knn"; k: number; every: number }
+  | { sampler: "voxels"; size: number };
 
-export interface WalksTask {
-  sampler: "walks";
-  roots: Roots;
-  length: number;
-  weighted?: boolean;
-  node2vec?: { p: number; q: number };
-  metapath?: string[];
-}
-
-export interface PinSageTask {
-  sampler: "pinsage";
-  roots: Roots;
-  metapath: string[];
-  numTraversals: number;
-  stopProb: number;
-  numWalks: number;
-  numNeighbors: number;
-}
-
-export interface FpsTask {
-  sampler: "fps";
-  count: number;
-}
-
+/** `sampler` names a function in each library's native/with_*.py. */
 export type Task =
-  | HgtTask
-  | NeighborsTask
-  | WalksTask
-  | PinSageTask
-  | FpsTask
-  | { sampler: "relabel"; roots: Roots }
+  | RootedTask
+  | CloudTask
+  | { sampler: "links"; count: number; fanouts: number[] }
+  | { sampler: "embed"; dim: number; length: number; window: number; negatives: number }
   | { sampler: "matching"; weighted?: boolean }
   | { sampler: "build" }
+  | { sampler: "first_walks"; roots: Roots; length: number }
+  | { sampler: "read_text" }
   | { sampler: "shuffle"; count: number };
-
-/** hopkit has workers. A native library has its own threads, or can be forked into processes. */
-export interface Parallelism {
-  by: "workers" | "threads" | "processes";
-  cores: number;
-}
 
 export interface Job {
   task: Task;
@@ -66,27 +48,17 @@ export interface Job {
   folder: string;
   /** How long to keep calling. */
   seconds: number;
-  /** Asks for a `Throughput` in place of a `Timing`. */
-  parallelism?: Parallelism;
 }
 
 export interface Timing {
   medianMs: number;
   firstMs: number;
   calls: number;
-  /** Of the first call's result: its edges, visits, picks or matched nodes. */
+  /** Of the first call's result: its edges, visits, picks, cells, matched nodes, or scores above the mean. */
   size: number;
-  /** Resident before any input is read. */
-  importsMb: number;
   peakMb: number;
 }
 
-export interface Throughput {
-  batchesPerSecond: number;
-  size: number;
-}
-
-export interface Answer<Figures> {
-  figures: Figures;
+export interface Answer extends Timing {
   versions: Record<string, string>;
 }

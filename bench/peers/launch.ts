@@ -3,18 +3,18 @@ import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 import type { Answer, Job } from "./job.js";
-import { type Implementation, isLibrary, LIBRARIES, pythonFor } from "./libraries.js";
+import { type Implementation, LIBRARIES, pythonFor } from "./libraries.js";
 
-const LIMIT_SECONDS = 180;
-const BUNDLES = "../../build/peers";
+const LIMIT_SECONDS = 90;
+const BUNDLE = "../../build/peers/run.js";
 
 const pathTo = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
 /** Compiled ahead, because tsx's compiler would count towards a runner's memory. */
-export function bundleNodeRunners(): void {
+export function bundleNodeRunner(): void {
   buildSync({
-    entryPoints: ["hopkit", "loader", "baseline"].map((name) => pathTo(`node/run-${name}.ts`)),
-    outdir: pathTo(BUNDLES),
+    entryPoints: [pathTo("node/run.ts")],
+    outfile: pathTo(BUNDLE),
     bundle: true,
     format: "esm",
     platform: "node",
@@ -22,18 +22,15 @@ export function bundleNodeRunners(): void {
   });
 }
 
-async function commandFor(implementation: Implementation, job: Job): Promise<string[]> {
-  if (isLibrary(implementation)) {
-    // No bytecode in the source tree, and no packages from outside the environment.
-    return [await pythonFor(implementation), "-BEs", pathTo("native/run.py"), LIBRARIES[implementation].module];
-  }
-  const runner = implementation === "TypeScript" ? "baseline" : job.parallelism ? "loader" : "hopkit";
-  return [process.execPath, pathTo(`${BUNDLES}/run-${runner}.js`)];
+async function commandFor(implementation: Implementation): Promise<string[]> {
+  if (implementation === "hopkit") return [process.execPath, pathTo(BUNDLE)];
+  // No bytecode in the source tree, and no packages from outside the environment.
+  return [await pythonFor(implementation), "-BEs", pathTo("native/run.py"), LIBRARIES[implementation].module];
 }
 
 /** Rejects if the runner fails, after passing on what it wrote to stderr. */
-export async function launch<Figures>(implementation: Implementation, job: Job): Promise<Answer<Figures>> {
-  const [program, ...args] = await commandFor(implementation, job);
+export async function launch(implementation: Implementation, job: Job): Promise<Answer> {
+  const [program, ...args] = await commandFor(implementation);
   const limitSeconds = Math.ceil(LIMIT_SECONDS + 5 * job.seconds);
   const { error, status, signal, stdout, stderr } = spawnSync(program, [...args, JSON.stringify(job)], {
     encoding: "utf8",

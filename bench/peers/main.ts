@@ -1,20 +1,19 @@
-// hopkit, the native libraries and plain TypeScript on the same inputs: npm run bench:peers
+// hopkit and the native libraries on the same inputs: npm run bench:peers
+import { existsSync } from "node:fs";
 import { Command, InvalidArgumentError } from "commander";
-import { casesAt, type PeerCase } from "./cases.js";
+import { CASE_NAMES, casesAt, type PeerCase } from "./cases.js";
 import { inputFolder } from "./inputs/catalog.js";
-import { bundleNodeRunners, launch } from "./launch.js";
+import { bundleNodeRunner, launch } from "./launch.js";
 import { pythonFor } from "./libraries.js";
 import { measureCase } from "./measure.js";
-import { sections } from "./report/sections.js";
-import { emptyResults, LATEST_RESULTS, writeResults } from "./results.js";
+import { comparisons } from "./report/comparisons.js";
+import { speedTable } from "./report/tables.js";
+import { emptyResults, latestResults, readResults, withEarlierCases, writeResults } from "./results.js";
 
 interface Flags {
   scale: number;
   seconds: number;
-  output?: string;
 }
-
-const CASE_NAMES = casesAt(1).map(({ name }) => name);
 
 function numberWithin(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -30,7 +29,7 @@ function chooseCases(names: string[], scale: number): PeerCase[] {
   return casesAt(scale).filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-async function run(names: string[], { scale, seconds, output = LATEST_RESULTS }: Flags): Promise<void> {
+async function run(names: string[], { scale, seconds }: Flags): Promise<void> {
   const cases = chooseCases(names, scale);
   if (process.platform !== "linux") throw new Error("this benchmark needs Linux, where it reads memory from /proc");
 
@@ -38,28 +37,31 @@ async function run(names: string[], { scale, seconds, output = LATEST_RESULTS }:
   for (const library of cases.flatMap(({ libraries }) => libraries)) await pythonFor(library);
   const folders: string[] = [];
   for (const { input } of cases) folders.push(input ? await inputFolder(input, scale) : "");
-  bundleNodeRunners();
-  const results = emptyResults(scale, seconds);
-  writeResults(output, results);
+  bundleNodeRunner();
+  const output = latestResults(scale);
+  const results = emptyResults(scale);
+  // Named cases replace their rows in the latest run. A full run starts afresh.
+  const earlier = names.length > 0 && existsSync(output) ? readResults(output) : results;
 
   for (const [index, peerCase] of cases.entries()) {
     results.cases.push(
       await measureCase(peerCase, { folder: folders[index], seconds }, { launch, log: console.error }),
     );
-    writeResults(output, results);
+    writeResults(output, withEarlierCases(results, earlier));
   }
-  for (const [name, text] of Object.entries(sections(results))) if (text) console.log(`\n## ${name}\n\n${text}`);
+  console.log(speedTable(comparisons(results.cases)));
+  if (scale !== 1)
+    console.log(`\nSynthetic inputs and counts of picks were ${scale} times the sizes given under Work.`);
   console.error(`\nwrote ${output}`);
   const problems = results.cases.flatMap(({ name, problems }) => problems.map((problem) => `\n  ${name}: ${problem}`));
   if (problems.length > 0) throw new Error(`the run has problems:${problems.join("")}`);
 }
 
 const command = new Command("npm run bench:peers --")
-  .description("time hopkit, the native libraries and plain TypeScript on the same inputs")
+  .description("time hopkit and the native libraries on the same inputs")
   .argument("[case...]", `the cases to run, all by default: ${CASE_NAMES.join(", ")}`)
   .option("--scale <factor>", "multiplies the size of the synthetic inputs", numberWithin(0.01, 2), 1)
   .option("--seconds <time>", "how long each runner keeps calling", numberWithin(0.01, 60), 1.5)
-  .option("--output <file>", "where the JSON goes, in place of build/peers/results.json")
   .action(run);
 
 await command.parseAsync().catch((error: Error) => command.error(`error: ${error.message}`));

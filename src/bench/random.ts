@@ -9,6 +9,16 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
+export function shuffleInPlace(values: Int32Array, random: () => number): Int32Array {
+  for (let i = values.length - 1; i > 0; i--) {
+    const other = Math.floor(random() * (i + 1));
+    const value = values[i];
+    values[i] = values[other];
+    values[other] = value;
+  }
+  return values;
+}
+
 export function normal(random: () => number): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }

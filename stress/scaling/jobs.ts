@@ -8,6 +8,9 @@ const OTHER_GROWTHS: Readonly<Record<string, number>> = {
   hgt: 1,
   "hgt-small": 1,
   "hgt-one-root": 1,
+  "hgt-exclude": 1,
+  "links-hgt": 1,
+  "induced-exclude": 1,
   // No box rules out a point in 64 dimensions, so the job is points times picks.
   "fps-64d": SCALE * SCALE,
 };

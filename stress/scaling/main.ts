@@ -1,8 +1,8 @@
-// Every benchmark case at its usual size and at ten times that, each in a fresh process. Arguments pick cases.
+// Every case at its usual size and at ten times that, each in a fresh process. Arguments pick cases.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "../support/temporary.js";
-import { cases } from "./bench-cases.js";
+import { cases } from "./cases.js";
 import { jobGrowth, SCALE } from "./jobs.js";
 import type { Cost } from "./measure.js";
 

@@ -1,6 +1,6 @@
 // Measures one case at one scale, and prints a `Cost` as JSON: measure.ts CASE SCALE FOLDER
 import { collect, peakMb, processorMs, resetPeak } from "../support/meters.js";
-import { cases, savedInputs } from "./bench-cases.js";
+import { cases, savedInputs } from "./cases.js";
 
 export interface Cost {
   /** Processor time per call. */

@@ -1,100 +1,91 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { casesAt } from "../../bench/peers/cases.js";
-import type { Timing } from "../../bench/peers/job.js";
-import type { Implementation } from "../../bench/peers/libraries.js";
-import { type Harness, measureCase } from "../../bench/peers/measure.js";
+import { CASE_NAMES, casesAt } from "../../bench/peers/cases.js";
+import { measureCase } from "../../bench/peers/measure.js";
 import { chart } from "../../bench/peers/report/chart.js";
-import { checkPublishable, fillPage } from "../../bench/peers/report/page.js";
-import { sections } from "../../bench/peers/report/sections.js";
-import { emptyResults, type Results } from "../../bench/peers/results.js";
-import { sizeProblems } from "../../bench/peers/sizes.js";
+import { ON_XEON, STRONGER_RIVALS } from "../../bench/peers/report/elsewhere.js";
+import { checkPublishable, fillPage, PAGES } from "../../bench/peers/report/page.js";
+import { emptyResults, readResults, withEarlierCases } from "../../bench/peers/results.js";
 
-const TIMING: Timing = { medianMs: 10, firstMs: 50, calls: 3, size: 1000, importsMb: 50, peakMb: 200 };
-const RUNNERS: Partial<Record<Implementation, Timing>> = {
+const TIMING = { medianMs: 10, firstMs: 50, calls: 3, size: 1000, peakMb: 200, versions: {} };
+const RUNNERS = {
   hopkit: TIMING,
-  "pyg-lib": { ...TIMING, medianMs: 40, importsMb: 250, peakMb: 350 },
+  "pyg-lib": { ...TIMING, medianMs: 40 },
   GraphBolt: { ...TIMING, medianMs: 80, firstMs: 20 },
-  TypeScript: { ...TIMING, medianMs: 5 },
+  torch_cluster: { ...TIMING, medianMs: 2000 },
+  DGL: { ...TIMING, medianMs: 1000 },
+  PyTorch: { ...TIMING, medianMs: 5 },
+  "scikit-learn": { ...TIMING, medianMs: 7 },
 };
 
-/** A run of the case `neighbors`, where an implementation missing from `runners` crashes. */
-async function runWith(runners: typeof RUNNERS): Promise<Results> {
-  const harness: Harness = {
-    log: () => {},
-    async launch(implementation, { parallelism }) {
-      const timing = runners[implementation];
-      if (!timing) throw new Error("it crashed");
-      const busyCores = parallelism?.by === "threads" ? 1 : (parallelism?.cores ?? 1);
-      const throughput = { batchesPerSecond: (1000 * busyCores) / timing.medianMs, size: timing.size };
-      return { figures: parallelism ? throughput : timing, versions: { [implementation]: "1.2" } };
-    },
-  };
-  const chosen = casesAt(1).filter(({ name }) => name === "neighbors");
-  return { ...emptyResults(1, 1), cases: [await measureCase(chosen[0], { folder: "", seconds: 1 }, harness)] };
+/** An implementation that is missing from `runners` crashes. */
+async function run(names, runners = RUNNERS) {
+  const harness = { log() {}, launch: async (who) => runners[who] ?? Promise.reject(new Error("it crashed")) };
+  const chosen = casesAt(1).filter(({ name }) => names.includes(name));
+  const cases = await Promise.all(chosen.map((one) => measureCase(one, { folder: "", seconds: 1 }, harness)));
+  return { ...emptyResults(1), cases };
 }
 
-const lastRow = (table: string): string => table.replace(/ +/g, " ").split("\n").at(-1) ?? "";
+const unpadded = (table) => table.replace(/ +/g, " ");
 
-test("tables compare hopkit with the best native figure", async () => {
-  const { speed, costs, cores } = sections(await runWith(RUNNERS));
-  expect(lastRow(speed)).toContain("| 10 ms | 40 ms, pyg-lib | 4× | 5 ms | 0.5× |");
-  expect(lastRow(costs)).toContain("| 200 (50) | 350 (250) | 200 (50) |");
-  expect(lastRow(cores)).toContain("| 100/s | 200/s | 25/s, pyg-lib | 25/s, pyg-lib | 50/s, pyg-lib | 4× |");
-});
-
-test("every loss is listed, to a library that is not the fastest too", async () => {
-  expect(sections(await runWith(RUNNERS)).losses.split("\n")).toEqual([
-    "- **Median time, to TypeScript:** `neighbors` (10 ms against 5 ms).",
-    "- **First call, to a native library:** `neighbors` (50 ms against GraphBolt's 20 ms).",
-    "- **Memory beyond imports, to a native library:** `neighbors`.",
+test("the table has the fastest library, and the losses are to any", async () => {
+  const { speed, losses } = PAGES["docs/performance.md"](await run(["neighbors", "knn-64d"]));
+  expect(unpadded(speed)).toContain("| 10 ms | 50 ms | 40 ms, pyg-lib | 4× | 5.8×† |");
+  expect(losses.split("\n")).toEqual([
+    "- Its median is slower in `knn-64d` (10 ms against 5 ms for PyTorch).",
+    "- Its first call is slower in `neighbors` (50 ms against 20 ms for GraphBolt).",
+    "- Its peak memory is higher in no case.",
   ]);
 });
 
-test("a failed runner costs only its own rows, and keeps the run out of the docs", async () => {
-  const results = await runWith({ ...RUNNERS, hopkit: undefined });
-  expect(results.cases[0].problems).toContain("hopkit failed: it crashed");
-  expect(lastRow(sections(results).speed)).toContain("| failed | 40 ms, pyg-lib |");
-  expect(() => checkPublishable(results, ["neighbors"])).toThrow("problems in neighbors");
+test("headlines span processors, name the stronger rival, and include every loss", async () => {
+  const headlines = unpadded(PAGES["README.md"](await run(["neighbors", "labor", "fps-50k", "knn-64d"])).headlines);
+  expect(headlines.split("\n").slice(4)).toEqual([
+    expect.stringContaining("| 4 to 5.8×† pyg-lib |"),
+    expect.stringContaining("| 100× DGL's plain algorithm; 3.4×† QuickFPS |"),
+    expect.stringContaining("| 0.5× PyTorch, a loss |"),
+  ]);
+  expect(CASE_NAMES).toEqual(expect.arrayContaining(Object.keys({ ...ON_XEON, ...STRONGER_RIVALS })));
 });
 
-test("doing less is a problem, except for torch_sparse's HGT", async () => {
-  const { cases } = await runWith({ ...RUNNERS, GraphBolt: { ...TIMING, size: 600 } });
-  expect(cases[0].problems).toEqual(["GraphBolt returned 600 items, but hopkit 1000"]);
-  const problems = sizeProblems({ sampler: "hgt", roots: { type: "paper", perCall: 1 }, numSamples: [1] }, [
-    { implementation: "hopkit", size: 1000 },
-    { implementation: "torch_sparse", size: 600 },
-    { implementation: "TypeScript", size: 600 },
-  ]);
-  expect(problems).toEqual(["TypeScript returned 600 items, but hopkit 1000"]);
+test("a failed runner costs only its own row, and doing less is a problem", async () => {
+  const crashed = await run(["neighbors"], { ...RUNNERS, "pyg-lib": undefined });
+  expect(crashed.cases[0]).toMatchObject({ timings: { length: 2 }, problems: ["pyg-lib failed: it crashed"] });
+  expect(() => checkPublishable(crashed, ["neighbors"])).toThrow(/-- neighbors$/);
+  const lazy = await run(["neighbors"], { ...RUNNERS, GraphBolt: { ...TIMING, size: 600 } });
+  expect(lazy.cases[0].problems).toEqual(["GraphBolt returned 600 items, but hopkit 1000"]);
 });
 
 test("only a whole run at full size is published", async () => {
-  const results = await runWith(RUNNERS);
+  const results = await run(["neighbors"]);
   checkPublishable(results, ["neighbors"]);
-  expect(() => checkPublishable(results, ["neighbors", "hgt"])).toThrow("lacks hgt");
+  expect(() => checkPublishable(results, ["neighbors", "hgt"])).toThrow(/-- hgt$/);
   expect(() => checkPublishable({ ...results, scale: 0.5 }, ["neighbors"])).toThrow("scale 0.5");
 });
 
-test("filling the page replaces earlier figures, and nothing else", async () => {
-  const [page, results] = [readFileSync("docs/performance.md", "utf8"), await runWith(RUNNERS)];
-  const filled = fillPage(page, results);
-  const prose = (text: string): string => text.replace(/<!-- peers:(\w+) -->.*<!-- \/peers:\1 -->/gs, "");
-  expect(filled).toContain("40 ms, pyg-lib");
-  expect(prose(filled)).toBe(prose(page));
-  expect(fillPage(filled, results)).toBe(filled);
-  expect(() => fillPage("# Performance", results)).toThrow("lacks <!-- peers:");
+test("a case that is run again replaces its row, but never joins another processor's", async () => {
+  const earlier = await run(["neighbors", "labor"]);
+  const again = await run(["labor"], { ...RUNNERS, hopkit: { ...TIMING, medianMs: 9 } });
+  expect(withEarlierCases(again, earlier).cases).toEqual([earlier.cases[0], again.cases[0]]);
+  expect(withEarlierCases(again, { ...earlier, hardware: { ...earlier.hardware, cpu: "another" } })).toEqual(again);
+});
+
+test.each(Object.keys(PAGES))("%s has the figures of the published run", async (path) => {
+  const page = readFileSync(path, "utf8");
+  const other = fillPage(page, PAGES[path](await run(["neighbors"])));
+  expect(other).not.toBe(page);
+  expect(fillPage(other, PAGES[path](readResults("docs/performance.json")))).toBe(page);
+  expect(() => fillPage("# Bare", { speed: "" })).toThrow("lacks <!-- peers:speed");
 });
 
 test("the chart's bars grow both ways from 1× on a log scale, and its text is escaped", async () => {
-  const results = await runWith(RUNNERS);
+  const results = await run(["neighbors", "knn-64d"]);
   results.cases[0].name = "<a&b>";
   const svg = chart(results);
-  const lastBar = (style: string): number[] =>
-    [...svg.matchAll(new RegExp(`x="(\\d+)" y="\\d+" width="(\\d+)" height="\\d+" class="${style}"`, "g"))]
-      .map((match) => match.slice(1).map(Number))
-      .at(-1) ?? [];
-  const [[fourLeft, fourWidth], [halfLeft, halfWidth]] = [lastBar("native"), lastBar("baseline")];
+  const [[fourLeft, fourWidth], [halfLeft, halfWidth]] = Array.from(
+    svg.matchAll(/x="(\d+)" y="\d+" width="(\d+)" height="\d+" class="bar"/g),
+    (match) => match.slice(1).map(Number),
+  );
   expect(halfLeft + halfWidth).toBe(fourLeft);
   expect(fourWidth / halfWidth).toBeCloseTo(2, 1);
   expect(svg).toContain("&#60;a&#38;b&#62;");

@@ -2,33 +2,39 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { normal, seededRandom } from "../../../src/bench/random.js";
+import { scan } from "../../../src/bench/scan.js";
 import { cachedFolder } from "../cache.js";
 import { dragonCloud } from "./dragon.js";
 import { type CloudData, type GraphInput, writeInput } from "./files.js";
 import { academicGraph, randomClouds, ratingsGraph, scaled, socialGraph } from "./synthetic.js";
-import { untypedWordNetGraph, wordNetGraph } from "./wordnet.js";
+import { wordNetGraph } from "./wordnet.js";
 
 type Maker = (scale: number, random: () => number) => GraphInput | CloudData | Promise<CloudData>;
 
 const MAKERS = {
   academic: academicGraph,
-  social: socialGraph,
+  social: (scale, random) => ({ ...socialGraph(scaled(1_000_000, scale), 10, random), isAlsoText: true }),
+  // With about the nodes and edges of the Enron mail graph.
+  mail: (scale, random) => socialGraph(scaled(36_692, scale), 5, random),
   ratings: ratingsGraph,
   cube: (scale, random) => randomClouds(1, scaled(50_000, scale), 3, random),
   "cube-batch": (scale, random) => randomClouds(32, scaled(1024, scale), 3, random),
   "gaussian-64d": (scale, random) => randomClouds(1, scaled(20_000, scale), 64, () => normal(random)),
+  "gaussian-64d-small": (scale, random) => randomClouds(1, scaled(10_000, scale), 64, () => normal(random)),
+  lidar: (scale) => ({ points: scan(scaled(120_000, scale)), dim: 3, numClouds: 1 }),
   wordnet: (_, random) => wordNetGraph(random),
-  "wordnet-untyped": (_, random) => untypedWordNetGraph(random),
   dragon: dragonCloud,
 } satisfies Record<string, Maker>;
 
 export type InputName = keyof typeof MAKERS;
 
-/** Changes with the code in this folder, so that an input cached by other code is made again. */
+/** Changes with the code that makes the inputs, so that one cached by other code is made again. */
 function fingerprint(): string {
   const here = new URL(".", import.meta.url);
+  const own = readdirSync(here).filter((file) => file.endsWith(".ts"));
   const hash = createHash("sha256");
-  for (const file of readdirSync(here).sort()) if (file.endsWith(".ts")) hash.update(readFileSync(new URL(file, here)));
+  for (const file of [...own.sort(), "../../../src/bench/random.ts", "../../../src/bench/scan.ts"])
+    hash.update(readFileSync(new URL(file, here)));
   return hash.digest("hex");
 }
 

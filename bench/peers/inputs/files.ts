@@ -1,5 +1,5 @@
 // An input is a folder of raw 32-bit arrays, described by its shape.json. native/inputs.py reads the same.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Roots } from "../job.js";
 
@@ -28,9 +28,19 @@ export interface CloudData {
 }
 
 /** `roots` has, by node type, the ids that calls start from, in random order. */
-export type GraphInput = GraphData & { roots: Record<string, Int32Array> };
+export type GraphInput = GraphData & { roots: Record<string, Int32Array>; isAlsoText?: boolean };
 
 export const isTyped = ({ numNodes }: GraphData): boolean => Object.keys(numNodes).length > 1;
+
+export const textPath = (folder: string): string => join(folder, "edges.tsv");
+
+function writeText(folder: string, { src, dst }: EdgeList): void {
+  const linesAtOnce = 100_000;
+  for (let first = 0; first < src.length; first += linesAtOnce) {
+    const lines = Array.from(src.subarray(first, first + linesAtOnce), (node, i) => `${node}\t${dst[first + i]}\n`);
+    appendFileSync(textPath(folder), lines.join(""));
+  }
+}
 
 export function writeInput(folder: string, input: GraphInput | CloudData): void {
   const write = (file: string, data: string | Int32Array | Float32Array): void =>
@@ -49,6 +59,7 @@ export function writeInput(folder: string, input: GraphInput | CloudData): void 
     if (weight) write(`${name}.weight.f32`, weight);
   }
   for (const [type, ids] of Object.entries(input.roots)) write(`${type}.roots.i32`, ids);
+  if (input.isAlsoText) writeText(folder, input.relations[0]);
 }
 
 function readArray<Values>(
@@ -61,6 +72,8 @@ function readArray<Values>(
 }
 
 const readShape = <Shape>(folder: string): Shape => JSON.parse(readFileSync(join(folder, "shape.json"), "utf8"));
+
+export const readNumNodes = (folder: string): GraphData["numNodes"] => readShape<GraphData>(folder).numNodes;
 
 export function readGraphData(folder: string, weighted = false): GraphData {
   const { numNodes, relations } = readShape<Pick<GraphData, "numNodes"> & { relations: Relation[] }>(folder);
@@ -79,15 +92,11 @@ export function readCloudData(folder: string): CloudData {
   return { ...readShape<Omit<CloudData, "points">>(folder), points: readArray(folder, "points.f32", Float32Array) };
 }
 
-export const readRootPool = (folder: string, { type }: Roots): Int32Array =>
-  readArray(folder, `${type}.roots.i32`, Int32Array);
-
 /** Call by call, the next stretch of the pool, so that no sampler runs from a warm cache. */
-export function readRootBatches(folder: string, roots: Roots): (call: number) => Int32Array {
-  const pool = readRootPool(folder, roots);
-  const numBatches = Math.max(1, Math.floor(pool.length / roots.perCall));
-  return (call) => {
-    const start = (call % numBatches) * roots.perCall;
-    return pool.subarray(start, start + roots.perCall);
-  };
+export function batchesOf(pool: Int32Array, size: number): (call: number) => Int32Array {
+  const numBatches = Math.max(1, Math.floor(pool.length / size));
+  return (call) => pool.subarray((call % numBatches) * size).subarray(0, size);
 }
+
+export const readRootBatches = (folder: string, { type, perCall }: Roots): ((call: number) => Int32Array) =>
+  batchesOf(readArray(folder, `${type}.roots.i32`, Int32Array), perCall);

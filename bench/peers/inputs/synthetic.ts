@@ -1,14 +1,18 @@
 // Graphs with heavy-tailed degrees and no locality, and clouds without structure.
-import { normal } from "../../../src/bench/random.js";
-import { permutation, shuffleInPlace } from "../baseline/shuffle.js";
+import { normal, shuffleInPlace } from "../../../src/bench/random.js";
 import type { CloudData, EdgeList, GraphInput } from "./files.js";
-import { undirectedGraph } from "./undirected.js";
 
 type Random = () => number;
 /** A node type, and the spread of its nodes' log-normal popularity at one end of a relation. */
 type End = [type: string, skew: number];
 
 export const scaled = (count: number, scale: number): number => Math.max(8, Math.round(count * scale));
+
+export const permutation = (count: number, random: Random): Int32Array =>
+  shuffleInPlace(
+    new Int32Array(count).map((_, i) => i),
+    random,
+  );
 
 /** Independent draws by popularity, so that some nodes get no edge, as in real graphs. */
 function drawNodes(numNodes: number, count: number, skew: number, random: Random): Int32Array {
@@ -74,9 +78,38 @@ export function ratingsGraph(scale: number, random: Random): GraphInput {
   );
 }
 
-export function socialGraph(scale: number, random: Random): GraphInput {
-  const numNodes = scaled(1_000_000, scale);
-  const draw = (): Int32Array => drawNodes(numNodes, 10 * numNodes, 1.1, random);
+/** The simple graph that joins each `a[i]` and `b[i]`: every edge both ways with one weight, in random order. */
+function undirectedGraph(numNodes: number, a: Int32Array, b: Int32Array, random: Random): GraphInput {
+  const keys = new Float64Array(a.length).map((_, i) => Math.min(a[i], b[i]) * numNodes + Math.max(a[i], b[i]));
+  keys.sort();
+  let numPairs = 0;
+  for (const key of keys) {
+    const isLoop = key % (numNodes + 1) === 0;
+    if (!isLoop && key !== keys[numPairs - 1]) keys[numPairs++] = key;
+  }
+
+  const places = permutation(2 * numPairs, random);
+  const src = new Int32Array(places.length);
+  const dst = new Int32Array(places.length);
+  const weight = new Float32Array(places.length);
+  const hasEdge = new Uint8Array(numNodes);
+  for (let pair = 0; pair < numPairs; pair++) {
+    const [forth, back] = [places[2 * pair], places[2 * pair + 1]];
+    src[forth] = dst[back] = Math.floor(keys[pair] / numNodes);
+    dst[forth] = src[back] = keys[pair] % numNodes;
+    weight[forth] = weight[back] = 0.01 + random();
+    hasEdge[src[forth]] = hasEdge[dst[forth]] = 1;
+  }
+  return {
+    numNodes: { node: numNodes },
+    relations: [{ source: "node", name: "edge", target: "node", src, dst, weight }],
+    // Libraries disagree on what a walk does at a dead end, so none starts at one.
+    roots: { node: permutation(numNodes, random).filter((node) => hasEdge[node]) },
+  };
+}
+
+export function socialGraph(numNodes: number, pairsPerNode: number, random: Random): GraphInput {
+  const draw = (): Int32Array => drawNodes(numNodes, pairsPerNode * numNodes, 1.1, random);
   return undirectedGraph(numNodes, draw(), draw(), random);
 }
 

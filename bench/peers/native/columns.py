@@ -25,5 +25,10 @@ def compress(edges: EdgeList, num_nodes: dict[str, int], values: NDArray[Any] | 
     return columns
 
 
+def with_edge_ids(edges: EdgeList, num_nodes: dict[str, int]) -> Columns:
+    """The columns carry each edge's id, as hopkit's do."""
+    return compress(edges, num_nodes, np.arange(len(edges.src), dtype=np.int32))
+
+
 def sort_each_column(columns: Columns) -> None:
     csr_sort_indices(len(columns.indptr) - 1, *columns)

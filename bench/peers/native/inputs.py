@@ -1,9 +1,9 @@
 """Reads the folders that inputs/files.ts writes."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,12 @@ class EdgeList(NamedTuple):
     relation: Relation
     src: Ints
     dst: Ints
+
+
+def batches_of(pool: Any, size: int) -> Callable[[int], Any]:
+    """The same stretches of an array or a tensor, call for call, as batchesOf gives in inputs/files.ts."""
+    num_batches = max(1, len(pool) // size)
+    return lambda call: pool[call % num_batches * size :][:size]
 
 
 class Input:
@@ -51,6 +57,13 @@ class Input:
         """Indexed by cloud, point and axis."""
         shape = json.loads(self._shape())
         return np.fromfile(self._folder / "points.f32", np.float32).reshape(shape["numClouds"], -1, shape["dim"])
+
+    def points_and_queries(self, every: int) -> tuple[Floats, Floats]:
+        cloud = self.clouds()[0]
+        return np.ascontiguousarray(cloud[::every]), cloud
+
+    def text_path(self) -> Path:
+        return self._folder / "edges.tsv"
 
     def _shape(self) -> str:
         return (self._folder / "shape.json").read_text()

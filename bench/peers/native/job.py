@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeAlias, TypedDict, TypeVar
+from typing import Any, Generic, TypeAlias, TypedDict, TypeVar
 
 Result = TypeVar("Result")
 Versions: TypeAlias = dict[str, str]
@@ -28,12 +28,13 @@ class Task(TypedDict, total=False):
     numWalks: int
     numNeighbors: int
     count: int
-
-
-@dataclass(frozen=True)
-class Parallelism:
-    by: Literal["threads", "processes"]
-    cores: int
+    until: float
+    k: int
+    every: int
+    size: float
+    dim: int
+    window: int
+    negatives: int
 
 
 @dataclass(frozen=True)

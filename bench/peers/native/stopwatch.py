@@ -1,6 +1,5 @@
 """Follows the same rules as node/stopwatch.ts."""
 
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -12,10 +11,10 @@ FEWEST_CALLS: int = 3
 PATIENCE: int = 4
 
 
-def _status_mb(field: str) -> float:
+def _peak_mb() -> float:
     """Not ru_maxrss, which a process inherits from the one that started it."""
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return int(status[field].split()[0]) * 1024 / 1e6
+    return int(status["VmHWM"].split()[0]) * 1024 / 1e6
 
 
 def _first_call(workload: AnyWorkload) -> dict[str, float]:
@@ -24,22 +23,13 @@ def _first_call(workload: AnyWorkload) -> dict[str, float]:
     return {"firstMs": 1000 * (perf_counter() - start), "size": workload.size_of(result)}
 
 
-def durations(workload: AnyWorkload, seconds: float, first_call: int = 1, stride: int = 1) -> list[float]:
-    """The seconds that each call took."""
+def time_calls(workload: AnyWorkload, seconds: float) -> dict[str, float]:
+    first = _first_call(workload)
     times: list[float] = []
     spent = 0.0
     while spent < seconds * (PATIENCE if len(times) < FEWEST_CALLS else 1):
         start = perf_counter()
-        workload.run(first_call + stride * len(times))
+        workload.run(len(times) + 1)
         times.append(perf_counter() - start)
         spent += times[-1]
-    return times
-
-
-def time_calls(prepare: Callable[[], AnyWorkload], seconds: float) -> dict[str, float]:
-    imports_mb = _status_mb("VmRSS")
-    workload = prepare()
-    first = _first_call(workload)
-    times = durations(workload, seconds)
-    memory = {"importsMb": imports_mb, "peakMb": _status_mb("VmHWM")}
-    return {"medianMs": 1000 * median(times), "calls": len(times), **first, **memory}
+    return {"medianMs": 1000 * median(times), "calls": len(times), **first, "peakMb": _peak_mb()}

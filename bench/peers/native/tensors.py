@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 from columns import Columns, compress, sort_each_column
-from inputs import Input
+from inputs import Input, batches_of
 from job import Task
 from torch import Tensor
 
@@ -40,10 +40,7 @@ def typed_adjacency(data: Input) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
 
 
 def root_batches(task: Task, data: Input, dtype: torch.dtype) -> Callable[[int], Tensor]:
-    """The same roots, call for call, as readRootBatches gives in inputs/files.ts."""
-    pool, size = torch.from_numpy(data.root_pool(task["roots"]["type"])).to(dtype), task["roots"]["perCall"]
-    batches = pool.split(size)[: max(1, len(pool) // size)]
-    return lambda call: batches[call % len(batches)]
+    return batches_of(torch.from_numpy(data.root_pool(task["roots"]["type"])).to(dtype), task["roots"]["perCall"])
 
 
 def count_edges(by_relation: dict[str, Tensor]) -> int:

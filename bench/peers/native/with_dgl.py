@@ -58,3 +58,23 @@ def matching(task: Task, data: Input) -> AnyWorkload:
 def fps(task: Task, data: Input) -> AnyWorkload:
     clouds = torch.from_numpy(data.clouds())
     return Workload(lambda _: dgl.geometry.farthest_point_sampler(clouds, task["count"], start_idx=0), torch.numel)
+
+
+def blocks(task: Task, data: Input) -> AnyWorkload:
+    indptr, indices, _ = adjacency(task, data, torch.int64)
+    graph = dgl.graph(("csc", (indptr, indices, torch.arange(len(indices)))), num_nodes=len(indptr) - 1)
+    # DGL lists fanouts from the input layer, which is the last hop.
+    sampler, roots = dgl.dataloading.NeighborSampler(task["fanouts"][::-1]), root_batches(task, data, torch.int64)
+    return Workload(
+        lambda call: sampler.sample_blocks(graph, roots(call))[2],
+        lambda layers: sum(layer.num_edges() for layer in layers),
+    )
+
+
+def first_walks(task: Task, data: Input) -> AnyWorkload:
+    _, src, dst = next(data.edge_lists())
+    ends, num_nodes = (torch.from_numpy(src), torch.from_numpy(dst)), data.num_nodes()["node"]
+    roots, walk = root_batches(task, data, torch.int32), dgl.sampling.random_walk
+    return Workload(
+        lambda call: walk(dgl.graph(ends, num_nodes=num_nodes), roots(call), length=task["length"])[0], count_visits
+    )

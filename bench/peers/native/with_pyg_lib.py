@@ -1,5 +1,6 @@
 import pyg_lib
 import torch
+from columns import Columns, compress, sort_each_column
 from inputs import Input
 from job import AnyWorkload, Task, Versions, Workload
 from tensors import adjacency, count_edges, count_visits, root_batches, typed_adjacency
@@ -19,7 +20,21 @@ def _typed_neighbors(task: Task, data: Input) -> AnyWorkload:
     )
 
 
+def _timed_neighbors(task: Task, data: Input) -> AnyWorkload:
+    """pyg-lib needs whole times, and each column in order of time. It samples every root apart, as hopkit does."""
+    ticks = 2**30
+    columns = compress(next(data.edge_lists()), data.num_nodes(), (data.weights() * ticks).astype("int32"))
+    sort_each_column(Columns(columns.indptr, indices=columns.values, values=columns.indices))
+    indptr, indices, times = (torch.from_numpy(array).long() for array in columns)
+    roots, sample = root_batches(task, data, torch.int64), torch.ops.pyg.neighbor_sample
+    until = torch.full_like(roots(0), round(task["until"] * ticks))
+    options = {"edge_time": times, "seed_time": until, "csc": True, "disjoint": True}
+    return Workload(lambda call: sample(indptr, indices, roots(call), task["fanouts"], **options)[0], len)
+
+
 def neighbors(task: Task, data: Input) -> AnyWorkload:
+    if "until" in task:
+        return _timed_neighbors(task, data)
     if data.is_typed():
         return _typed_neighbors(task, data)
     indptr, indices, weights = adjacency(task, data, torch.int64)

@@ -1,4 +1,4 @@
-"""Calls the operators themselves, since their Python wrappers would sort the edge list at each call."""
+"""On graphs it calls the operators themselves, since their Python wrappers would sort the edge list at each call."""
 
 import torch
 import torch_cluster
@@ -30,3 +30,8 @@ def fps(task: Task, data: Input) -> AnyWorkload:
     # The count is the ratio's share rounded up, so aim half a point short of it.
     ratio = torch.tensor((task["count"] - 0.5) / num_points)
     return Workload(lambda _: torch.ops.torch_cluster.fps(points, offsets, ratio, False), len)
+
+
+def knn(task: Task, data: Input) -> AnyWorkload:
+    points, queries = map(torch.from_numpy, data.points_and_queries(task["every"]))
+    return Workload(lambda _: torch_cluster.knn(points, queries, task["k"])[0], len)

@@ -1,11 +1,16 @@
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const twoDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 
-export const whole = (value: number): string => Math.round(value).toLocaleString("en");
 export const duration = (ms: number): string => `${threeDigits.format(ms)} ms`;
-export const megabytes = (mb: number): string => `${whole(mb)} MB`;
-export const batchRate = (perSecond: number): string => `${threeDigits.format(perSecond)}/s`;
+export const megabytes = (mb: number): string => `${threeDigits.format(mb)} MB`;
 export const times = (ratio: number): string => `${twoDigits.format(ratio)}×`;
+
+/** From the least to the most, or one figure if they round alike. Empty without any. */
+export function timesRange(ratios: number[]): string {
+  if (ratios.length === 0) return "";
+  const ends = [Math.min(...ratios), Math.max(...ratios)].map(twoDigits.format);
+  return `${[...new Set(ends)].join(" to ")}×`;
+}
 
 /** Markdown, padded so that it reads well in a terminal too. Empty without rows. */
 export function table(head: string[], rows: string[][]): string {

@@ -1,68 +1,30 @@
-// Wherever any other implementation beats hopkit, by however little.
-import { type Implementation, isLibrary } from "../libraries.js";
-import type { CaseResult, TimingRow } from "../results.js";
-import { cheapest } from "./contenders.js";
-import { batchRate, duration } from "./format.js";
+// Wherever any library beats hopkit, by however little.
+import type { Timing } from "../job.js";
+import type { Comparison } from "./comparisons.js";
+import { duration, megabytes } from "./format.js";
 
-interface Cost {
-  implementation: Implementation;
-  /** Lower is better. */
-  cost: number;
-}
-
-interface Measure {
-  title: string;
-  costs(result: CaseResult): Cost[];
-  /** Left out where losses are many, and the table has their figures. */
-  show?: ((cost: number) => string) | undefined;
-}
-
-function timingMeasure(title: string, costOf: (row: TimingRow) => number, show?: Measure["show"]): Measure {
-  const costs = ({ timings }: CaseResult): Cost[] =>
-    timings.map((row) => ({ implementation: row.implementation, cost: costOf(row) }));
-  return { title, costs, show };
-}
-
-function throughputMeasure(title: string, cores: number): Measure {
-  const costs = ({ throughputs }: CaseResult): Cost[] =>
-    throughputs
-      .filter((row) => row.cores === cores)
-      .map(({ implementation, batchesPerSecond }) => ({ implementation, cost: -batchesPerSecond }));
-  return { title, costs, show: (cost) => batchRate(-cost) };
-}
-
-const MEASURES: Measure[] = [
-  timingMeasure("Median time", (row) => row.medianMs, duration),
-  timingMeasure("First call", (row) => row.firstMs, duration),
-  timingMeasure("Peak memory", (row) => row.peakMb),
-  timingMeasure("Memory beyond imports", (row) => row.peakMb - row.importsMb),
-  throughputMeasure("Batches on one core", 1),
-  throughputMeasure("Batches on two cores", 2),
+const MEASURES: [title: string, field: keyof Timing, show: (cost: number) => string][] = [
+  ["median is slower", "medianMs", duration],
+  ["first call is slower", "firstMs", duration],
+  ["peak memory is higher", "peakMb", megabytes],
 ];
 
-function lossesTo(isRival: (row: Cost) => boolean, { costs, show }: Measure, cases: CaseResult[]): string[] {
-  return cases.flatMap((result) => {
-    const all = costs(result);
-    const ours = all.find(({ implementation }) => implementation === "hopkit");
-    const rival = cheapest(all.filter(isRival), ({ cost }) => cost);
-    if (!ours || !rival || ours.cost <= rival.cost) return [];
-    if (!show) return `\`${result.name}\``;
-    const who = rival.implementation === "TypeScript" ? "" : `${rival.implementation}'s `;
-    return `\`${result.name}\` (${show(ours.cost)} against ${who}${show(rival.cost)})`;
-  });
-}
+const list = new Intl.ListFormat("en-GB");
 
-/** Native libraries and the baseline are listed apart, so that a loss to one does not hide a loss to the other. */
-export function lossList(cases: CaseResult[]): string {
-  const rivals: Record<string, (row: Cost) => boolean> = {
-    "a native library": ({ implementation }) => isLibrary(implementation),
-    TypeScript: ({ implementation }) => implementation === "TypeScript",
-  };
-  const lines = MEASURES.flatMap((measure) =>
-    Object.entries(rivals).flatMap(([rival, isRival]) => {
-      const losses = lossesTo(isRival, measure, cases);
-      return losses.length > 0 ? `- **${measure.title}, to ${rival}:** ${losses.join(", ")}.` : [];
-    }),
-  );
-  return lines.join("\n") || "None in this run.";
+export function lossSentences(cases: Comparison[]): string {
+  const sentences = MEASURES.map(([title, field, show]) => {
+    const losses = cases
+      .map(({ name, hopkit, rivals }) => {
+        const [rival] = rivals.toSorted((a, b) => a[field] - b[field]);
+        return { name: `\`${name}\``, ours: hopkit[field], theirs: rival[field], rival: rival.implementation };
+      })
+      .filter(({ ours, theirs }) => ours > theirs)
+      .sort((a, b) => b.ours / b.theirs - a.ours / a.theirs);
+    if (losses.length === 0) return `- Its ${title} in no case.`;
+    const [{ name, ours, theirs, rival }, ...others] = losses;
+    const worst = `${name} (${show(ours)} against ${show(theirs)} for ${rival})`;
+    const rest = others.length > 0 ? `, and by less in ${list.format(others.map((loss) => loss.name))}` : "";
+    return `- Its ${title} in ${worst}${rest}.`;
+  });
+  return sentences.join("\n");
 }

@@ -1,61 +1,54 @@
-import type { CaseResult, ThroughputRow, TimingRow } from "../results.js";
-import { cheapest, contenders } from "./contenders.js";
-import { batchRate, duration, table, times, whole } from "./format.js";
+import type { Comparison } from "./comparisons.js";
+import { ON_XEON, STRONGER_RIVALS } from "./elsewhere.js";
+import { duration, table, times, timesRange } from "./format.js";
 
-const cell = <Row>(row: Row | undefined, show: (row: Row) => string): string => (row ? show(row) : "failed");
+const OLDER_BUILD = "†";
 
-export function speedTable(cases: CaseResult[]): string {
-  const rows = cases.map((result) => {
-    const { hopkit, native, baseline } = contenders(result);
-    const median = ({ medianMs }: TimingRow): string => duration(medianMs);
-    const ratio = (other?: TimingRow): string => (hopkit && other ? times(other.medianMs / hopkit.medianMs) : "");
-    return [
-      `\`${result.name}\``,
-      result.work,
-      cell(hopkit, median),
-      cell(native, (row) => `${median(row)}, ${row.implementation}`),
-      ratio(native),
-      cell(baseline, median),
-      ratio(baseline),
-    ];
-  });
-  return table(["Case", "Work", "hopkit", "Fastest native", "Ratio", "TypeScript", "Ratio"], rows);
+/** The README's cases, described for a reader who has not seen the inputs. */
+const HEADLINES: Readonly<Record<string, string>> = {
+  hgt: "HGT, 1,024 roots in a graph of 42M edges",
+  neighbors: "Neighbours, 1,024 roots with fanouts 15, 10, 5",
+  links: "1,024 links, with negatives and fanouts 10, 10",
+  embed: "Embeddings of 37,000 nodes, from a short walk each",
+  "read-text": "A graph of 20M edges from a text file",
+  "fps-50k": "Farthest 4,096 of 50,000 points",
+  walks: "10,000 uniform walks of 80 steps",
+};
+
+function xeonRatios(name: string, alongWith: number[] = []): string {
+  const { ratios = [], isOlderBuild } = ON_XEON[name] ?? {};
+  return timesRange([...alongWith, ...ratios]) + (isOlderBuild ? OLDER_BUILD : "");
 }
 
-export function costTable(cases: CaseResult[]): string {
-  const rows = cases.map((result) => {
-    const { hopkit, native, baseline } = contenders(result);
-    const all = [hopkit, native, baseline];
-    return [
-      `\`${result.name}\``,
-      ...all.map((row) => cell(row, ({ firstMs }) => duration(firstMs))),
-      ...all.map((row) => cell(row, ({ peakMb, importsMb }) => `${whole(peakMb)} (${whole(importsMb)})`)),
-    ];
-  });
-  return table(["Case", "First call: hopkit", "Native", "TypeScript", "Peak MB: hopkit", "Native", "TypeScript"], rows);
+function againstStronger(name: string): string {
+  const stronger = STRONGER_RIVALS[name];
+  if (!stronger) return "";
+  return `${times(stronger.ratio)}${OLDER_BUILD} ${stronger.rival}${stronger.ratio < 1 ? ", a loss" : ""}`;
 }
 
-export function coresTable(cases: CaseResult[]): string {
-  const rows = cases
-    .filter(({ throughputs }) => throughputs.length > 0)
-    .map(({ name, throughputs }) => {
-      const best = (by: ThroughputRow["by"], cores: number): ThroughputRow | undefined =>
-        cheapest(
-          throughputs.filter((row) => row.by === by && row.cores === cores),
-          (row) => -row.batchesPerSecond,
-        );
-      const ours = [best("workers", 1), best("workers", 2)];
-      const theirs = [best("threads", 1), best("threads", 2), best("processes", 2)];
-      const theirBest = Math.max(...theirs.map((row) => row?.batchesPerSecond ?? 0));
-      return [
-        `\`${name}\``,
-        ...ours.map((row) => cell(row, ({ batchesPerSecond }) => batchRate(batchesPerSecond))),
-        ...theirs.map((row) => cell(row, (found) => `${batchRate(found.batchesPerSecond)}, ${found.implementation}`)),
-        ours[1] && theirBest > 0 ? times(ours[1].batchesPerSecond / theirBest) : "",
-      ];
-    });
-  return table(
-    ["Case", "hopkit: 1 worker", "2 workers", "Native: 1 thread", "2 threads", "2 processes", "Ratio"],
-    rows,
+export function speedTable(cases: Comparison[]): string {
+  const rows = cases.map(({ name, work, hopkit, fastest, ratio }) => [
+    `\`${name}\``,
+    work,
+    duration(hopkit.medianMs),
+    duration(hopkit.firstMs),
+    `${duration(fastest.medianMs)}, ${fastest.implementation}`,
+    times(ratio),
+    xeonRatios(name) || againstStronger(name),
+  ]);
+  return table(["Case", "Work", "hopkit", "First call", "Fastest library", "Ratio", "On a Xeon"], rows);
+}
+
+/** Any case that hopkit loses is a headline too. */
+export function headlineTable(cases: Comparison[]): string {
+  const chosen = Object.keys(HEADLINES).flatMap((name) => cases.filter((found) => found.name === name));
+  const rows = [...new Set([...chosen, ...cases.filter(({ ratio }) => ratio < 1)])].map(
+    ({ name, work, hopkit, fastest, ratio }) => {
+      const isPlainFps = name.startsWith("fps");
+      const rival = `${fastest.implementation}${isPlainFps ? "'s plain algorithm" : ""}${ratio < 1 ? ", a loss" : ""}`;
+      const leads = [`${xeonRatios(name, [ratio])} ${rival}`, againstStronger(name)];
+      return [HEADLINES[name] ?? work, duration(hopkit.medianMs), leads.filter(Boolean).join("; ")];
+    },
   );
+  return table(["Work", "hopkit", "Speed against the strongest rival known"], rows);
 }

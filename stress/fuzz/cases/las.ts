@@ -1,17 +1,11 @@
 import assert from "node:assert/strict";
 import type { PointCloud } from "hopkit/io";
+import { lasSupport } from "../../support/test-files.js";
 import type { PlainCase } from "../case.js";
 import { times } from "../dice.js";
 import { namesNoFile, TestFile } from "../inputs/sources.js";
 
-// The tests carry no types, so the compiler is not shown this import.
-const { las, record, descriptor, SCALE, OFFSETS } = (await import(`${"../../../tests/io/las-support.js"}`)) as {
-  las(rows: number[][], settings: object): Uint8Array;
-  record(user: string, id: number, body: Uint8Array, isExtended: boolean): Uint8Array;
-  descriptor(name: string, type: number): Uint8Array;
-  SCALE: number;
-  OFFSETS: number[];
-};
+const { las, record, descriptor, SCALE, OFFSETS } = lasSupport;
 
 export const readLas: PlainCase<[TestFile<number[][]>], PointCloud> = {
   name: "readPoints",

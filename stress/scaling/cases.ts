@@ -1,4 +1,4 @@
-// The benchmark's cases and inputs, running on the built package.
+// The benchmark's cases and inputs, and the cases that only this run has, running on the built package.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { register } from "node:module";
 import { join } from "node:path";
@@ -9,7 +9,11 @@ register("./use-built.ts", import.meta.url);
 const hopkit = await import("../../src/index.js");
 const bench = await import("../../src/bench/inputs.js");
 
-export const { cases } = await import("../../src/bench/cases/index.js");
+export const cases = {
+  ...(await import("../../src/bench/cases/index.js")).cases,
+  ...(await import("./option-cases.js")).optionCases,
+  ...(await import("./file-cases.js")).fileCases,
+};
 
 /** Making a large graph takes far longer than any case, so the first process to need one saves it for the rest. */
 export function savedInputs(scale: number, folder: string): Inputs {
