@@ -9,6 +9,9 @@ function digest(value) {
   return `${text.length}:${hash}`;
 }
 
+const digestEach = (results) =>
+  Object.fromEntries(Object.entries(results).map(([name, result]) => [name, digest(result)]));
+
 function numbers(Type, length, limit, seed) {
   let state = seed;
   return new Type(length).map(() => {
@@ -77,6 +80,7 @@ export async function everySampler(hopkit) {
     farthest: [
       hopkit.farthestPointSample(singles, { count: 500, start: "random", seed }),
       hopkit.farthestPointSample(doubles, { count: 50, dim: 16 }),
+      hopkit.farthestPointSample(singles, { minDistance: 0.2, include: [5, 3] }),
     ],
     nearest: hopkit.nearestPoints(singles, singles.subarray(0, 150), { k: 8, radius: 0.05 }),
     surface: hopkit.sampleSurface({ points: doubles, faces: roots.subarray(2) }, { count: 500, seed }),
@@ -88,6 +92,7 @@ export async function everySampler(hopkit) {
     split: [{ seed }, { time: "w" }].map((options) => hopkit.splitEdges(graph, { shares: [0.8, 0.2], ...options })),
     derived: graph.withoutEdges(roots).toHomogeneous().toBytes(),
     features: hopkit.gatherFeatures(graph, neighbors({}), { nodes: { singles, doubles } }),
+    filled: hopkit.gatherRows(doubles, 3, [7, -1, 2], { fill: 0.5 }),
     shuffle: hopkit.shuffle(roots, { seed }),
     permutation: hopkit.permutation(140_000, { seed }),
     matching: hopkit.matchNeighbors(graph, { seed }),
@@ -95,11 +100,38 @@ export async function everySampler(hopkit) {
       .coarsen(graph, { levels: 2, weights: "w", normalizedCut: true, seed })
       .map(({ parents }) => parents),
   };
-  return Object.fromEntries(Object.entries(results).map(([name, result]) => [name, digest(result)]));
+  return digestEach(results);
+}
+
+/** `files` has the bytes, as lists, of the formats that are not text. */
+export async function everyReader(io, files) {
+  const text = (contents) => new Blob([contents]);
+  const nodeLink = { nodes: [{ id: "é", size: 0.1 }, { id: "b" }], links: [{ source: "b", target: "é", w: 3 }] };
+  const graphs = {
+    nodeLink: io.fromNodeLink(nodeLink),
+    json: await io.readGraph(text(JSON.stringify(nodeLink))),
+    adjlist: await io.readGraph(text("a b c\nc a\nd\n"), { format: "adjlist" }),
+    triples: await io.readGraph(text("a::knows::b\nb::likes::c\n"), {
+      delimiter: "::",
+      relationColumn: 1,
+      header: false,
+    }),
+    encoded: await io.readGraph(Uint8Array.of(0x80, 44, 0xe9, 10), { encoding: "windows-1252", header: false }),
+    tables: await io.readTables({
+      user: { source: text("id,joined\n7,2024-03-25\n9,2024-03-26T01:30:00\n"), key: "id" },
+      order: { source: text("user_id,total\n9,0.1\n7,3\n"), references: { user_id: "user" } },
+    }),
+  };
+  return digestEach({
+    ...Object.fromEntries(Object.entries(graphs).map(([name, graph]) => [name, graph.toBytes()])),
+    mesh: await io.readMesh(text("v 0 0 0\nv 2 1 0\nv 4 0 0.1\nv 2 4 0\nf 1 2 3 4")),
+    laz: await io.readPoints(Uint8Array.from(files.laz)),
+    arrays: await io.readArrays(Uint8Array.from(files.npz)),
+  });
 }
 
 /** On a graph large enough to be shared. */
-export async function loaderBatches(hopkit, { Loader }, workers, hasFeatures = false) {
+export async function loaderBatches(hopkit, { Loader, LinkLoader }, workers, hasFeatures = false) {
   const settings = {
     sampler: "neighbors",
     options: { fanouts: [20, 20], weights: "w" },
@@ -109,9 +141,14 @@ export async function loaderBatches(hopkit, { Loader }, workers, hasFeatures = f
     workers,
     features: hasFeatures ? { nodes: { x: numbers(Float32Array, 20_000, 1, 6) } } : undefined,
   };
-  const loader = new Loader(makeGraph(hopkit, 200_000), numbers(Int32Array, 64, 2000, 4), settings);
+  const [graph, ids] = [makeGraph(hopkit, 200_000), numbers(Int32Array, 64, 2000, 4)];
   const digests = [];
-  for await (const batch of loader.epoch(0)) digests.push(digest(batch));
-  await loader.close();
+  for (const loader of [
+    new Loader(graph, ids, settings),
+    new LinkLoader(graph, { ids: ids.slice(32) }, { ...settings, negatives: {} }),
+  ]) {
+    for await (const batch of loader.epoch(0)) digests.push(digest(batch));
+    await loader.close();
+  }
   return digests;
 }

@@ -23,7 +23,7 @@ interface Written {
 }
 
 function writeText(dice: Dice, src: number[], dst: number[], weight: number[]): Written {
-  const [delimiter, lineEnd] = [dice.pick([",", "\t", ";", " ", "|"]), dice.pick(["\n", "\r\n", "\r"])];
+  const [delimiter, lineEnd] = [dice.pick([",", "\t", ";", " ", "|", "::"]), dice.pick(["\n", "\r\n", "\r"])];
   const hasLabels = dice.chance();
   const [from, to] = [src, dst].map((ids) => ids.map((id) => (hasLabels ? `é${id}` : id)));
   const header = hasLabels || dice.chance() ? [["source", "target", "weight"]] : [];
@@ -34,6 +34,7 @@ function writeText(dice: Dice, src: number[], dst: number[], weight: number[]): 
     edges: { src: from, dst: to, attributes: { weight } } as EdgesInput,
     options: {
       ids: hasLabels ? undefined : "index",
+      ...(delimiter === "::" && { delimiter }),
       ...dice.maybe(() => ({ delimiter, header: header.length > 0, decimal: ".", format: "text" })),
       ...dice.maybe(() => ({ columns: header.length > 0 ? ["source", "target"] : [0, 1], attributes: [2] })),
     },
@@ -58,6 +59,40 @@ function writeMatrix(_: Dice, src: number[], dst: number[], weight: number[]): W
   };
 }
 
+const labelled = (ids: number[]): string[] => ids.map((id) => `é${id}`);
+
+function writeAdjacency(_: Dice, src: number[], dst: number[]): Written {
+  const [from, to] = [src.toSorted(), dst];
+  const text = from.map((node, i) => `${node === from[i - 1] ? "" : `\n${node}`} ${to[i]}`).join("");
+  return { bytes: Buffer.from(text), edges: { src: from, dst: to }, options: { format: "adjlist", ids: "index" } };
+}
+
+function writeJson(dice: Dice, src: number[], dst: number[], weight: number[]): Written {
+  const [from, to] = [src, dst].map(labelled);
+  const links = weight.map((value, i) => ({ source: from[i], target: to[i], weight: value }));
+  const nodes = [...new Set(links.flatMap(({ source, target }) => [source, target]))].map((id) => ({ id }));
+  return {
+    bytes: Buffer.from(JSON.stringify({ nodes, links })),
+    edges: { src: from, dst: to, attributes: { weight } },
+    options: { format: dice.maybe(() => "json") },
+  };
+}
+
+/** A knowledge graph, in an encoding that must be named. */
+function drawTriples(dice: Dice, src: number[], dst: number[]): [EdgeFile, object] {
+  const names = labelled(drawIds(dice, src.length, 4));
+  const relations: Record<string, { src: number[]; dst: number[] }> = {};
+  for (const [i, name] of names.entries()) {
+    relations[`node:${name}:node`] ??= { src: [], dst: [] };
+    relations[`node:${name}:node`].src.push(src[i]);
+    relations[`node:${name}:node`].dst.push(dst[i]);
+  }
+  const addReverse = dice.chance();
+  const options = { relationColumn: 1, ids: "index", header: false, encoding: "windows-1252", addReverse };
+  const bytes = Buffer.from(names.map((name, i) => `${src[i]}\t${name}\t${dst[i]}\n`).join(""), "latin1");
+  return [new TestFile(dice, bytes, { options, contents: contentsOfRelations(relations, { addReverse }) }), options];
+}
+
 const fileIn = (source: unknown): EdgeFile | undefined =>
   source instanceof TestFile ? source : Reflect.get(Object(source), RELATION);
 
@@ -66,11 +101,12 @@ export const readGraph: PlainCase<[EdgeFile | Record<string, EdgeFile>, object],
   generate(dice) {
     const count = 1 + dice.size(dice.pick([40, 5000]));
     const [src, dst, quarters] = times(3, () => drawIds(dice, count, 1 + dice.size(90)));
-    const write = dice.pick([writeText, writeText, writeNpy, writeMatrix]);
+    if (dice.chance(0.15)) return drawTriples(dice, src, dst);
+    const write = dice.pick([writeText, writeText, writeNpy, writeMatrix, writeAdjacency, writeJson]);
     const weight = quarters.map((value) => value / 4);
     const { bytes, edges, options: own } = write(dice, src, dst, weight);
     const flag = dice.chance();
-    if (write === writeMatrix || dice.chance(0.7)) {
+    if (write === writeMatrix || write === writeJson || dice.chance(0.7)) {
       const options = { ...own, undirected: flag, numNodes: undefined, labels: undefined };
       return [new TestFile(dice, bytes, { options, contents: contentsOfEdges(edges, { undirected: flag }) }), options];
     }
