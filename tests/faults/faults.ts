@@ -64,10 +64,10 @@ export const faults = [
     tests: "tests/features",
   },
   {
-    name: "a small point index shares its caller's points",
+    name: "a point index searches a batch's first cloud for all",
     file: "src/points/point-index.ts",
-    right: 'clouds.points = newArray(Type, points.length, "the index");',
-    wrong: "clouds.points = points;",
+    right: "(cloud) => addresses[cloud]));",
+    wrong: "() => addresses[0]));",
     tests: "tests/points/edges",
   },
   {
