@@ -24,12 +24,13 @@ const randomGraph = (numNodes: number): Graph<Homogeneous> =>
 
 async function reportWorkers(graph: Graph<Homogeneous>): Promise<void> {
   const roots = randomEdges(graph.numNodes(), 100_000).src;
-  console.log(`the process with a 1 GB graph: ${(await residentMegabytes()).toFixed(0)} MB`);
+  const before = await residentMegabytes();
   for (const workers of [1, 4]) {
     const options = { fanouts: [15, 10] };
     const loader = new Loader(graph, roots, { sampler: "neighbors", options, batchSize: 1024, workers });
     for await (const _ of loader.epoch(0));
-    console.log(`and a loader of ${workers}: ${(await residentMegabytes()).toFixed(0)} MB`);
+    const added = (await residentMegabytes()) - before;
+    console.log(`a loader with workers: ${workers} adds ${added.toFixed(0)} MB to a 1 GB graph`);
     await loader.close();
   }
 }
