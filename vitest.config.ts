@@ -15,6 +15,8 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     exclude: ["tests/browser/**", "tests/package/**"],
     testTimeout: 60_000,
+    // Tests of damaged files print warnings by the hundred.
+    silent: "passed-only",
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: 2,
     server: { deps: { external: [/\/dist\//] } },
