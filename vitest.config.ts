@@ -6,9 +6,10 @@ export default defineConfig({
   // For the few tests of internals, which import sources.
   plugins: [
     {
-      name: "wasm-as-hex",
+      name: "wasm-as-latin1",
       enforce: "pre",
-      load: (path) => (path.endsWith(".wasm") ? `export default "${readFileSync(path, "hex")}";` : undefined),
+      load: (path) =>
+        path.endsWith(".wasm") ? `export default ${JSON.stringify(readFileSync(path, "latin1"))};` : undefined,
     },
   ],
   test: {

@@ -1,19 +1,18 @@
-// The module's exports. tools/boundary.ts gives each its type on the host's side, except those named `...Stretch`,
-// which the host never calls: see engine/stretch.ts.
+// The module's exports. tools/boundary.ts gives each its type on the host's side.
 
-export { contract, contractStretch } from "./coarsen/contract";
+export { contract } from "./coarsen/contract";
 export { matchNeighbors } from "./coarsen/match";
-export { allocateSymmetry, balanceStretch, checkSymmetry } from "./coarsen/symmetry";
+export { allocateSymmetry, checkSymmetry } from "./coarsen/symmetry";
 export { createRandom, deriveSeed } from "./core/random";
-export { loadById, storeById, storeStretch } from "./graph/attributes";
+export { loadById, storeById } from "./graph/attributes";
 export { countEdges, finishBuild, numberByRelation, placeEdges, startBuild, startPlacing } from "./graph/build";
-export { absorbStretch, checksum } from "./graph/checksum";
+export { checksum } from "./graph/checksum";
 export { inDegrees, outDegrees } from "./graph/degrees";
 export { advanceEdgeCursor, createEdgeCursor } from "./graph/edge-cursor";
-export { allocateEdgeFilter, fillEdgeFilter, filterStretch } from "./graph/edge-filter";
-export { allocateEdgeLists, fillEdgeLists, isRare, listEdgesStretch } from "./graph/edge-lists";
-export { classifyEdges, groupColumns, groupStretch, markValued, numberEdgesByPosition } from "./graph/from-csc";
-export { buildIdIndex, enterIdsStretch, findEndpoints } from "./graph/id-index";
+export { allocateEdgeFilter, fillEdgeFilter } from "./graph/edge-filter";
+export { allocateEdgeLists, fillEdgeLists, isRare } from "./graph/edge-lists";
+export { classifyEdges, groupColumns, markValued, numberEdgesByPosition } from "./graph/from-csc";
+export { buildIdIndex, findEndpoints } from "./graph/id-index";
 export {
   addLabels,
   allocateStoredLabels,
@@ -29,18 +28,16 @@ export {
 } from "./graph/labels";
 export {
   allocateOutEdges,
-  countParallelStretch,
   mirroredOutEdges,
   refreshOutEdges,
   transpose,
-  transposeStretch,
 } from "./graph/out-edges";
 export { hasEdges } from "./graph/pairs";
-export { dropMarked, hashRemovedIds, markRemoved, markRemovedStretch } from "./graph/removal";
-export { allocateRunIndex, fillRunIndex, findRunsStretch } from "./graph/run-index";
-export { allocateTimeOrder, sortByTime, sortByTimeStretch } from "./graph/time-order";
-export { allInRange, offsetsAreValid, validateGraph, validateStretch } from "./graph/validate";
-export { checkWeights, checkWeightsStretch } from "./graph/weights";
+export { dropMarked, hashRemovedIds, markRemoved } from "./graph/removal";
+export { allocateRunIndex, fillRunIndex } from "./graph/run-index";
+export { allocateTimeOrder, sortByTime } from "./graph/time-order";
+export { allInRange, offsetsAreValid, validateGraph } from "./graph/validate";
+export { checkWeights } from "./graph/weights";
 export { isAscii } from "./io/bytes";
 export { largestOf, parseIndexes, parseNumbers } from "./io/cells";
 export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "./io/node-codes";
@@ -53,7 +50,7 @@ export { rootLinks, timesByRoot } from "./links/roots";
 export { createSplit, cutSplit, keyAtRandom, keyByTime } from "./links/split";
 export * from "./live/exports";
 export { sampleNeighbors } from "./neighbors/hops";
-export { rankParallelEdges, rankStretch, refreshParallelRanks } from "./neighbors/parallel-ranks";
+export { rankParallelEdges, refreshParallelRanks } from "./neighbors/parallel-ranks";
 export * from "./points/exports";
 export { sampleSurface } from "./points/surface";
 export { addToVoxels, averageVoxels, createVoxelGrid, measureInVoxels, narrowVoxelMeans } from "./points/voxels";
@@ -66,7 +63,7 @@ export { sampleHgt } from "./subgraphs/hgt";
 export { inducedSubgraph } from "./subgraphs/induce";
 export { relabelOneHop } from "./subgraphs/relabel";
 export { createSample, excludeIds, setRoots } from "./subgraphs/sample";
-export { aliasStretch, allocateAliasTable, fillAliasTable, refreshAliasTable } from "./walks/alias";
+export { allocateAliasTable, fillAliasTable, refreshAliasTable } from "./walks/alias";
 export { createNeighborhoods, createPinSage, samplePinSage, selectNeighbors } from "./walks/pinsage";
 export { allocateMassSums, fillMassSums } from "./walks/slot-masses";
 export { createWalker, walk } from "./walks/walk";

@@ -103,7 +103,7 @@ function describeBoundary(program: Program): string[] {
   const exported = [entry, ...(entry?.exportsStar ?? [])].flatMap((file) => [...(file?.exports ?? [])]);
   const declarations = new Declarations();
   const kernels = exported
-    .filter(([name, { kind }]) => kind === ElementKind.FunctionPrototype && !name.endsWith("Stretch"))
+    .filter(([, { kind }]) => kind === ElementKind.FunctionPrototype)
     .map(([name, prototype]) => describeKernel(name, prototype as FunctionPrototype, declarations));
   const enums = files
     .flatMap((file) => [...(file.members?.values() ?? [])])

@@ -7,6 +7,8 @@ import { promisify } from "node:util";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { bundleLazPerf } from "./laz-perf.js";
 
+const TRANSFORMS = ["tools/boundary.ts", "tools/optimize.ts"];
+
 const resolve = createRequire(import.meta.url).resolve;
 
 function modifiedAt(path: string): number {
@@ -30,21 +32,22 @@ async function compile(outputs: string[], inputs: string[], ...args: string[]): 
 const compileWasm = (target: string): Promise<void> =>
   compile(
     [`build/${target}.wasm`, "src/engine/boundary.ts"],
-    ["assembly", "asconfig.json", "tools/boundary.ts"],
-    ...[resolve("assemblyscript/bin/asc.js"), "--target", target, "--transform", "./build/boundary.js"],
+    ["assembly", "asconfig.json", ...TRANSFORMS],
+    ...[resolve("assemblyscript/bin/asc.js"), "--target", target],
+    ...["--transform", "./build/boundary.js", "--transform", "./build/optimize.js"],
   );
 
-await build({ entryPoints: ["tools/boundary.ts"], outdir: "build" });
+await build({ entryPoints: TRANSFORMS, outdir: "build" });
 await Promise.all([compileWasm("plain"), compileWasm("shared")]);
 await compile(["dist/types/index.d.ts"], ["src"], resolve("typescript/bin/tsc"), "-p", "src", "--noCheck");
 
 for (const name of readdirSync("dist")) if (name !== "types") rmSync(join("dist", name), { recursive: true });
 
-/** Hex is longer than base64, but it keeps to byte boundaries and so is a fifth smaller once gzipped. */
-const wasmAsHex: Plugin = {
-  name: "wasm-as-hex",
+/** A character for each byte. Once gzipped, that is a fifth smaller than base64, which blurs the bytes that repeat. */
+const wasmAsLatin1: Plugin = {
+  name: "wasm-as-latin1",
   setup: (bundler) =>
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path, "hex"), loader: "text" })),
+    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path, "latin1"), loader: "text" })),
 };
 
 const common: BuildOptions = {
@@ -53,9 +56,9 @@ const common: BuildOptions = {
   format: "esm",
   platform: "neutral",
   target: "es2022",
-  plugins: [bundleLazPerf, wasmAsHex],
+  plugins: [bundleLazPerf, wasmAsLatin1],
   // By path, so that it is bundled: the core then has no imports, and a page needs no import map for it.
-  alias: { "@exodus/bytes/hex.js": "./node_modules/@exodus/bytes/hex.js" },
+  alias: { "@exodus/bytes/single-byte.js": "./node_modules/@exodus/bytes/single-byte.js" },
 };
 await Promise.all([
   // The entry points share chunks, so that they all see one engine.

@@ -12,10 +12,6 @@ export const bundleLazPerf: Plugin = {
     bundler.onResolve({ filter: /^laz-perf\// }, ({ path }) => ({
       path: createRequire(import.meta.url).resolve(path),
     }));
-    bundler.onLoad({ filter: /laz-perf\.wasm$/ }, ({ path }) => ({
-      contents: readFileSync(path, "hex"),
-      loader: "text",
-    }));
     // Its build for pages needs nothing of one, but checks for a window, and adds debugging aids to the global object.
     bundler.onLoad({ filter: /laz-perf\.js$/ }, ({ path }) => ({
       contents: `const window = {}, globalThis = {};\n${readFileSync(path, "utf8")}`,

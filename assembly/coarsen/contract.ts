@@ -53,7 +53,7 @@ export function contract(graph: Graph, leaders: Ids, weights: Weights): CoarseGr
 }
 
 /** Adds a column for each leader in [first, last). The node table holds each coarse source's edge plus one. */
-export function contractStretch(
+function contractStretch(
   graph: Graph,
   leaders: Ids,
   weights: Weights,

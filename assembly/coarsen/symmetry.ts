@@ -27,7 +27,7 @@ export function checkSymmetry(graph: Graph, symmetry: Symmetry): void {
     for (let node = graph.numNodes - 1; node >= 0; node--) if (balances[node] !== 0) symmetry.lopsidedNode = node;
 }
 
-export function balanceStretch(graph: Graph, symmetry: Symmetry, balances: Slice<u64>, first: i32, last: i32): void {
+function balanceStretch(graph: Graph, symmetry: Symmetry, balances: Slice<u64>, first: i32, last: i32): void {
   const begins = graph.begins;
   const ends = graph.ends;
   const sources = graph.sources;

@@ -24,7 +24,7 @@ export function storeById(graph: Graph, stored: Values, window: Values, spans: T
     storeStretch(graph, stored, window, spans, work, first, first + min(BLOCK, graph.numEdges - first));
 }
 
-export function storeStretch(
+function storeStretch(
   graph: Graph,
   stored: Values,
   window: Values,

@@ -20,7 +20,7 @@ function merge(hash: u64, lane: u64): u64 {
 const WORDS_PER_STRETCH: i32 = 1 << 13;
 
 /** Feeds whole stripes of four words to the four lanes. */
-export function absorbStretch(lanes: Slice<u64>, words: Slice<u64>, count: i32): void {
+function absorbStretch(lanes: Slice<u64>, words: Slice<u64>, count: i32): void {
   let a = lanes[0];
   let b = lanes[1];
   let c = lanes[2];

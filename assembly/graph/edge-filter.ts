@@ -46,7 +46,7 @@ export function fillEdgeFilter(graph: Graph, edges: OutEdges, filter: EdgeFilter
     filterStretch(filter, edges, scratch, first, min(first + STRETCH, sources.end));
 }
 
-export function filterStretch(filter: EdgeFilter, edges: OutEdges, scratch: List<i32>, first: i32, last: i32): void {
+function filterStretch(filter: EdgeFilter, edges: OutEdges, scratch: List<i32>, first: i32, last: i32): void {
   const words = filter.words;
   const targets = edges.targets;
   const count = edges.end(last - 1) - edges.begin(first);

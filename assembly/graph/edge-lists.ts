@@ -41,7 +41,7 @@ export function fillEdgeLists(graph: Graph, lists: EdgeLists): void {
     listEdgesStretch(graph, tails, first, min(first + STRETCH, graph.numNodes));
 }
 
-export function listEdgesStretch(graph: Graph, tails: EdgeLists, first: i32, last: i32): void {
+function listEdgesStretch(graph: Graph, tails: EdgeLists, first: i32, last: i32): void {
   const relationOf = graph.relationOf;
   const sources = graph.sources;
   const edgeIds = graph.edgeIds;

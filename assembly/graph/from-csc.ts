@@ -70,7 +70,7 @@ export function groupColumns(graph: Graph, attributes: Table<Values>, numAttribu
     groupStretch(graph, attributes, numAttributes, order, spare, first, min(first + STRETCH, graph.numNodes));
 }
 
-export function groupStretch(
+function groupStretch(
   graph: Graph,
   attributes: Table<Values>,
   numAttributes: i32,

@@ -164,7 +164,7 @@ export function buildIdIndex(graph: Graph, relation: i32): IdIndex {
   return index;
 }
 
-export function enterIdsStretch(graph: Graph, index: IdIndex, first: i32, last: i32): void {
+function enterIdsStretch(graph: Graph, index: IdIndex, first: i32, last: i32): void {
   for (let node = first; node < last; node++)
     index.enterEdges(graph, node, graph.runBegin(node, index.relation), graph.runEnd(node, index.relation));
 }

@@ -112,14 +112,7 @@ export function transpose(graph: Graph, edges: OutEdges): void {
     countParallelStretch(edges, first, min(first + STRETCH, sources.end));
 }
 
-export function transposeStretch(
-  graph: Graph,
-  relation: i32,
-  sort: ColumnSort,
-  isPlacing: bool,
-  first: i32,
-  last: i32,
-): void {
+function transposeStretch(graph: Graph, relation: i32, sort: ColumnSort, isPlacing: bool, first: i32, last: i32): void {
   const sources = graph.sources;
   const isAll = relation === NONE;
   const start = isAll ? 0 : graph.sourcesOf(relation).start;
@@ -132,7 +125,7 @@ export function transposeStretch(
   }
 }
 
-export function countParallelStretch(edges: OutEdges, first: i32, last: i32): void {
+function countParallelStretch(edges: OutEdges, first: i32, last: i32): void {
   const sorted = edges.targets;
   let most = edges.mostParallel;
   for (let node = first; node < last; node++) {

@@ -40,7 +40,7 @@ export function markRemoved(graph: Graph, removals: Table<Removal>): void {
     kept = markRemovedStretch(graph, removals, kept, first, min(first + STRETCH, graph.numNodes));
 }
 
-export function markRemovedStretch(graph: Graph, removals: Table<Removal>, kept: i32, first: i32, last: i32): i32 {
+function markRemovedStretch(graph: Graph, removals: Table<Removal>, kept: i32, first: i32, last: i32): i32 {
   for (let node = first; node < last; node++) {
     for (let at = graph.begins[node], end = graph.ends[node]; at < end; at++) {
       const removal = removals[graph.relationAt(at)];

@@ -65,7 +65,7 @@ export function fillRunIndex(graph: Graph, index: RunIndex): void {
   }
 }
 
-export function findRunsStretch(graph: Graph, runs: TypeRuns, first: i32, last: i32): void {
+function findRunsStretch(graph: Graph, runs: TypeRuns, first: i32, last: i32): void {
   const relations = runs.relations;
   const numRelations = runs.numRelations;
   for (let node = first; node < last; node++) {

@@ -86,7 +86,7 @@ export function sortByTime(graph: Graph, times: Times, order: TimeOrder): void {
     sortByTimeStretch(graph, times, order, ranking, runs, first, min(first + STRETCH, graph.numNodes));
 }
 
-export function sortByTimeStretch(
+function sortByTimeStretch(
   graph: Graph,
   times: Times,
   order: TimeOrder,

@@ -41,7 +41,7 @@ export function validateGraph(graph: Graph): Fault {
   return Fault.None;
 }
 
-export function validateStretch(graph: Graph, type: i32, first: i32, last: i32, counts: Ids, imbalance: Ids): Fault {
+function validateStretch(graph: Graph, type: i32, first: i32, last: i32, counts: Ids, imbalance: Ids): Fault {
   const relationOf = graph.relationOf;
   for (let node = first; node < last; node++) {
     const columnEnd = graph.ends[node];

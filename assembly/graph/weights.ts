@@ -76,7 +76,7 @@ export function checkWeights(graph: Graph, values: Values): Weights {
   return weights;
 }
 
-export function checkWeightsStretch(graph: Graph, weights: Weights, runs: Runs, first: i32, last: i32): void {
+function checkWeightsStretch(graph: Graph, weights: Weights, runs: Runs, first: i32, last: i32): void {
   for (let node = first; node < last; node++) {
     runs.listColumn(graph, node);
     for (let i = 0; i < runs.length; i++) weights.check(graph, runs[i].row, runs[i].begin, runs[i].end);

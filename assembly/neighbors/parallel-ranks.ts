@@ -25,7 +25,7 @@ export function refreshParallelRanks(graph: Graph, ranks: Ids, nodes: Ids, count
   for (let i = 0; i < count; i++) rankStretch(graph, ranks, runs, nodes[i], nodes[i] + 1);
 }
 
-export function rankStretch(graph: Graph, ranks: Ids, runs: Runs, first: i32, last: i32): i32 {
+function rankStretch(graph: Graph, ranks: Ids, runs: Runs, first: i32, last: i32): i32 {
   const sources = graph.sources;
   const nodeTable = graph.nodeTable;
   if (!graph.isLive) prefetch(nodeTable, sources.from(graph.begins[first]), graph.ends[last - 1] - graph.begins[first]);

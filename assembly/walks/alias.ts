@@ -98,7 +98,7 @@ export function refreshAliasTable(
   }
 }
 
-export function aliasStretch(
+function aliasStretch(
   edges: OutEdges,
   weights: Weights,
   table: AliasTable,

@@ -1,5 +1,5 @@
 // Compiles and instantiates the wasm. Nothing happens at import.
-import { fromHex } from "@exodus/bytes/hex.js";
+import { latin1fromString } from "@exodus/bytes/single-byte.js";
 import plainBuild from "../../build/plain.wasm";
 import { checkOptions } from "../check/values.js";
 import { badValue, HopkitError } from "../errors.js";
@@ -31,7 +31,7 @@ function unsupported(cause: unknown): HopkitError {
 /** @internal */
 export function plainModule(): WebAssembly.Module {
   try {
-    compiled ??= new WebAssembly.Module(fromHex(plainBuild));
+    compiled ??= new WebAssembly.Module(latin1fromString(plainBuild));
     return compiled;
   } catch (cause) {
     throw unsupported(cause);
@@ -48,7 +48,7 @@ export async function init(options?: InitOptions): Promise<void> {
   const { module } = checkOptions(options, "options", ["module"]);
   if (module === undefined) {
     try {
-      compiled ??= await WebAssembly.compile(fromHex(plainBuild));
+      compiled ??= await WebAssembly.compile(latin1fromString(plainBuild));
     } catch (cause) {
       throw unsupported(cause);
     }

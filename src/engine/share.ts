@@ -1,5 +1,5 @@
 // Moves a memory's contents to one that other threads can work in, which needs the second build of the kernels.
-import { fromHex } from "@exodus/bytes/hex.js";
+import { latin1fromString } from "@exodus/bytes/single-byte.js";
 import sharedBuild from "../../build/shared.wasm";
 import { type Memory, newSharedMemory, type Shared } from "./memory.js";
 import { FIRST_ADDRESS } from "./owner.js";
@@ -27,7 +27,7 @@ export function share(memory: Memory): Promise<Shared | undefined> {
 
 async function moveToShared(memory: Memory): Promise<Shared> {
   const { owner } = memory;
-  sharedModule ??= new WebAssembly.Module(fromHex(sharedBuild));
+  sharedModule ??= new WebAssembly.Module(latin1fromString(sharedBuild));
   const size = memory.data.byteLength;
   const wasm = newSharedMemory(size, owner.takenBytes);
   const copy = (start: number, end: number): void =>

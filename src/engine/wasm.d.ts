@@ -1,5 +1,5 @@
 declare module "*.wasm" {
   /** The build embeds the file. */
-  const hex: string;
-  export default hex;
+  const latin1: string;
+  export default latin1;
 }
