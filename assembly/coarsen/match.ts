@@ -50,21 +50,8 @@ function match<C extends Chooser>(graph: Graph, random: Random, chooser: C): Ids
   for (let first = 0; first < numNodes; first += BLOCK) {
     const nodes = order.from(first);
     columns.fetchColumns(graph, nodes, keepFree(nodes, min(BLOCK, numNodes - first), taken));
-    chooser.prefetch(columns);
-    const sources = graph.sources;
-    const count = columns.length;
-    for (let i = 0; i < count; i++) {
-      const column = columns[i];
-      const node = nodes[column.row];
-      partners[i] = node;
-      if (taken.at(node)) continue;
-      // Taking the node first rules out its self-loops.
-      taken.add(node);
-      const partner = chooser.choose(sources, node, column.begin, column.end, taken);
-      taken.add(partner);
-      partners[i] = partner;
-    }
-    for (let i = 0; i < count; i++) {
+    choosePartners<C>(chooser, graph.sources, nodes, columns, taken, partners);
+    for (let i = 0, count = columns.length; i < count; i++) {
       const node = nodes[columns[i].row];
       const partner = partners[i];
       // A node that took no partner writes to the spare word at the end, which saves a branch.
@@ -72,6 +59,28 @@ function match<C extends Chooser>(graph: Graph, random: Random, chooser: C): Ids
     }
   }
   return leaders;
+}
+
+function choosePartners<C extends Chooser>(
+  chooser: C,
+  sources: Ids,
+  nodes: Ids,
+  columns: Runs,
+  taken: Bitset,
+  partners: Ids,
+): void {
+  chooser.prefetch(columns);
+  for (let i = 0, count = columns.length; i < count; i++) {
+    const column = columns[i];
+    const node = nodes[column.row];
+    partners[i] = node;
+    if (taken.at(node)) continue;
+    // Taking the node first rules out its self-loops.
+    taken.add(node);
+    const partner = chooser.choose(sources, node, column.begin, column.end, taken);
+    taken.add(partner);
+    partners[i] = partner;
+  }
 }
 
 /** Moves the nodes that are not taken to the front, and returns how many there are. */

@@ -11,9 +11,9 @@ export function startBuild(graph: Graph): ColumnSort {
 /** `src` is read only if the relation is undirected. */
 export function countEdges(graph: Graph, sort: ColumnSort, relation: i32, src: Ids, dst: Ids, count: i32): void {
   const start = graph.targetsOf(relation).start;
-  for (let i = 0; i < count; i++) sort.count(start + dst[i]);
+  sort.count(dst, start, count);
   if (graph.relations[relation].mirror !== relation) return;
-  for (let i = 0; i < count; i++) if (src[i] !== dst[i]) sort.count(start + src[i]);
+  for (let i = 0; i < count; i++) if (src[i] !== dst[i]) sort.countOne(start + src[i]);
 }
 
 export function startPlacing(graph: Graph, sort: ColumnSort): void {

@@ -4,12 +4,17 @@
 // so the sort needs little memory beyond the result and one bucket:
 //
 //   high bits | payload | value | column within the bucket | low bits
+//
+// Without payloads, an entry is only the low half.
 
 import { countsToStarts } from "../core/staging";
 import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
+import { NONE } from "./graph";
 
 /** Enough buckets for one to fit the L2 cache, and few enough for their open pages to fit the TLB. */
 const BUCKET_BITS: i32 = 9;
+/** This many are still quicker than payloads that nobody reads. */
+const MOST_BUCKET_BITS: i32 = 12;
 /** Entries wait in a small queue per bucket, to be written whole cache lines at a time. */
 const LONGEST_QUEUE_BITS: i32 = 6;
 const ALL_QUEUES_BITS: i32 = 17;
@@ -35,15 +40,21 @@ export class ColumnSort {
   private tails: Ids;
   private offsets: Ids;
   private values: Ids;
+  // Both are optional.
   private payloads: Ids;
-  /** Optional. */
   private tags: Slice<u16>;
 
+  static needsPayloads(numColumns: i32, valueLimit: i32): bool {
+    return bitsFor(valueLimit) + bitsFor(numColumns) - MOST_BUCKET_BITS > 32;
+  }
+
+  /** `payloadLimit` is NONE if there are no payloads. */
   static create(numColumns: i32, valueLimit: i32, payloadLimit: i32): ColumnSort {
     const sort = record<ColumnSort>();
     sort.numColumns = numColumns;
     sort.valueBits = bitsFor(valueLimit);
-    sort.shift = min(max(bitsFor(numColumns) - BUCKET_BITS, 0), 64 - sort.valueBits - bitsFor(payloadLimit));
+    const bitsLeft = (payloadLimit === NONE ? 32 : 64 - bitsFor(payloadLimit)) - sort.valueBits;
+    sort.shift = min(max(bitsFor(numColumns) - BUCKET_BITS, 0), bitsLeft);
     sort.numBuckets = (numColumns + (1 << sort.shift) - 1) >>> sort.shift;
     sort.cursors = zeros<i32>(sort.numBuckets);
     sort.queueBits = min(max(ALL_QUEUES_BITS - bitsFor(sort.numBuckets), 0), LONGEST_QUEUE_BITS);
@@ -52,8 +63,17 @@ export class ColumnSort {
     return sort;
   }
 
-  @inline count(column: i32): void {
+  @inline countOne(column: i32): void {
     this.cursors[column >>> this.shift] += 1;
+  }
+
+  count(columns: Ids, columnStart: i32, count: i32): void {
+    const cursors = this.cursors;
+    const shift = this.shift;
+    for (let i = 0; i < count; i++) {
+      const cursor = cursors.from((columnStart + columns[i]) >>> shift);
+      cursor[0] += 1;
+    }
   }
 
   startPlacing(offsets: Ids, values: Ids, payloads: Ids, tags: Slice<u16>): void {
@@ -80,6 +100,20 @@ export class ColumnSort {
       tails[column >>> shift] = tail + 1;
       queues[tail] = (base + ((<u64>values[i]) << shift)) | <u32>(column & mask);
       if ((tail & queueMask) === queueMask) this.drain(column >>> shift);
+    }
+  }
+
+  /** Places entries of one value and no payloads. They are small enough to need no queues. */
+  placeBare(columns: Ids, columnStart: i32, value: i32, count: i32): void {
+    const shift = this.shift;
+    const cursors = this.cursors;
+    const entries = this.values;
+    for (let i = 0; i < count; i++) {
+      const column = columnStart + columns[i];
+      const cursor = cursors.from(column >>> shift);
+      const at = cursor[0];
+      cursor[0] = at + 1;
+      entries[at] = (value << shift) | (column & ((1 << shift) - 1));
     }
   }
 
@@ -115,7 +149,7 @@ export class ColumnSort {
     const at = this.cursors[bucket];
     this.tails[bucket] = head;
     this.cursors[bucket] = at + count;
-    unzip(this.queues.from(head), count, 32, this.values.from(at), this.payloads.from(at));
+    unzip(this.queues.from(head), count, 0, 32, this.values.from(at), this.payloads.from(at));
     if (this.tags.exists) for (let i = 0; i < count; i++) this.tags[at + i] = <u16>this.tag;
   }
 
@@ -128,38 +162,70 @@ export class ColumnSort {
     const size = this.cursors[bucket] - begin;
     const lows = this.values.from(begin);
     const highs = this.payloads.from(begin);
-    const hasTags = this.tags.exists;
     const tags = this.tags.from(begin);
 
     // Each column's cursor ends up at the start of the next, which is just what `offsets` needs there.
     const cursors = this.offsets.from(firstColumn + 1);
     cursors.clear(numColumns);
-    for (let i = 0; i < size; i++) cursors[lows[i] & mask] += 1;
-    countsToStarts(cursors, numColumns, begin);
-    const byPosition = sorted.from(-begin);
     for (let i = 0; i < size; i++) {
-      const low = changetype<Slice<u32>>(lows)[i];
-      const at = cursors[low & mask];
-      cursors[low & mask] = at + 1;
-      byPosition[at] = (((<u64>highs[i]) << 32) | low) >> shift;
-      if (hasTags) sortedTags[at - begin] = tags[i];
+      const cursor = cursors.from(lows[i] & mask);
+      cursor[0] += 1;
     }
-    unzip(sorted, size, this.valueBits, lows, highs);
-    if (hasTags) tags.copyFrom(sortedTags, size);
+    countsToStarts(cursors, numColumns, begin);
+    if (!this.payloads.exists) {
+      changetype<Ids>(sorted).copyFrom(lows, size);
+      scatterBare(changetype<Ids>(sorted), size, shift, cursors, this.values);
+      return;
+    }
+    const byPosition = sorted.from(-begin);
+    if (this.tags.exists) {
+      for (let i = 0; i < size; i++)
+        sortedTags[ColumnSort.move(lows, highs, i, mask, cursors, byPosition) - begin] = tags[i];
+      tags.copyFrom(sortedTags, size);
+    } else {
+      scatter(lows, highs, size, mask, cursors, byPosition);
+    }
+    unzip(sorted, size, shift, this.valueBits, lows, highs);
+  }
+
+  /** Copies an entry to its column, and returns its position there. */
+  @inline static move(lows: Ids, highs: Ids, i: i32, mask: i32, cursors: Ids, out: Slice<u64>): i32 {
+    const low = lows[i];
+    const cursor = cursors.from(low & mask);
+    const at = cursor[0];
+    cursor[0] = at + 1;
+    out[at] = ((<u64>highs[i]) << 32) | <u32>low;
+    return at;
   }
 }
 
-/** Splits each word into its low `bits` bits and the rest. */
-function unzip(words: Slice<u64>, count: i32, bits: i32, lows: Ids, highs: Ids): void {
+// These loops wait on their stores. In functions of their own, V8 adds none to spill registers.
+
+function scatter(lows: Ids, highs: Ids, count: i32, mask: i32, cursors: Ids, out: Slice<u64>): void {
+  for (let i = 0; i < count; i++) ColumnSort.move(lows, highs, i, mask, cursors, out);
+}
+
+function scatterBare(entries: Ids, count: i32, shift: i32, cursors: Ids, values: Ids): void {
+  for (let i = 0; i < count; i++) {
+    const entry = entries[i];
+    const cursor = cursors.from(entry & ((1 << shift) - 1));
+    const at = cursor[0];
+    cursor[0] = at + 1;
+    values[at] = entry >>> shift;
+  }
+}
+
+/** Splits each word, less its lowest `shift` bits, into the next `bits` bits and the rest. */
+function unzip(words: Slice<u64>, count: i32, shift: i32, bits: i32, lows: Ids, highs: Ids): void {
   const mask = <i32>((u64(1) << bits) - 1);
   for (let i = 0; i < (count & ~3); i += 4) {
-    const first = v128.load(words.address(i));
-    const second = v128.load(words.address(i), 16);
+    const first = i64x2.shr_u(v128.load(words.address(i)), shift);
+    const second = i64x2.shr_u(v128.load(words.address(i), 16), shift);
     v128.store(lows.address(i), v128.and(v128.shuffle<i32>(first, second, 0, 2, 4, 6), i32x4.splat(mask)));
     v128.store(highs.address(i), v128.shuffle<i32>(i64x2.shr_u(first, bits), i64x2.shr_u(second, bits), 0, 2, 4, 6));
   }
   for (let i = count & ~3; i < count; i++) {
-    lows[i] = <i32>words[i] & mask;
-    highs[i] = <i32>(words[i] >> bits);
+    lows[i] = <i32>(words[i] >> shift) & mask;
+    highs[i] = <i32>((words[i] >> shift) >> bits);
   }
 }

@@ -1,30 +1,29 @@
 // A lazy index that rules out most pairs of nodes with no edge in one read, where a search would take several. It is
 // a Bloom filter with all of a pair's bits in one word: Putze, Sanders and Singler, "Cache-, Hash- and Space-Efficient
-// Bloom Filters" (2007).
+// Bloom Filters" (2007). Each source has the words under its own slots, so the filter is filled in order.
 
 import { Random } from "../core/random";
-import { prefetch } from "../core/staging";
-import { List, list } from "../engine/list";
 import { Ids, record, zeros } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph } from "./graph";
 import { OutEdges } from "./out-edges";
 
-/** With three bits an edge, about one pair in twenty is then let through for nothing. */
-const EDGES_PER_WORD: i32 = 4;
+/** Four edges to a word. With three bits an edge, about one pair in twenty is then let through for nothing. */
+const SLOTS_PER_WORD_BITS: i32 = 2;
 
 @unmanaged
 export class EdgeFilter {
   words: Ids;
-  numWords: i32;
+  /** The most edges between any one source and target. */
+  mostParallel: i32;
 
   @inline static hash(source: i32, target: i32): u64 {
     return Random.mix(((<u64>source) << 32) | <u32>target);
   }
 
-  /** The word in which a pair has its bits. */
-  @inline wordOf(hash: u64): i32 {
-    return <i32>(((hash >> 32) * <u64>this.numWords) >> 32);
+  /** The word in which a pair has its bits, given the slots of its source. */
+  @inline static wordOf(hash: u64, begin: i32, end: i32): i32 {
+    return (begin + <i32>(((hash >> 32) * <u64>(end - begin)) >> 32)) >> SLOTS_PER_WORD_BITS;
   }
 
   @inline static bitsOf(hash: u64): i32 {
@@ -34,31 +33,29 @@ export class EdgeFilter {
 
 export function allocateEdgeFilter(edges: OutEdges): EdgeFilter {
   const filter = record<EdgeFilter>();
-  filter.numWords = edges.numSlots / EDGES_PER_WORD + 1;
-  filter.words = zeros<i32>(filter.numWords);
+  filter.words = zeros<i32>((edges.numSlots >> SLOTS_PER_WORD_BITS) + 1);
+  filter.mostParallel = 1;
   return filter;
 }
 
 export function fillEdgeFilter(graph: Graph, edges: OutEdges, filter: EdgeFilter): void {
-  const scratch = list<i32>();
   const sources = graph.sourcesOf(edges.relation);
   for (let first = sources.start; first < sources.end; first += STRETCH)
-    filterStretch(filter, edges, scratch, first, min(first + STRETCH, sources.end));
+    filterStretch(filter, edges, first, min(first + STRETCH, sources.end));
 }
 
-function filterStretch(filter: EdgeFilter, edges: OutEdges, scratch: List<i32>, first: i32, last: i32): void {
+function filterStretch(filter: EdgeFilter, edges: OutEdges, first: i32, last: i32): void {
   const words = filter.words;
   const targets = edges.targets;
-  const count = edges.end(last - 1) - edges.begin(first);
-  const places = scratch.reserve(2 * <f64>count);
-  const bits = places.from(count);
-  for (let node = first, i = 0; node < last; node++) {
-    for (let slot = edges.begin(node), end = edges.end(node); slot < end; slot++, i++) {
+  for (let node = first; node < last; node++) {
+    const begin = edges.begin(node);
+    const end = edges.end(node);
+    let most = filter.mostParallel;
+    for (let slot = begin; slot < end; slot++) {
       const hash = EdgeFilter.hash(node, targets[slot]);
-      places[i] = filter.wordOf(hash);
-      bits[i] = EdgeFilter.bitsOf(hash);
+      words[EdgeFilter.wordOf(hash, begin, end)] |= EdgeFilter.bitsOf(hash);
+      while (slot + most < end && targets[slot + most] === targets[slot]) most++;
     }
+    filter.mostParallel = most;
   }
-  prefetch(words, places, count);
-  for (let i = 0; i < count; i++) words[places[i]] |= bits[i];
 }

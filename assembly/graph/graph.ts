@@ -184,6 +184,16 @@ export class Values {
     else changetype<Slice<f32>>(this.address)[index] = <f32>value;
   }
 
+  /** `at` for consecutive indices. It may write one more. */
+  copyTo(out: Slice<f64>, first: i32, count: i32): void {
+    const doubles = changetype<Slice<f64>>(this.address).from(first);
+    const singles = changetype<Slice<f32>>(this.address).from(first);
+    if (this.isFloat64) for (let i = 0; i < count; i += 2) v128.store(out.address(i), v128.load(doubles.address(i)));
+    else
+      for (let i = 0; i < count; i += 2)
+        v128.store(out.address(i), f64x2.promote_low_f32x4(v128.load64_zero(singles.address(i))));
+  }
+
   prefetch(indices: Ids, count: i32): void {
     if (this.isFloat64) prefetch(changetype<Slice<i64>>(this.address), indices, count);
     else prefetch(changetype<Ids>(this.address), indices, count);

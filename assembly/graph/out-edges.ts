@@ -13,12 +13,10 @@ export class OutEdges {
   ends: Ids;
   boundsShift: i32;
   targets: Ids;
-  /** Each slot's position in the graph. Absent when slots are the positions of a mirror relation. */
+  /** Each slot's position in the graph. Absent if not asked for, or when slots are the positions of a mirror relation. */
   positions: Ids;
   relation: i32;
   numSlots: i32;
-  /** The most edges between any one source and target. */
-  mostParallel: i32;
 
   @inline get exists(): bool {
     return changetype<usize>(this) !== 0;
@@ -82,7 +80,7 @@ function findBounds(graph: Graph, edges: OutEdges, node: i32): void {
   edges.ends[2 * node] = graph.runEnd(node, graph.relations[edges.relation].transposed);
 }
 
-export function allocateOutEdges(graph: Graph, relation: i32): OutEdges {
+export function allocateOutEdges(graph: Graph, relation: i32, withPositions: bool): OutEdges {
   const numEdges = relation === NONE ? graph.numEdges : graph.relations[relation].numEdges;
   const sources = relation === NONE ? allNodes(graph) : graph.sourcesOf(relation);
   const edges = record<OutEdges>();
@@ -91,7 +89,8 @@ export function allocateOutEdges(graph: Graph, relation: i32): OutEdges {
   edges.begins = uninitialized<i32>(sources.count + 1).from(-sources.start);
   edges.ends = edges.begins.from(1);
   edges.targets = uninitialized<i32>(numEdges);
-  edges.positions = uninitialized<i32>(numEdges);
+  if (withPositions || ColumnSort.needsPayloads(sources.count, graph.numNodes))
+    edges.positions = uninitialized<i32>(numEdges);
   return edges;
 }
 
@@ -99,40 +98,34 @@ export function allocateOutEdges(graph: Graph, relation: i32): OutEdges {
 export function transpose(graph: Graph, edges: OutEdges): void {
   const sources = edges.relation === NONE ? allNodes(graph) : graph.sourcesOf(edges.relation);
   const targets = edges.relation === NONE ? sources : graph.targetsOf(edges.relation);
-  const sort = ColumnSort.create(sources.count, graph.numNodes, graph.numEdges);
+  const sort = ColumnSort.create(sources.count, graph.numNodes, edges.positions.exists ? graph.numEdges : NONE);
   for (let first = targets.start; first < targets.end; first += STRETCH)
-    transposeStretch(graph, edges.relation, sort, false, first, min(first + STRETCH, targets.end));
+    transposeStretch(graph, edges, sort, false, first, min(first + STRETCH, targets.end));
   sort.startPlacing(edges.begins.from(sources.start), edges.targets, edges.positions, absent<u16>());
   for (let first = targets.start; first < targets.end; first += STRETCH)
-    transposeStretch(graph, edges.relation, sort, true, first, min(first + STRETCH, targets.end));
+    transposeStretch(graph, edges, sort, true, first, min(first + STRETCH, targets.end));
   sort.flush();
   sort.finish();
-  edges.mostParallel = 1;
-  for (let first = sources.start; first < sources.end; first += STRETCH)
-    countParallelStretch(edges, first, min(first + STRETCH, sources.end));
 }
 
-function transposeStretch(graph: Graph, relation: i32, sort: ColumnSort, isPlacing: bool, first: i32, last: i32): void {
+function transposeStretch(
+  graph: Graph,
+  edges: OutEdges,
+  sort: ColumnSort,
+  isPlacing: bool,
+  first: i32,
+  last: i32,
+): void {
   const sources = graph.sources;
+  const relation = edges.relation;
   const isAll = relation === NONE;
+  const isWhole = isAll || (!graph.isLive && !graph.relationOf.exists);
   const start = isAll ? 0 : graph.sourcesOf(relation).start;
   for (let node = first; node < last; node++) {
-    const end = isAll ? graph.ends[node] : graph.runEnd(node, relation);
-    for (let at = isAll ? graph.begins[node] : graph.runBegin(node, relation); at < end; at++) {
-      if (isPlacing) sort.placeOne(sources[at] - start, node, at);
-      else sort.count(sources[at] - start);
-    }
+    const begin = isWhole ? graph.begins[node] : graph.runBegin(node, relation);
+    const degree = (isWhole ? graph.ends[node] : graph.runEnd(node, relation)) - begin;
+    if (!isPlacing) sort.count(sources.from(begin), -start, degree);
+    else if (!edges.positions.exists) sort.placeBare(sources.from(begin), -start, node, degree);
+    else for (let at = begin; at < begin + degree; at++) sort.placeOne(sources[at] - start, node, at);
   }
-}
-
-function countParallelStretch(edges: OutEdges, first: i32, last: i32): void {
-  const sorted = edges.targets;
-  let most = edges.mostParallel;
-  for (let node = first; node < last; node++) {
-    for (let slot = edges.begin(node), end = edges.end(node); slot + most < end; ) {
-      if (sorted[slot] === sorted[slot + most]) most++;
-      else slot++;
-    }
-  }
-  edges.mostParallel = most;
 }

@@ -1,5 +1,5 @@
 import { Table } from "../engine/list";
-import { Ids } from "../engine/slice";
+import { Ids, Slice } from "../engine/slice";
 import { Graph, Values } from "./graph";
 
 /** The attributes that a call names as times, of which the first that is not NaN counts. NaN is no time. */
@@ -28,8 +28,16 @@ export class Times {
     if (values.exists) values.prefetch(positions, count);
   }
 
+  /** `ofEdge` for consecutive positions. It may write one more. */
+  copyTo(out: Slice<f64>, graph: Graph, relation: i32, first: i32, count: i32): void {
+    const values = this.onEdges[relation * this.numNames];
+    if (values.exists) values.copyTo(out, first, count);
+    for (let i = 0; i < count; i++)
+      if (!values.exists || isNaN(out[i])) out[i] = this.ofEdge(graph, relation, first + i);
+  }
+
   /** The edge's own time, or else its source's. */
-  @inline ofEdge(graph: Graph, relation: i32, position: i32): f64 {
+  ofEdge(graph: Graph, relation: i32, position: i32): f64 {
     const own = this.ownOfEdge(relation, position);
     return isNaN(own) ? this.ofNode(graph, graph.relations[relation].sourceType, graph.sources[position]) : own;
   }

@@ -1,3 +1,4 @@
+import { gather } from "../core/staging";
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph, NONE, Values } from "./graph";
@@ -26,8 +27,7 @@ export class Weights {
 
   /** Proportional to the attribute, and positive exactly when that is. */
   @inline at(position: i32): f64 {
-    const value = this.values.at(position);
-    return this.scale !== 1 && value > 0 ? max(value * this.scale, f64.MIN_VALUE) : value;
+    return this.scaled(this.values.at(position));
   }
 
   check(graph: Graph, relation: i32, begin: i32, end: i32): void {
@@ -52,14 +52,30 @@ export class Weights {
 
   /** `at` for consecutive positions. It may write one more. */
   copyTo(out: Slice<f64>, first: i32, count: i32): void {
-    if (this.values.isFloat64) {
-      for (let i = 0; i < count; i++) out[i] = this.at(first + i);
-      return;
+    this.values.copyTo(out, first, count);
+    this.rescale(out, count);
+  }
+
+  /** `at` for any positions. */
+  gather(out: Slice<f64>, positions: Ids, count: i32): void {
+    const doubles = changetype<Slice<f64>>(this.values.address);
+    const singles = changetype<Slice<f32>>(this.values.address);
+    if (this.values.isFloat64) for (let i = 0; i < count; i++) out[i] = doubles[positions[i]];
+    else {
+      // Integers first, since a tighter loop keeps more reads in flight.
+      const bits = changetype<Ids>(out).from(count);
+      gather(changetype<Ids>(singles), positions, count, bits);
+      for (let i = 0; i < count; i++) out[i] = reinterpret<f32>(bits[i]);
     }
-    // No float32 is extreme enough to be scaled.
-    const values = changetype<Slice<f32>>(this.values.address).from(first);
-    for (let i = 0; i < count; i += 2)
-      v128.store(out.address(i), f64x2.promote_low_f32x4(v128.load64_zero(values.address(i))));
+    this.rescale(out, count);
+  }
+
+  private rescale(weights: Slice<f64>, count: i32): void {
+    if (this.scale !== 1) for (let i = 0; i < count; i++) weights[i] = this.scaled(weights[i]);
+  }
+
+  @inline private scaled(value: f64): f64 {
+    return this.scale !== 1 && value > 0 ? max(value * this.scale, f64.MIN_VALUE) : value;
   }
 }
 

@@ -1,13 +1,12 @@
 // Carries a change over to the indexes that can follow it at less than the cost of its runs. Each function returns false if
 // its index has to be built again.
-import { Ranking } from "../core/ranking";
 import { lowerBound } from "../core/search";
 import { addToAll } from "../core/staging";
 import { List, list } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
 import { IdIndex } from "../graph/id-index";
-import { TimeOrder } from "../graph/time-order";
+import { RunSorter, TimeOrder } from "../graph/time-order";
 import { Times } from "../graph/times";
 import { Weights } from "../graph/weights";
 import { Change, ChangedRun, RUNS_PER_BLOCK } from "./change";
@@ -37,7 +36,7 @@ export function followWeights(graph: Graph, weights: Weights, change: Change): b
 }
 
 export function followTimeOrder(graph: Graph, times: Times, order: TimeOrder, change: Change): bool {
-  const ranking = Ranking.create();
+  const sorter = RunSorter.create(graph, times, order);
   const arrived = list<i32>();
   const spare = list<f64>();
   const added = record<TimeOrder>();
@@ -59,7 +58,7 @@ export function followTimeOrder(graph: Graph, times: Times, order: TimeOrder, ch
       copySlots(order, run.begin, order, run.oldBegin, oldEnd - run.begin);
       addToAll(order.positions.from(run.begin), oldEnd - run.begin, run.begin - run.oldBegin);
     }
-    order.sortRun(graph, times, run.relation, oldEnd, run.end, ranking);
+    sorter.sort(run.relation, oldEnd, run.end);
     if (run.numAdded > 0 && oldEnd > run.begin) mergeAdded(graph, order, run.begin, oldEnd, run.end, added, spare);
   }
   return true;

@@ -47,7 +47,7 @@ export class PickerState {
   accumulate(begin: i32, end: i32): i32 {
     const weights = this.cumulative.reset(end - begin);
     if (!this.order.exists) this.weights.copyTo(weights, begin, end - begin);
-    else for (let slot = begin; slot < end; slot++) weights[slot - begin] = this.weights.at(this.order[slot]);
+    else this.weights.gather(weights, this.order.from(begin), end - begin);
     return this.cumulative.accumulate();
   }
 }

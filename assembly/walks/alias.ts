@@ -9,7 +9,8 @@ import { Graph, NONE } from "../graph/graph";
 import { OutEdges } from "../graph/out-edges";
 import { Weights } from "../graph/weights";
 
-const COIN_RANGE: f64 = 4294967296;
+/** An even share, in the units of a coin. */
+const WHOLE: i64 = 4294967296;
 
 /** By slot: the alias in the high half, and in the low half the chance of keeping the slot, out of 2^32. */
 @unmanaged
@@ -28,45 +29,48 @@ export class AliasTable {
     return select<i32>(slot, <i32>(entry >> 32), coin < <u32>entry);
   }
 
-  @inline set(slot: i32, keep: f64, alias: i32): void {
-    const threshold = <u64>min(max(keep, 0) * COIN_RANGE, COIN_RANGE - 1);
-    changetype<Slice<u64>>(this)[slot] = ((<u64>alias) << 32) | threshold;
+  @inline private set(slot: i32, keep: i64, alias: i32): void {
+    changetype<Slice<i64>>(this)[slot] = ((<i64>alias) << 32) | keep;
   }
 
-  /** Sets `count` slots from `begin` to draw in proportion to `shares`. It overwrites those, and as many of `work`. */
-  fill(begin: i32, shares: Slice<f64>, count: i32, work: Ids): void {
+  /** Sets `count` slots from `begin` to draw in proportion to `weights`. It overwrites those, and as many of `work`. */
+  fill(begin: i32, weights: Slice<f64>, count: i32, work: Ids): void {
     let total: f64 = 0;
-    let heaviest = 0;
-    for (let i = 0; i < count; i++) {
-      total += shares[i];
-      if (shares[i] > shares[heaviest]) heaviest = i;
-    }
+    for (let i = 0; i < count; i++) total += weights[i];
     if (total === 0) {
       for (let i = 0; i < count; i++) this.set(begin + i, 0, NONE);
       return;
     }
 
-    // Slots with less than an even share stack up from the front, and the others from the back.
+    // Slots with less than an even share are listed from the front, and the others from the back.
+    const shares = changetype<Slice<i64>>(weights).from(-begin);
     let numSmall = 0;
-    let firstLarge = count;
     for (let i = 0; i < count; i++) {
-      shares[i] = (shares[i] / total) * count;
-      if (shares[i] < 1) work[numSmall++] = i;
-      else work[--firstLarge] = i;
+      const share = <i64>((weights[i] / total) * (<f64>count * <f64>WHOLE));
+      shares[begin + i] = share;
+      work[numSmall] = begin + i;
+      work[count - 1 - i + numSmall] = begin + i;
+      numSmall += i32(share < WHOLE);
+      // A slot that is left over has an even share but for rounding, and stays its own alias.
+      this.set(begin + i, 0, begin + i);
     }
-    while (numSmall > 0 && firstLarge < count) {
-      const small = work[--numSmall];
-      const large = work[firstLarge];
-      this.set(begin + small, shares[small], begin + large);
-      shares[large] = shares[large] + shares[small] - 1;
-      if (shares[large] < 1) {
-        firstLarge++;
-        work[numSmall++] = large;
-      }
+    if (numSmall === count) return;
+
+    // A large slot tops up small ones until it is small itself, and the next large one then tops it up.
+    let large = work[numSmall];
+    let rest = shares[large];
+    for (let nextSmall = 0, nextLarge = numSmall + 1; ; ) {
+      const isSpent = i32(rest < WHOLE);
+      const next = select<i32>(nextLarge, nextSmall, isSpent);
+      if (next === select<i32>(count, numSmall, isSpent)) return;
+      const slot = work[next];
+      const giver = select<i32>(slot, large, isSpent);
+      this.set(select<i32>(large, slot, isSpent), select<i64>(rest, shares[slot], isSpent), giver);
+      rest += shares[slot] - WHOLE;
+      large = giver;
+      nextLarge += isSpent;
+      nextSmall += 1 - isSpent;
     }
-    // What is left has a full share but for rounding, which goes to an edge that certainly has weight.
-    for (let i = 0; i < numSmall; i++) this.set(begin + work[i], shares[work[i]], begin + heaviest);
-    for (let i = firstLarge; i < count; i++) this.set(begin + work[i], 1, begin + work[i]);
   }
 }
 
@@ -108,12 +112,15 @@ function aliasStretch(
   last: i32,
 ): void {
   const firstSlot = edges.begin(first);
-  if (edges.positions.exists) weights.values.prefetch(edges.positions.from(firstSlot), edges.end(last - 1) - firstSlot);
+  const isTransposed = edges.positions.exists;
+  if (isTransposed) {
+    const count = edges.end(last - 1) - firstSlot;
+    weights.gather(shareList.reserve(count), edges.positions.from(firstSlot), count);
+  }
   for (let node = first; node < last; node++) {
     const begin = edges.begin(node);
     const degree = edges.end(node) - begin;
-    const shares = shareList.reserve(degree);
-    for (let i = 0; i < degree; i++) shares[i] = weights.at(edges.positionOf(begin + i));
-    table.fill(begin, shares, degree, workList.reserve(degree));
+    if (!isTransposed) weights.copyTo(shareList.reserve(degree), begin, degree);
+    table.fill(begin, shareList.data.from(isTransposed ? begin - firstSlot : 0), degree, workList.reserve(degree));
   }
 }

@@ -6,7 +6,7 @@
 // height under the envelope is below its bias. A lane that keeps being rejected works its step out exactly.
 
 import { Random } from "../core/random";
-import { gather } from "../core/staging";
+import { gather, prefetch } from "../core/staging";
 import { Ids, record, uninitialized } from "../engine/slice";
 import { EdgeFilter } from "../graph/edge-filter";
 import { Graph, NONE } from "../graph/graph";
@@ -54,7 +54,7 @@ export class Node2vec {
     for (let round = 0; round < MOST_ROUNDS && pending.count > 0; round++) {
       pending.propose(random, step);
       const numUndecided = this.throwDarts(random, step);
-      if (numUndecided > 0) this.searchNeighbors(step.edges, this.settleStrangers(step.filter, numUndecided));
+      if (numUndecided > 0) this.searchNeighbors(step.edges, this.settleStrangers(step, numUndecided));
       let rejected = 0;
       for (let i = 0, count = pending.count; i < count; i++) {
         const lane = pending.walks[i];
@@ -82,7 +82,7 @@ export class Node2vec {
     const upper = max(1, this.outwardBias);
     // Without weights, a high return bias need not raise the whole envelope: its excess is an area of its own.
     const envelope = step.aliases.exists ? max(upper, returnBias) : upper;
-    const excessArea = max(0, returnBias - envelope) * step.edges.mostParallel;
+    const excessArea = max(0, returnBias - envelope) * step.filter.mostParallel;
 
     let numUndecided = 0;
     for (let i = 0, count = pending.count; i < count; i++) {
@@ -92,7 +92,7 @@ export class Node2vec {
       if (pending.slots[i] === NONE || previous === NONE) {
         accepted[i] = 1;
       } else if (dart >= envelope * degree) {
-        accepted[i] = i32(this.proposeReturn(random, step.edges, i));
+        accepted[i] = i32(this.proposeReturn(random, step, i));
       } else if (pending.targets[i] === previous) {
         accepted[i] = i32(dart < returnBias * degree);
       } else {
@@ -106,27 +106,32 @@ export class Node2vec {
   }
 
   /** The excess area has room for `mostParallel` return edges, and a dart counts if its edge exists. */
-  private proposeReturn(random: Random, edges: OutEdges, i: i32): bool {
+  private proposeReturn(random: Random, step: Step, i: i32): bool {
+    const edges = step.edges;
     const pending = this.pending;
     const end = edges.end(pending.nodes[i]);
     const first = edges.lowerBound(edges.begin(pending.nodes[i]), end, pending.previous[i]);
-    const slot = first + random.below(edges.mostParallel);
+    const slot = first + random.below(step.filter.mostParallel);
     pending.slots[i] = slot;
     pending.targets[i] = pending.previous[i];
     return slot < end && edges.targets[slot] === pending.previous[i];
   }
 
   /** Settles the undecided proposals that certainly have no edge to t, and returns how many are left. */
-  private settleStrangers(filter: EdgeFilter, count: i32): i32 {
+  private settleStrangers(step: Step, count: i32): i32 {
     const undecided = this.undecided;
     const words = this.lows;
     const bits = this.sizes;
+    const edges = step.edges;
+    gather(this.pending.targets, undecided, count, words);
+    prefetch(edges.begins, words, count);
     for (let k = 0; k < count; k++) {
-      const hash = EdgeFilter.hash(this.pending.targets[undecided[k]], this.pending.previous[undecided[k]]);
-      words[k] = filter.wordOf(hash);
+      const proposed = words[k];
+      const hash = EdgeFilter.hash(proposed, this.pending.previous[undecided[k]]);
+      words[k] = EdgeFilter.wordOf(hash, edges.begin(proposed), edges.end(proposed));
       bits[k] = EdgeFilter.bitsOf(hash);
     }
-    gather(filter.words, words, count, words);
+    gather(step.filter.words, words, count, words);
     const favoursStrangers = i32(this.outwardBias > 1);
     let left = 0;
     for (let k = 0; k < count; k++) {

@@ -3,12 +3,12 @@ import { NONE } from "../engine/records.js";
 import type { Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 
-/** Each node's targets in ascending order, with their edges' positions. */
-export function sortedOutEdges({ index }: Pick<Relation, "index">): Index<"OutEdges"> {
+/** Each node's targets in ascending order. The edges' positions, which lead to their ids and attributes, double its size. */
+export function sortedOutEdges({ index }: Pick<Relation, "index">, withPositions = true): Index<"OutEdges"> {
   return {
-    key: `sorted out-edges ${index}`,
+    key: `sorted ${withPositions ? "out-edges" : "targets"} ${index}`,
     build({ kernels, graph }, keep) {
-      const edges = keep(() => kernels.allocateOutEdges(graph, index));
+      const edges = keep(() => kernels.allocateOutEdges(graph, index, withPositions));
       kernels.transpose(graph, edges);
       return edges;
     },
@@ -16,8 +16,10 @@ export function sortedOutEdges({ index }: Pick<Relation, "index">): Index<"OutEd
 }
 
 /** In any order, and not for use with weights. The columns of the relation's mirror serve, if it has one. */
-export function outEdges(layout: Layout, relation: Relation): Index<"OutEdges"> {
-  return relation.mirror === null && !layout.isLive ? sortedOutEdges(relation) : mirroredOutEdges(relation);
+export function outEdges(layout: Layout, relation: Relation, withPositions: boolean): Index<"OutEdges"> {
+  return relation.mirror === null && !layout.isLive
+    ? sortedOutEdges(relation, withPositions)
+    : mirroredOutEdges(relation);
 }
 
 /** With the relation's own attributes, and fit for finding the edges between two nodes. */
@@ -39,15 +41,17 @@ export function allOutEdges({ types, relations, isLive }: Layout, isWeighted: bo
   if (isLive) return undefined;
   // The index of one relation has bounds only for its source type.
   const all = relations.length === 1 && types.length === 1 ? relations[0] : { index: NONE };
-  return isWeighted || relations.some(({ mirror }) => mirror === null) ? sortedOutEdges(all) : mirroredOutEdges(all);
+  return isWeighted || relations.some(({ mirror }) => mirror === null)
+    ? sortedOutEdges(all, isWeighted)
+    : mirroredOutEdges(all);
 }
 
-/** Rules out most pairs of nodes that the relation does not join. */
-export function edgeFilter(relation: Relation): Index<"EdgeFilter"> {
+/** Rules out most pairs of nodes that the relation does not join. Either kind of its sorted out-edges will do. */
+export function edgeFilter(relation: Relation, sorted: Index<"OutEdges">): Index<"EdgeFilter"> {
   return {
     key: `edge filter ${relation.index}`,
     build(call, keep) {
-      const edges = call.find(sortedOutEdges(relation));
+      const edges = call.find(sorted);
       const filter = keep(() => call.kernels.allocateEdgeFilter(edges));
       call.kernels.fillEdgeFilter(call.graph, edges, filter);
       return filter;

@@ -81,15 +81,16 @@ export function stepIndexes(
   layout: Layout,
   relation: Relation,
   weights: EdgeAttribute | undefined,
-  isSecondOrder: boolean,
+  { isSecondOrder = false, returnEdgeIds = false } = {},
 ): StepIndexes {
   const attribute = weights?.relations.has(relation.index) ? weights : undefined;
-  const edges = isSecondOrder ? sortedOutEdges(relation) : (attribute ? ownOutEdges : outEdges)(layout, relation);
+  const firstOrderEdges = attribute ? ownOutEdges(layout, relation) : outEdges(layout, relation, returnEdgeIds);
+  const edges = isSecondOrder ? sortedOutEdges(relation, attribute !== undefined || returnEdgeIds) : firstOrderEdges;
   return {
     aliases: attribute && aliasTable(relation, attribute, edges),
     weights: weightsIndex(attribute),
     edges,
     massSums: attribute && isSecondOrder ? massSums(relation, attribute) : undefined,
-    filter: isSecondOrder ? edgeFilter(relation) : undefined,
+    filter: isSecondOrder ? edgeFilter(relation, edges) : undefined,
   };
 }

@@ -124,7 +124,7 @@ function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<Pin
 
   const mostPerRoot = Math.min(numNeighbors, mostVisits, path[0].source.count);
   const rows = new Rows(starts.length, mostPerRoot);
-  const indexes = path.map((relation) => stepIndexes(layout, relation, weights, false));
+  const indexes = path.map((relation) => stepIndexes(layout, relation, weights));
   return plan(indexes, (call, steps) => {
     const { kernels } = call;
     const settings = call.write(records.PinSagePlan, {

@@ -107,7 +107,7 @@ export function planWalks(layout: Layout, roots: unknown, options: unknown): Pla
   const types = [rootType.name];
   for (let step = 0; step < numSteps; step++) types.push(path[step % path.length].target.name);
 
-  const indexes = path.map((relation) => stepIndexes(layout, relation, weights, isSecondOrder));
+  const indexes = path.map((relation) => stepIndexes(layout, relation, weights, { isSecondOrder, returnEdgeIds }));
   return plan(indexes, (call, steps) => {
     const { kernels } = call;
     const settings = call.write(records.WalkPlan, {
