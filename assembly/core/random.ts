@@ -61,6 +61,19 @@ export class Random {
     return <i32>(product >> 32);
   }
 
+  /** How many of `count` trials succeed, each with probability `chance`. */
+  successes(count: i32, chance: f64): i32 {
+    const limit = <i64>ceil(chance / TWO_TO_MINUS_53);
+    let state = this.state;
+    let total = 0;
+    for (let i = 0; i < count; i++) {
+      state += GOLDEN_GAMMA;
+      total += i32(<i64>(Random.mix(state) >> 11) < limit);
+    }
+    this.state = state;
+    return total;
+  }
+
   /** How many trials it takes to get one success of probability `chance`. */
   trialsUntil(chance: f64): f64 {
     return chance >= 1 ? 1 : 1 + floor(Math.log1p(-this.unit()) / Math.log1p(-chance));

@@ -1,6 +1,7 @@
 // Walks advance in step, a block at a time, so that their cache misses overlap. Each walk under way has a lane.
 
 import { Random } from "../core/random";
+import { indexOf } from "../core/search";
 import { gather, prefetch } from "../core/staging";
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { EdgeFilter } from "../graph/edge-filter";
@@ -103,6 +104,12 @@ export class Lanes {
     const previous = this.previous;
     const slots = this.slots;
     const targets = this.targets;
+    if (indexOf(slots, 0, this.count, NONE) === this.count) {
+      this.previous = nodes;
+      this.nodes = targets;
+      this.targets = previous;
+      return;
+    }
     let kept = 0;
     for (let lane = 0, count = this.count; lane < count; lane++) {
       walks[kept] = walks[lane];

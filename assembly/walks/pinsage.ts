@@ -9,6 +9,9 @@ import { Graph, NONE } from "../graph/graph";
 import { clearEntries, relabel } from "../graph/node-table";
 import { Lanes, NUM_LANES, Step } from "./lanes";
 
+/** Twice the largest id, so that rounding never mixes up counts. */
+const PER_VISIT: f64 = 4294967296;
+
 /** The most visited nodes of some roots. */
 @unmanaged
 class Neighborhoods {
@@ -31,9 +34,9 @@ class Neighborhoods {
     this.best.reset(min(this.numNeighbors, numVisited));
   }
 
-  /** Ranks by count and then by id, both descending. */
+  /** Ranks by count and then by id, both descending. With both in the key, few ties reach the heap. */
   @inline offer(node: i32, count: i32): void {
-    this.best.offer(-count, -node);
+    this.best.offer(-(<f64>count * PER_VISIT + <f64>node), -node);
   }
 
   endRoot(root: i32): void {
@@ -42,7 +45,7 @@ class Neighborhoods {
     for (let rank = 0; rank < best.length; rank++) {
       this.src.push(-(<i32>best.tieAt(rank)));
       this.dst.push(root);
-      this.counts.push(-(<i32>best.keyAt(rank)));
+      this.counts.push(<i32>(-best.keyAt(rank) / PER_VISIT));
     }
     this.sizes.push(best.length);
   }
@@ -85,7 +88,8 @@ class PinSage {
     for (let lane = 0; lane < numWalks; lane++) lanes.put(lane, lane, root, NONE);
     lanes.count = numWalks;
     for (let traversal = 0; traversal < plan.numTraversals && lanes.count > 0; traversal++) {
-      if (traversal > 0) lanes.stop(this.random, plan.stopChance);
+      // A root's walks are all alike, so it matters only how many stop.
+      if (traversal > 0) lanes.count -= this.random.successes(lanes.count, plan.stopChance);
       for (let i = 0; i < plan.numSteps; i++) {
         lanes.propose(this.random, plan.steps[i]);
         lanes.advance();
