@@ -106,7 +106,7 @@ export class Runs {
   }
 
   /** Brings runs [first, last) into the cache, in an array of 2^shift words an edge. */
-  prefetch(words: Ids, first: i32, last: i32, shift: i32 = 0, mostLines: i32 = MOST_LINES): void {
+  prefetch(words: Ids, first: i32, last: i32, shift: i32 = 0): void {
     // One word of each cache line is listed first, behind the runs, so that the reads can have a tight loop.
     const lines = this.words.reserve((last - first) * (MOST_LINES + 4)).from(this.words.length);
     const runs = changetype<Table<Run>>(this.words.data);
@@ -114,7 +114,7 @@ export class Runs {
     for (let i = first; i < last; i++) {
       const firstWord = runs[i].begin << shift;
       const lastWord = (runs[i].end << shift) - 1;
-      const numLines = min(<i32>((words.address(lastWord) >> 6) - (words.address(firstWord) >> 6)) + 1, mostLines);
+      const numLines = min(<i32>((words.address(lastWord) >> 6) - (words.address(firstWord) >> 6)) + 1, MOST_LINES);
       let four = i32x4.add(i32x4.splat(firstWord), i32x4(0, 16, 32, 48));
       let line = 0;
       do {

@@ -34,6 +34,22 @@ export class TimeOrder {
     return begin;
   }
 
+  /** `firstLate` for each of `count` ranges, which `lows` is left with. The searches go in step, so that their reads overlap. */
+  findAllLate(lows: Ids, sizes: Ids, untils: Slice<f64>, count: i32, isStrict: bool): void {
+    const times = this.times;
+    for (let largest = 1; largest > 0; ) {
+      largest = 0;
+      for (let i = 0; i < count; i++) {
+        const size = sizes[i];
+        const time = times[lows[i] + (size >> 1)];
+        const isLate = i32(time > untils[i]) | (i32(time === untils[i]) & i32(isStrict));
+        lows[i] += ((size + 1) >> 1) & (isLate - 1);
+        sizes[i] = size >> 1;
+        largest |= size >> 1;
+      }
+    }
+  }
+
   /** Where the edge at `position` belongs among the slots [begin, end): after all that precede it. */
   slotOf(graph: Graph, begin: i32, end: i32, position: i32, time: f64): i32 {
     for (let size = end - begin; size > 0; size >>= 1) {

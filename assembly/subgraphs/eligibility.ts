@@ -49,11 +49,18 @@ export class Eligibility {
   /** Absent in an untimed sample. */
   private limits: TimeLimits;
   private gapWords: List<i32>;
+  // Of a block of runs.
+  private untils: Slice<f64>;
+  private lateSlots: Ids;
 
   static create(graph: Graph, exclusion: Exclusion, limits: TimeLimits): Eligibility {
     const eligibility = record<Eligibility>();
     eligibility.limits = limits;
     eligibility.gapWords = list<i32>();
+    if (limits.exists) {
+      eligibility.untils = uninitialized<f64>(BLOCK);
+      eligibility.lateSlots = uninitialized<i32>(2 * BLOCK);
+    }
     if (exclusion.length > 0) eligibility.findHoles(graph, exclusion);
     return eligibility;
   }
@@ -76,12 +83,11 @@ export class Eligibility {
       let oldEnd = begin;
       if (limits.exists) {
         const order = limits.order;
-        if (i % BLOCK === 0) runs.prefetch(changetype<Ids>(order.times), i, min(i + BLOCK, count), 1, 4);
-        const until = limits.untilByRoot.exists ? limits.untilByRoot[rootOf[row]] : limits.until;
-        end = order.firstLate(begin, end, until, limits.isStrict);
+        if (i % BLOCK === 0) this.findLate(runs, i, min(BLOCK, count - i), rootOf);
+        end = this.lateSlots[i % BLOCK];
         if (limits.window < Infinity) {
           oldBegin = order.firstLate(begin, end, -Infinity, true);
-          oldEnd = order.firstLate(oldBegin, end, until - limits.window, false);
+          oldEnd = order.firstLate(oldBegin, end, this.untils[i % BLOCK] - limits.window, false);
           if (oldBegin === begin) begin = oldBegin = oldEnd;
         }
       }
@@ -134,6 +140,18 @@ export class Eligibility {
       numKept += this.countIn(slots[i], slots[i] + 1);
     }
     return numKept;
+  }
+
+  private findLate(runs: Runs, first: i32, count: i32, rootOf: Ids): void {
+    const limits = this.limits;
+    const sizes = this.lateSlots.from(BLOCK);
+    for (let i = 0; i < count; i++) {
+      const run = runs[first + i];
+      this.untils[i] = limits.untilByRoot.exists ? limits.untilByRoot[rootOf[run.row]] : limits.until;
+      this.lateSlots[i] = run.begin;
+      sizes[i] = run.end - run.begin;
+    }
+    limits.order.findAllLate(this.lateSlots, sizes, this.untils, count, limits.isStrict);
   }
 
   /** The slots in [begin, end) that are not holes. */

@@ -169,7 +169,10 @@ class BudgetSampler {
     for (let i = first; i < last; i++) {
       const degree = min(runs[i].end - runs[i].begin, this.options.maxNeighbors);
       const share = 1 / <f64>degree;
-      for (let k = 0; k < degree; k++) budgets[entries[k]] += share;
+      for (let k = 0; k < degree; k++) {
+        const budget = budgets.from(entries[k]);
+        budget[0] += share;
+      }
       entries = entries.from(degree);
     }
   }

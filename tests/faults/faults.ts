@@ -143,8 +143,8 @@ export const faults = [
   {
     name: "Floyd's bound is exclusive, among many",
     file: "assembly/core/subset.ts",
-    right: "random.below(last + 1)",
-    wrong: "random.below(last)",
+    right: "random.scale(out[i], last + 1)",
+    wrong: "random.scale(out[i], last)",
     tests: "tests/neighbors",
   },
   {
@@ -192,8 +192,8 @@ export const faults = [
   {
     name: "a window keeps the edges at its very start",
     file: "assembly/subgraphs/eligibility.ts",
-    right: "until - limits.window, false",
-    wrong: "until - limits.window, true",
+    right: "- limits.window, false",
+    wrong: "- limits.window, true",
     tests: "tests/neighbors/time",
   },
   {
@@ -255,8 +255,8 @@ export const faults = [
   {
     name: "PinSAGE may stop before its first traversal",
     file: "assembly/walks/pinsage.ts",
-    right: "if (traversal > 0) lanes.stop",
-    wrong: "lanes.stop",
+    right: "if (traversal > 0) lanes.count",
+    wrong: "lanes.count",
     tests: "tests/walks/pinsage",
   },
   {

@@ -113,6 +113,7 @@ test("every step is a real edge with the id reported, and only a dead end stops 
           returnEdgeIds: true,
           seed,
         });
+        expect(randomWalk(graph, range(numNodes[source]), { ...options, seed }).traces).toEqual(traces);
         const weights = graph.edgeAttribute("w", relation);
         const wrong = range(edgeIds.length).filter((i) => {
           const [from, to] = traces.subarray(i + Math.floor(i / (width - 1)));
@@ -125,6 +126,17 @@ test("every step is a real edge with the id reported, and only a dead end stops 
       }
     },
   );
+});
+
+test.each([3000, 300_000, 5_000_000])("among %i nodes, the index without edge ids gives the same walks", (numNodes) => {
+  const spread = (ids) => ids.map((id) => id * (numNodes / 1000));
+  const { src, dst } = randomEdges(1000, 20_000, 1);
+  const graph = Graph.fromEdges({ src: spread(src), dst: spread(dst) }, { numNodes });
+  for (const bias of [{}, { p: 0.5, q: 2 }]) {
+    const walk = (returnEdgeIds) =>
+      randomWalk(graph, spread(range(1000)), { length: 8, ...bias, returnEdgeIds, seed: 1 });
+    expect(walk(false).traces).toEqual(walk(true).traces);
+  }
 });
 
 test("a hub with a million edges is not skewed by extreme p and q", () => {
