@@ -22,7 +22,7 @@ import {
   splitEdges,
   toBlocks,
 } from "hopkit";
-import { readTables } from "hopkit/io";
+import { readGraph, readTables } from "hopkit/io";
 import { LinkLoader, Loader } from "hopkit/loader";
 
 const edges = { src: [0], dst: [0] };
@@ -228,3 +228,9 @@ sampleNeighbors(live, { papr: [0] }, { fanouts });
 new LinkLoader(live, links, { ...neighbors, batchSize: 1 });
 // @ts-expect-error
 splitEdges(live, { relation: "writes", shares: [1] });
+
+const facts = await readGraph("facts.tsv", { relationColumn: 1 });
+sampleNeighbors(facts, { node: [0] }, { fanouts }).edges["node:knows:node"].src satisfies Int32Array;
+facts.numEdges("knows") satisfies number;
+// @ts-expect-error
+sampleNeighbors(facts, [0], { fanouts });

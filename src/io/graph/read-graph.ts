@@ -143,6 +143,11 @@ async function readRelations(sources: Record<string, unknown>, given: Given, ass
   return assembly.build();
 }
 
+/** Reads triples, with a relation for each value of `relationColumn`. */
+export function readGraph(
+  source: Source,
+  options: ReadGraphOptions & { relationColumn: string | number },
+): Promise<Graph<Heterogeneous<"node", string>>>;
 /** Reads an edge list or a saved graph. Name the shape, as in `readGraph<Homogeneous>(path)`, if you know it. */
 export function readGraph<S extends Shape = Shape>(source: Source, options?: ReadGraphOptions): Promise<Graph<S>>;
 /** Reads a heterogeneous graph from edge lists keyed by "source:name:target". */
