@@ -39,6 +39,8 @@ test.each([
   ["SNAP's Undirected, listed both ways", "# Undirected graph: a\n0 1\n1 0\n", "0>1|1>0"],
   ["SNAP's comments", "# Directed graph\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n0\t1\n1\t2\n", "0>1|1>2"],
   ["one type under two names", "user_id,friend_id\n1,2\n2,3\n", "1>2|2>3"],
+  ["a tree, a row for each node", "id,parent\n1,0\n2,0\n3,1\n", "1>0|2>0|3>1"],
+  ["ids that come again beside labels", "doc_id,label\n1,red\n1,big\n2,red\n", "1>red|1>big|2>red"],
   ["other names above integers", "u,v\n0,1\n1,2\n", "0>1|1>2"],
   ["small integers as weights", "0 1 1\n1 2 2\n2 3 1\n3 0 3\n", "0>1 1|1>2 2|2>3 1|3>0 3"],
   ["a column with one value", "src,dst,w\n0,1,4\n1,2,\n", "0>1 4|1>2 NaN"],
@@ -69,6 +71,8 @@ test.each([
   [triples, /--columns 0,2.*--relation-column/],
   ["src,dst\n1.23457E+11,1.23458E+11\n", /may have lost digits/],
   ["userId,filmId\n1,2\n2,1\n", /two node types/],
+  ["movieId,title,genres\n1,Up,Comedy\n2,Heat,Crime\n5,Big,Comedy\n", /own "movieId".*table of things.*--columns/],
+  ["id,age,income\n1,30,500\n2,41,700\n3,30,650\n", /own "id".*table of things/],
   ["src,dst,t\n0,1,3/25/24\n", /"t" has years of two digits.*month first/],
   ["src,dst,t\n0,1,01/02/24\n", /"t" is left out.*day or the month/],
   ["src,dst,price\n0,1,$3.50\n", /"price" is left out/],
@@ -105,6 +109,14 @@ test("a column that is empty at first is kept if numbers follow, and left out if
   const { graph, notes, warnings } = await readNoting(`${empty}0,1,late\n`);
   expect([graph.toCSC().attributes, warnings]).toEqual([{}, []]);
   expect(notes.join()).toContain('"w" is left out');
+});
+
+test("a column of dictionaries is not said to be left out", async () => {
+  const notes = [];
+  await readGraph(new Blob(["0 1 {'w': 4}\n1 2 {'w': 5}\n"]), { onNote: ({ text }) => notes.push(text) });
+  expect(notes.filter((text) => text.includes("left out"))).toEqual([
+    expect.stringMatching(/kept "w" and left out none/),
+  ]);
 });
 
 test("KONECT's bip gives two node types", async () => {

@@ -108,7 +108,8 @@ export async function readOwnGraph(own: OwnFile): Promise<{ graph: Graph; readin
   const { graph, notes } = await readWithTypes(own);
   const numEdges = countEdges(graph);
   const columns = columnsIn(notes);
-  if (columns && numEdges > 2 && graph.numNodes() > MOST_NODES_PER_EDGE * numEdges) {
+  const isTrusted = !notes.some(({ isWarning }) => isWarning);
+  if (isTrusted && columns && numEdges > 2 && graph.numNodes() > MOST_NODES_PER_EDGE * numEdges) {
     const doubt = "hardly any node is in two rows, so this may be a table of things and not a list of edges";
     notes.push({
       text: `${doubt}; if other columns hold the edges, set “From column” and “To column”`,

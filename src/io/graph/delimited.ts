@@ -95,7 +95,9 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
   const empty = [...Array(width).keys()].filter(
     (column) => !names?.[column] && sample.every((cells) => !cells[column]),
   );
-  const picked = pickColumns(input, { names, width, numeric: numericColumns(table), empty }, edges);
+  const hasDictionaries = table.groupsBrackets && width > 2 && isDictionary(sample[0]?.[width - 1]);
+  const columns = { names, width, numeric: numericColumns(table), empty };
+  const picked = pickColumns(input, { ...columns, dictionaries: hasDictionaries ? width - 1 : undefined }, edges);
 
   const [undressSource, undressTarget] = [picked.src, picked.dst].map((column, end) =>
     [source, target][end].isVerbatim ? undefined : undresserFor(table, column),
@@ -108,7 +110,6 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
       `the id ${show(rounded)} may have lost digits in a spreadsheet; export ids as text, or give ids: "label" (--ids label)`,
     );
   const attributes = new AttributeReader(input, edges, table, picked);
-  const hasDictionaries = table.groupsBrackets && width > 2 && isDictionary(sample[0]?.[width - 1]);
   const dictionaries = hasDictionaries ? new DictionaryReader(input, edges, width - 1) : undefined;
   // Gephi says of each edge whether it is directed.
   const typeColumn = picked.leftOut.find(

@@ -6,7 +6,7 @@ import type { Table } from "../table/table.js";
 import { isMissing, isValue } from "../table/values.js";
 import type { IdColumn } from "./column.js";
 import type { EdgeList } from "./edge-list.js";
-import { namesTwoTypes, type Picked } from "./pick-columns.js";
+import { namesIdAndProperty, namesTwoTypes, type Picked } from "./pick-columns.js";
 
 /** A byte has a bit for each. */
 const MOST_COMPARED = 8;
@@ -67,7 +67,10 @@ export function doubtColumns(
     .filter(({ values }) => isStored && values?.every((value) => value >>> 0 === value && value < range));
   const others = (isStored ? stored.map(({ column }) => column) : picked.others).slice(0, MOST_COMPARED - 2);
   const hasTwoNames = picked.hasHeader && namesTwoTypes(names[picked.src], names[picked.dst]);
-  if (others.length === 0 && !hasTwoNames) return;
+  const mayListThings =
+    namesIdAndProperty(names[picked.src], names[picked.dst]) &&
+    new Set(sample.map((cells) => cells[picked.src])).size === Math.max(sample.length, FEWEST_TO_JUDGE);
+  if (others.length === 0 && !hasTwoNames && !mayListThings) return;
 
   const columns = [picked.src, picked.dst, ...others];
   const parts = [src.blocks, dst.blocks, ...stored.map(({ values = [] }) => [values])].slice(0, MOST_COMPARED);
@@ -94,6 +97,9 @@ export function doubtColumns(
     const advice =
       "if they are two node types, name the relation, as in user:rates:film; if not, give columns (--columns 0,1)";
     input.warn(`${called(0)} and ${called(1)} are taken as one kind of node, so equal ids are merged; ${advice}`);
+  } else if (mayListThings) {
+    const doubt = `each row has its own ${called(0)}, so this may be a table of things and not a list of edges`;
+    input.warn(`${doubt}; if it has edges, give columns (--columns)`);
   }
 }
 

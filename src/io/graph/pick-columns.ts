@@ -10,6 +10,8 @@ export interface Columns {
   numeric: readonly number[];
   /** Columns with nothing in them. */
   empty: readonly number[];
+  /** A column of dictionaries, whose reader says what it keeps. */
+  dictionaries?: number | undefined;
 }
 
 export interface Picked {
@@ -74,6 +76,12 @@ export function namesTwoTypes(first: string, second: string): boolean {
     !a.includes(b.slice(0, 4)) &&
     !b.includes(a.slice(0, 4))
   );
+}
+
+/** Whether two columns are named as a thing's id and its caption, as in "movieId,title", or its property, as in "id,age". */
+export function namesIdAndProperty(first: string, second: string): boolean {
+  if (!/id$/i.test(first) || /id$/i.test(second) || ROLE.test(stem(second))) return false;
+  return stem(first) === "" || /^(name|title|label|description|text)$/i.test(second);
 }
 
 export function isEdgeHeader(cells: string[], edges: EdgeList): boolean {
@@ -147,7 +155,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
 
   const called = (column: number): string => (table.names ? show(names[column]) : `column ${column}`);
   const keptColumns = new Set(kept.values());
-  const leftOut = others.filter((column) => !keptColumns.has(column));
+  const leftOut = others.filter((column) => !keptColumns.has(column) && column !== table.dictionaries);
   const description = [
     `edges from ${called(src)} to ${called(dst)}`,
     ...(relation === undefined ? [] : [`relations from ${called(relation)}`]),
