@@ -79,17 +79,17 @@ const parallelRanks: Index<Int32Array> = {
 export function sampleNeighbors<S extends Shape>(
   graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
-  options: NoInfer<NeighborOptions<S>> & { frontier: "all" } & Disjoint,
+  options: NoInfer<NeighborOptions<S> & { frontier: "all" } & Disjoint>,
 ): Required<NeighborSample<S>> & { frontier: "all" };
 export function sampleNeighbors<S extends Shape>(
   graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
-  options: NoInfer<NeighborOptions<S>> & { frontier: "all" },
+  options: NoInfer<NeighborOptions<S> & { frontier: "all" }>,
 ): NeighborSample<S> & { frontier: "all" };
 export function sampleNeighbors<S extends Shape>(
   graph: AnyGraph<S>,
   roots: NoInfer<SomeTypes<S, Ids>>,
-  options: NoInfer<NeighborOptions<S>> & Disjoint,
+  options: NoInfer<NeighborOptions<S> & Disjoint>,
 ): Required<NeighborSample<S>>;
 export function sampleNeighbors<S extends Shape>(
   graph: AnyGraph<S>,
