@@ -1,10 +1,11 @@
 // The whole build: assembly/ to build/*.wasm, then src/ to dist/ with the wasm embedded.
 import { execFile } from "node:child_process";
-import { chmodSync, copyFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
+import { embedWasm } from "./embed-wasm.js";
 import { bundleLazPerf } from "./laz-perf.js";
 
 const TRANSFORMS = ["tools/boundary.ts", "tools/optimize.ts"];
@@ -43,20 +44,13 @@ await compile(["dist/types/index.d.ts"], ["src"], resolve("typescript/bin/tsc"),
 
 for (const name of readdirSync("dist")) if (name !== "types") rmSync(join("dist", name), { recursive: true });
 
-/** A character for each byte. Once gzipped, that is a fifth smaller than base64, which blurs the bytes that repeat. */
-const wasmAsLatin1: Plugin = {
-  name: "wasm-as-latin1",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path, "latin1"), loader: "text" })),
-};
-
 const common: BuildOptions = {
   outdir: "dist",
   bundle: true,
   format: "esm",
   platform: "neutral",
   target: "es2022",
-  plugins: [bundleLazPerf, wasmAsLatin1],
+  plugins: [bundleLazPerf, embedWasm()],
   // By path, so that it is bundled: the core then has no imports, and a page needs no import map for it.
   alias: { "@exodus/bytes/single-byte.js": "./node_modules/@exodus/bytes/single-byte.js" },
 };

@@ -1,9 +1,10 @@
 // Compiles and instantiates the wasm. Nothing happens at import.
-import { latin1fromString } from "@exodus/bytes/single-byte.js";
+
 import plainBuild from "../../build/plain.wasm";
 import { checkOptions } from "../check/values.js";
 import { badValue, HopkitError } from "../errors.js";
 import { BUILD, type Kernels } from "./boundary.js";
+import { unpackWasm } from "./embedded.js";
 
 export interface InitOptions {
   /** A `WebAssembly.Module` of `hopkit/hopkit.wasm`, for hosts that forbid compiling bytes. */
@@ -31,7 +32,7 @@ function unsupported(cause: unknown): HopkitError {
 /** @internal */
 export function plainModule(): WebAssembly.Module {
   try {
-    compiled ??= new WebAssembly.Module(latin1fromString(plainBuild));
+    compiled ??= new WebAssembly.Module(unpackWasm(plainBuild));
     return compiled;
   } catch (cause) {
     throw unsupported(cause);
@@ -48,7 +49,7 @@ export async function init(options?: InitOptions): Promise<void> {
   const { module } = checkOptions(options, "options", ["module"]);
   if (module === undefined) {
     try {
-      compiled ??= await WebAssembly.compile(latin1fromString(plainBuild));
+      compiled ??= await WebAssembly.compile(unpackWasm(plainBuild));
     } catch (cause) {
       throw unsupported(cause);
     }

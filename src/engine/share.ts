@@ -1,6 +1,7 @@
 // Moves a memory's contents to one that other threads can work in, which needs the second build of the kernels.
-import { latin1fromString } from "@exodus/bytes/single-byte.js";
+
 import sharedBuild from "../../build/shared.wasm";
+import { unpackWasm } from "./embedded.js";
 import { type Memory, newSharedMemory, type Shared } from "./memory.js";
 import { FIRST_ADDRESS } from "./owner.js";
 import { copyInPieces, pacer } from "./pace.js";
@@ -27,7 +28,7 @@ export function share(memory: Memory): Promise<Shared | undefined> {
 
 async function moveToShared(memory: Memory): Promise<Shared> {
   const { owner } = memory;
-  sharedModule ??= new WebAssembly.Module(latin1fromString(sharedBuild));
+  sharedModule ??= new WebAssembly.Module(unpackWasm(sharedBuild));
   const size = memory.data.byteLength;
   const wasm = newSharedMemory(size, owner.takenBytes);
   const copy = (start: number, end: number): void =>

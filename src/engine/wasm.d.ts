@@ -1,5 +1,5 @@
 declare module "*.wasm" {
   /** The build embeds the file. */
-  const latin1: string;
-  export default latin1;
+  const embedded: string;
+  export default embedded;
 }

@@ -2,6 +2,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
+import { embedWasm } from "../../../tools/embed-wasm.js";
 import { bundleLazPerf } from "../../../tools/laz-perf.js";
 import { instrument } from "./instrument.js";
 
@@ -14,17 +15,14 @@ const STAND_INS = [
   [/pool\.ts$/, /\/share\.js$/, "share.ts"],
 ] as const;
 
+/** The shared build is never instantiated here. */
+const checkedWasm = embedWasm((path) =>
+  path.endsWith("plain.wasm") ? instrument(readFileSync(path)) : readFileSync(path),
+);
+
 const checkedEngine: Plugin = {
   name: "checked engine",
   setup(hooks) {
-    hooks.onLoad({ filter: /\.wasm$/ }, ({ path }) => {
-      const wasm = readFileSync(path);
-      // The shared build is never instantiated here.
-      return {
-        contents: Buffer.from(path.endsWith("plain.wasm") ? instrument(wasm) : wasm).toString("hex"),
-        loader: "text",
-      };
-    });
     for (const [importer, filter, standIn] of STAND_INS)
       hooks.onResolve({ filter }, (args) => (importer.test(args.importer) ? { path: pathOf(standIn) } : undefined));
   },
@@ -44,7 +42,7 @@ export async function importChecked(): Promise<typeof import("./entry.js")> {
     packages: "external",
     // The package says that its modules have no side effects, but the checked engine's are nothing else.
     ignoreAnnotations: true,
-    plugins: [bundleLazPerf, checkedEngine],
+    plugins: [bundleLazPerf, checkedWasm, checkedEngine],
   });
   return import(new URL(`${folder}entry.js`, import.meta.url).href);
 }
