@@ -46,6 +46,9 @@ async function run({ name, share, round }: Campaign): Promise<void> {
   process.exitCode = 1;
 }
 
+// Damaged files bring warnings by the hundred, which would bury the report.
+console.warn = () => {};
+
 assertEveryExportHasCase();
 console.log(`The checked build caught all ${proveChecks()} planted misuses of memory.`);
 console.log(`Seed ${seed}, ${numRuns} runs.`);

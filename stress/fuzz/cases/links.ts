@@ -25,7 +25,9 @@ const linkTimeNames = ({ options: { time } }: Options): TimeNames | undefined =>
 function drawCall(dice: Dice, graph: Specimen): [Specimen, Links, Options] | undefined {
   const { model } = graph;
   const links = drawLinks(dice, model, Math.min(100, Math.ceil(MOST_SAMPLED / (5 * model.numEdges + 1))));
-  if (!links) return undefined;
+  // Damage to a file can leave a reverse that is no mirror. Hiding in those is left to tests/links.
+  if (!links || model.relations.some(({ bareName, mirror }) => bareName.startsWith("rev_") && mirror === null))
+    return undefined;
   const common = {
     negatives: dice.maybe(() => drawNegativeOptions(dice, model, links), 0.7),
     hide: dice.maybe(() => dice.chance()),
@@ -54,7 +56,6 @@ function mayBeRefused([{ model }, links, options]: [Specimen, Links, Options, ..
   return options.negatives !== undefined && new NegativeRules(relation, options.negatives, names).mayBeRefused(read);
 }
 
-/** The fuzzer's graphs have no reverses that were built by hand. */
 function withoutLinks(model: Model, relation: Relation, links: Link[], names: TimeNames | undefined): Model {
   const hidden = new Set<string>();
   for (const { src, dst, time } of links) {

@@ -33,7 +33,8 @@ interface Change<Args extends unknown[]> {
 export const liveGraph: GraphCase<[Specimen], Graph> = {
   name: "LiveGraph",
   alsoCovers: ["addNodes", "addEdges", "removeEdges", "removeNodes", "snapshot"].map((name) => `LiveGraph#${name}`),
-  generate: (_, graph) => [graph],
+  // A larger one reserves more addresses than the checked build can shadow.
+  generate: (_, graph) => (graph.model.numEdges < 200_000 ? [graph] : undefined),
   call: ({ exports }, [graph]) => new exports.LiveGraph(graph as unknown as Graph).snapshot(),
   verify: (saved, [{ model }]) => assertHoldsModel(saved as unknown as Uint8Array, model),
 };

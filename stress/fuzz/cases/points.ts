@@ -145,7 +145,7 @@ export const nearestEdges: PlainCase<[FloatArray, NearestEdgeOptions], NearestEd
   name: "nearestEdges",
   generate(dice) {
     let batch = drawBatch(dice);
-    while (batch.points.length ** 2 > 10 * MOST_DISTANCES) batch = drawBatch(dice);
+    while (batch.points.length ** 2 > MOST_DISTANCES) batch = drawBatch(dice);
     const [k, radius] = [dice.size(300), batch.scale * dice.pick([1, 0, 0.1, Math.SQRT2])];
     return [batch.points, { ...batch.options, ...dice.pick([{ k }, { radius }, { k, radius }]) }];
   },

@@ -26,7 +26,7 @@ function standIn(instruction: string, immediates: string): string {
   const [, type, action, suffix] = /^(\w+)\.(load|store)(.*)$/.exec(instruction) ?? [];
   if (!type) throw new Error(`the checked build has no rule for ${instruction}`);
   const size = sizeOf(type, suffix);
-  const isVector = type === "v128" && !/_(splat|lane)$/.test(suffix);
+  const isVector = type === "v128" && !/^(8|16|32)_lane$|_splat$/.test(suffix);
   const access = action === "store" ? Access.write : isVector ? Access.vectorRead : Access.read;
   const takesValue = action === "store" || suffix.endsWith("_lane");
   return `(param $at i32) ${takesValue ? `(param $value ${type})` : ""} ${action === "load" ? `(result ${type})` : ""}

@@ -17,12 +17,18 @@ type AnySection = Section<TypedArray>;
 /** By layout, and then by memory: a graph has one placement in each at a time. */
 const copies = new WeakMap<Layout, WeakMap<object, Map<AnySection, Address>>>();
 
-const bytesOf = ({ Type, length }: AnySection): number => length * Type.BYTES_PER_ELEMENT;
+/** Kernels read these in whole words, which the padding of a block allows. */
+const bitsets = new WeakSet<AnySection>();
 
-function sectionsOf({ offsets, sources, edgeIds, relationOf, edgeAttributes, types }: Layout): AnySection[] {
+const bytesOf = (section: AnySection): number =>
+  bitsets.has(section) ? 4 * Math.ceil(section.length / 4) : section.length * section.Type.BYTES_PER_ELEMENT;
+
+function sectionsOf({ offsets, sources, edgeIds, relationOf, removed, edgeAttributes, types }: Layout): AnySection[] {
   const ofNodes = types.flatMap(({ attributes, labels }) => [...attributes.values(), labels?.offsets, labels?.text]);
   const ofEdges = [...edgeAttributes.values()].map(({ values }) => values);
-  return [offsets, sources, edgeIds, relationOf, ...ofEdges, ...ofNodes].filter((section) => section !== undefined);
+  return [offsets, sources, edgeIds, relationOf, removed, ...ofEdges, ...ofNodes].filter(
+    (section) => section !== undefined,
+  );
 }
 
 export function copiesOf({ layout, memory }: Pick<Placement, "layout" | "memory">): Map<AnySection, Address> {
@@ -45,6 +51,7 @@ export function allowWrites(call: Call, address: Address, section: AnySection): 
 /** Stands in for the real `place`, where the store and the workers import it. */
 export function place(call: Call, layout: Layout, block: Address<Uint8Array>): Placement {
   const addresses = new Map<AnySection, Address>();
+  if (layout.removed) bitsets.add(layout.removed);
   for (const section of sectionsOf(layout)) {
     addresses.set(section, allocateGuarded(call, bytesOf(section), { hasSpare: false }));
     copyReadOnly(call, block + section.offset, addresses.get(section) as Address, section);
@@ -62,20 +69,23 @@ export function place(call: Call, layout: Layout, block: Address<Uint8Array>): P
     sources: copied.addressOf(layout.sources),
     edgeIds: copied.addressOf(layout.edgeIds),
     relationOf: copied.addressOf(layout.relationOf),
+    removed: copied.addressOf(layout.removed) as Address as Address<"Bitset">,
   });
   return { ...placement, graph };
 }
 
-const { index, run } = GraphCall.prototype;
+const { addressOf, index, run } = GraphCall.prototype;
 
 GraphCall.prototype.addressOf = function <Instance extends TypedArray>(section?: Section<Instance>): Address<Instance> {
   if (!section) return ABSENT;
+  // A live graph's arrays are allocations of their own, and it and its indexes are written to as it changes.
+  if (this.layout.isLive) return addressOf.call(this, section) as Address<Instance>;
   if ((section as AnySection) === this.layout.bytes) return this.block as Address<never>;
   return (copiesOf(this).get(section) as Address<Instance>) ?? fault("a section that is not in the graph's layout");
 };
 
 GraphCall.prototype.index = function <Kind>(...[key, build]: Parameters<typeof index<Kind>>): Address<Kind> {
-  const isNew = !this.memory.supply.findIndex(key);
+  const isNew = !this.layout.isLive && !this.memory.supply.findIndex(key);
   const address = index.call(this, key, build);
   for (const { start, end } of (isNew && this.memory.supply.findIndex(key)?.regions) || [])
     shadowOf(this).forbidWrites(start, end);

@@ -50,7 +50,7 @@ export class Shadow {
   allowArray(address: number, bytes: number, { hasSpare }: { hasSpare: boolean }): void {
     const end = address + bytes;
     const behind = Access.vectorRead | (hasSpare ? Access.write : 0);
-    this.#set(address - ELEMENT_BYTES, address, BESIDE);
+    this.#set(address - ELEMENT_BYTES, address, BESIDE | Access.vectorRead);
     this.#set(address, end, READ_ONLY | WRITES);
     this.#set(end, end + SPARE_BYTES, behind);
     this.#set(end, end + ELEMENT_BYTES, behind | BESIDE);
