@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { faults } from "./faults";
 
 const PROJECT = [
-  ...["assembly", "src", "tools", "tests", "examples/wordnet"],
+  ...["assembly", "src", "tools", "tests", "examples/wordnet", "examples/live"],
   ...["asconfig.json", "package.json", "package-lock.json", "tsconfig.json", "vitest.config.ts"],
 ];
 
