@@ -27,11 +27,10 @@ export function sampleSurface(
   byArea.accumulate();
 
   const random = Random.seeded(seed);
-  for (let i = 0; i < count; i++) {
-    const face = byArea.draw(random);
-    faceIds[i] = face;
-    drawWithin(random, vertices, faces.from(3 * face), points.from(3 * i), barycentric.from(3 * i));
-  }
+  // In passes, so that the reads of one point overlap with those of the next.
+  for (let i = 0; i < count; i++) faceIds[i] = byArea.draw(random);
+  for (let i = 0; i < count; i++)
+    drawWithin(random, vertices, faces.from(3 * faceIds[i]), points.from(3 * i), barycentric.from(3 * i));
   return total;
 }
 
