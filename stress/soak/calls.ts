@@ -15,8 +15,8 @@ const NUM_CALLS = 1_000_000;
 const CALLS_PER_READING = 100_000;
 /** By then the code is compiled, every index is built, and the common memory has been full. */
 const FIRST_READING = 200_000;
-/** Over the calls after the first reading, that is 30 bytes a call. */
-const ALLOWANCE_MB = 24;
+/** Common memories fill and are dropped, which alone moves a reading by 48 MiB. A leak of 80 bytes a call would show. */
+const ALLOWANCE_MB = 64;
 const NUM_SEEDS = 8;
 
 // The large graphs have memories of their own, and the small ones share the common memory.
@@ -60,8 +60,8 @@ async function expectRefused([code, call]: InvalidCall): Promise<void> {
 }
 
 function publicFunctions(): string[] {
-  const methods = [hopkit, hopkit.Graph, hopkit.Graph.prototype].flatMap((owner) =>
-    Object.getOwnPropertyNames(owner).filter((name) => typeof Reflect.get(owner, name) === "function"),
+  const methods = [hopkit, hopkit.Graph, hopkit.Graph.prototype, Object.getPrototypeOf(hopkit.Graph.prototype)].flatMap(
+    (owner) => Object.getOwnPropertyNames(owner).filter((name) => typeof Reflect.get(owner, name) === "function"),
   );
   return methods.filter((name) => !["Graph", "LiveGraph", "HopkitError", "constructor"].includes(name));
 }

@@ -4,11 +4,15 @@ import {
   Graph,
   gatherRows,
   init,
+  nearestEdges,
   nearestPoints,
+  PointIndex,
   permutation,
+  sampleSurface,
   selectPinSageNeighbors,
   shuffle,
   toEdgeIndex,
+  voxelSample,
 } from "hopkit";
 import { seededRandom } from "../../src/bench/random.js";
 import type { Fixture } from "../support/fixture.js";
@@ -24,6 +28,8 @@ export function copyingCalls({ numNodes, social, shop }: Fixture): Calls {
     fromBytes: () => Graph.fromBytes(bytes).inDegrees(),
     withAttributes: (seed) =>
       social.withAttributes({ nodes: { mark: new Float32Array(numNodes).fill(seed) } }).toBytes(),
+    withoutEdges: (seed) => shop.withoutEdges({ buys: [seed] }).toBytes(),
+    toHomogeneous: () => shop.toHomogeneous().toBytes(),
     toCSC: () => shop.toCSC(),
     toBytes: () => social.toBytes(),
   };
@@ -38,6 +44,10 @@ export function graphlessCalls(size: number): Calls {
     "farthestPointSample batch": (seed) =>
       farthestPointSample(precise, { count: 4, dim: 12, numClouds: 2, start: seed }),
     nearestPoints: (seed) => nearestPoints(points, points.subarray(3 * seed, 3 * seed + 12), { k: 4 }),
+    PointIndex: (seed) => nearestPoints(new PointIndex(points), points.subarray(3 * seed, 3 * seed + 3), { k: 4 }),
+    nearestEdges: (seed) => nearestEdges(points, { k: 1 + (seed % 3) }),
+    voxelSample: (seed) => voxelSample(points, { size: 1 / (2 + seed) }),
+    sampleSurface: (seed) => sampleSurface({ points, faces: src }, { count: 50, seed }),
     permutation: (seed) => permutation(size, { seed }),
     shuffle: (seed) => shuffle(src, { offsets: [0, 10, size], seed }),
     selectPinSageNeighbors: () => selectPinSageNeighbors({ src, dst }, { blockSize: 20, numNeighbors: 3 }),

@@ -2,6 +2,7 @@
 import {
   coarsen,
   embedNodes,
+  gatherFeatures,
   inducedSubgraph,
   matchNeighbors,
   personalizedPageRank,
@@ -12,6 +13,8 @@ import {
   sampleNegatives,
   sampleNeighbors,
   samplePinSage,
+  splitEdges,
+  toBlocks,
 } from "hopkit";
 import type { Fixture } from "./fixture.js";
 
@@ -26,6 +29,7 @@ export function localCalls({ numNodes, social, shop }: Fixture, numRoots: number
   const numSamples = [6, 6];
   const time = { attribute: "time", until: 0.7 };
   const metapath = ["rev_buys", "buys"];
+  const features = new Float32Array(2 * numNodes).map((_, i) => i);
   const pinSage = { metapath, numTraversals: 2, stopProb: 0.5, numWalks: 8, numNeighbors: 4 };
   return {
     sampleHgt: (seed) => sampleHgt(social, roots(seed), { numSamples, seed }),
@@ -41,6 +45,10 @@ export function localCalls({ numNodes, social, shop }: Fixture, numRoots: number
     sampleNegatives: (seed) => sampleNegatives(social, { src: roots(seed), dst: roots(seed + 1) }, { seed }),
     sampleLinks: (seed) =>
       sampleLinks(social, { ids: roots(seed) }, { sampler: "neighbors", options: { fanouts }, negatives: {}, seed }),
+    toBlocks: (seed) => toBlocks(sampleNeighbors(shop, { item: roots(seed) }, { fanouts, frontier: "all", seed })),
+    gatherFeatures: (seed) => gatherFeatures(social, inducedSubgraph(social, roots(seed)), { nodes: { x: features } }),
+    endpoints: (seed) => shop.endpoints(roots(seed), "buys"),
+    hasEdges: (seed) => social.hasEdges({ src: roots(seed), dst: roots(seed + 1) }),
     inducedSubgraph: (seed) => inducedSubgraph(shop, { user: roots(seed), item: roots(seed + 1) }),
     relabelOneHop: (seed) => relabelOneHop(social, roots(seed)),
     randomWalk: (seed) => randomWalk(social, roots(seed), { length: 12, restartProb: 0.1, returnEdgeIds: true, seed }),
@@ -69,6 +77,7 @@ export function wholeGraphCalls({ social, shop }: Fixture): Calls {
         parents,
       ]),
     embedNodes: (seed) => embedNodes(social, { dim: 4, walk: { length: 2 }, walksPerNode: 1, seed }),
+    splitEdges: (seed) => splitEdges(shop, { relation: "buys", shares: [0.8, 0.2], seed }),
     edges: () => shop.edges("rev_buys"),
     edgeAttribute: () => social.edgeAttribute("weight"),
     nodeAttribute: () => shop.nodeAttribute("year", "item"),
