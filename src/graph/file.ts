@@ -136,7 +136,13 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
   } catch (error) {
     throw damaged(error instanceof HopkitError ? error.message : "its schema is not JSON");
   }
-  if (version !== versionOf(layout.schema)) throw damaged(`its schema is not one of format version ${version}`);
+  // No release writes a higher version than its graph needs, so the file may hold something that this one would miss.
+  if (version > versionOf(layout.schema))
+    throw new HopkitError(
+      "UNSUPPORTED",
+      `upgrade hopkit to open this graph: it is of an unknown kind of format version ${version}`,
+    );
+  if (version < versionOf(layout.schema)) throw damaged(`its schema is not one of format version ${version}`);
   if (layout.bytes.length !== bytes.length)
     throw damaged(`it has ${bytes.length} bytes, but its schema needs ${layout.bytes.length}`);
   checkFits(layout);

@@ -49,8 +49,11 @@ test("only removed nodes need version 2, and the version must be the schema's", 
   expect(live.toBytes()[8]).toBe(1);
   live.removeNodes([0], "paper");
   expect(live.toBytes()[8]).toBe(2);
-  for (const bytes of [saved.with(8, 2), live.toBytes().with(8, 1)])
-    expectError(() => Graph.fromBytes(withChecksum(bytes)), "not one of format version", "INVALID_FILE");
+  expectError(
+    () => Graph.fromBytes(withChecksum(live.toBytes().with(8, 1))),
+    "not one of format version",
+    "INVALID_FILE",
+  );
 });
 
 test.each([0, 1])("a file may not mark end %i of an edge as removed", (node) => {
@@ -102,6 +105,7 @@ test("any changed byte, cut or addition is refused", () => {
 });
 
 test("a newer version asks for an upgrade", () => {
+  expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 2))), /upgrade.*version 2/, "UNSUPPORTED");
   expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 3))), /upgrade.*version 3/, "UNSUPPORTED");
 });
 
