@@ -1,5 +1,6 @@
 // Moves an edge attribute between the order of edge ids, which callers use, and that of positions, which the graph
 // stores. The values by id pass through a window, so that they are never in linear memory whole.
+import { Bitset } from "../core/bitset";
 import { Table } from "../engine/list";
 import { Ids, uninitialized } from "../engine/slice";
 import { EdgeCursor } from "./edge-cursor";
@@ -49,16 +50,24 @@ function storeStretch(
 }
 
 /**
- * Writes the values of the cursor's latest `count` edges to the window, which starts as NaN. Returns an id whose edges
- * differ in value, or NONE.
+ * Writes the values of the cursor's latest `count` edges to the window, and adds their places to `seen`. Returns an id
+ * whose edges differ in value, or NONE.
  */
-export function loadById(cursor: EdgeCursor, count: i32, stored: Values, window: Values, span: IdSpan): i32 {
+export function loadById(
+  cursor: EdgeCursor,
+  count: i32,
+  stored: Values,
+  window: Values,
+  span: IdSpan,
+  seen: Bitset,
+): i32 {
   for (let i = 0; i < count; i++) {
     const offset = cursor.ids[i] - span.firstId;
     if (<u32>offset >= <u32>span.count) continue;
     const value = stored.at(cursor.positions[i]);
     const earlier = window.at(span.firstPlace + offset);
-    if (!isNaN(earlier) && earlier !== value) return cursor.ids[i];
+    if (seen.at(offset) && earlier !== value && !(isNaN(earlier) && isNaN(value))) return cursor.ids[i];
+    seen.add(offset);
     window.set(span.firstPlace + offset, value);
   }
   return NONE;

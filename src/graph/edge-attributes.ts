@@ -2,7 +2,7 @@
 import { checkUnchanged, type FloatArray, newArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
-import { NONE } from "../engine/records.js";
+import { type Address, NONE } from "../engine/records.js";
 import { invalid } from "../errors.js";
 import type { Attributes } from "./block.js";
 import { visitEdges } from "./edge-blocks.js";
@@ -96,12 +96,15 @@ export function exportEdgeAttribute(store: Store, relation: Relation, { name, va
     const address = call.allocate(values.Type, capacity);
     const stored = call.write(records.Values, call.valuesOf(values));
     const window = call.write(records.Values, { ...call.valuesOf(values), address });
+    const numWords = Math.ceil(capacity / 32);
+    const seen = call.allocate(Int32Array, numWords) as Address as Address<"Bitset">;
     for (let firstId = 0; firstId < byId.length; firstId += capacity) {
       const count = Math.min(capacity, byId.length - firstId);
       const span = call.write(records.IdSpan, { firstId, count, firstPlace: 0 });
       call.view(values.Type, address, count).fill(Number.NaN);
+      call.view(Int32Array, seen, numWords).fill(0);
       visitEdges(call, relation, (cursor, size) => {
-        const id = call.kernels.loadById(cursor, size, stored, window, span);
+        const id = call.kernels.loadById(cursor, size, stored, window, span, seen);
         if (id === NONE) return;
         throw invalid(
           `edges that share the id ${id} differ in ${name}, so it has no value by id; toCSC() has it by position`,

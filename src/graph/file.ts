@@ -68,7 +68,8 @@ export interface ByteChunks {
 function checkChunks(given: unknown): ByteChunks {
   if (isRecord(given)) {
     const { byteLength, chunks } = checkOptions(given, "bytes", ["byteLength", "chunks"]);
-    if (!(Symbol.iterator in Object(chunks))) throw badValue("bytes.chunks", chunks, "must be iterable");
+    if (!(Symbol.iterator in Object(chunks)) || ArrayBuffer.isView(chunks))
+      throw badValue("bytes.chunks", chunks, "must be iterable, and give Uint8Arrays");
     return { byteLength: checkInteger(byteLength, "bytes.byteLength"), chunks: chunks as Iterable<Uint8Array> };
   }
   const isBuffer = /ArrayBuffer\]$/.test(Object.prototype.toString.call(given));

@@ -93,6 +93,7 @@ test("bytes may come in chunks, from code that itself calls hopkit", () => {
   }
   expect(Graph.fromBytes({ byteLength: saved.length, chunks: chunks() }).toBytes()).toEqual(saved);
   expectError(() => Graph.fromBytes({ byteLength: saved.length + 8, chunks: [saved] }), "cut short", "INVALID_FILE");
+  expectError(() => Graph.fromBytes({ byteLength: saved.length, chunks: saved }), "bytes.chunks");
   expectError(() => Graph.fromBytes({ byteLength: 8, chunks: [saved] }), "more than the 8 bytes", "INVALID_FILE");
 });
 

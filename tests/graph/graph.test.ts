@@ -242,3 +242,11 @@ test.each([
   [() => Graph.fromRelations({ "author:x:paper": one }, { numNodes: { papr: 5 } }), 'did you mean "paper"'],
   [() => Graph.fromRelations({ "a:writes:b": one }).numEdges("write"), 'did you mean "writes"'],
 ])("bad input is named: %#", (call, message) => expectError(call, message));
+
+test("edges that share an id have a value by id only if they agree, in whichever order NaN comes", () => {
+  const byId = (...w) =>
+    Graph.fromCSC({ indptr: [0, 1, 2], indices: [1, 0], edgeIds: [0, 0], attributes: { w } }).edgeAttribute("w");
+  expect([...byId(Number.NaN, Number.NaN), ...byId(3, 3)]).toEqual([Number.NaN, 3]);
+  expectError(() => byId(3, Number.NaN), "share the id 0");
+  expectError(() => byId(Number.NaN, 3), "share the id 0");
+});
