@@ -72,7 +72,10 @@ export class Change {
     return changed;
   }
 
-  /** Brings into the cache where the runs [first, last) ended in an array and, if they moved, both of their begins. */
+  /**
+   * Brings into the cache where the runs [first, last) ended in an array and, if they moved, where they began. New room
+   * is left alone, since a page that is read before it is first written faults twice.
+   */
   fetch(first: i32, last: i32, array: usize, isFloat64: bool): void {
     const words = changetype<Ids>(array);
     const shift = i32(isFloat64);
@@ -81,9 +84,7 @@ export class Change {
     for (let i = first; i < last; i++) {
       const run = runs[i];
       const back = max(run.oldEnd - 1, 0);
-      const hasMoved = run.begin !== run.oldBegin;
-      sum += words[back << shift];
-      sum += words[select(run.oldBegin, back, hasMoved) << shift] + words[select(run.begin, back, hasMoved) << shift];
+      sum += words[back << shift] + words[select(run.oldBegin, back, run.begin !== run.oldBegin) << shift];
     }
     discard(sum);
   }

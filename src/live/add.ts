@@ -96,7 +96,7 @@ export function addEdges(store: LiveStore, edges: unknown, relationName: unknown
     );
   const given = checkOptions(edges ?? null, "edges", ["src", "dst", "attributes"]);
   const [src, dst] = (["src", "dst"] as const).map((name) =>
-    holdsLabels(given[name]) ? checkList(given[name], name, checkString) : checkIds(given[name], name),
+    holdsLabels(given[name]) ? (given[name] as string[]).slice() : checkIds(given[name], name),
   );
   const count = src.length;
   checkLength(dst, "dst", count, `src has length ${count}`);
