@@ -40,10 +40,11 @@ export function matchNeighbors(
 function match<C extends Chooser>(graph: Graph, random: Random, chooser: C): Ids {
   const numNodes = graph.numNodes;
   const order = uninitialized<i32>(numNodes);
-  const leaders = uninitialized<i32>(numNodes);
   const taken = changetype<Bitset>(zeros<i32>(numNodes / 32 + 1));
   permuteRange(random, order, 0, numNodes);
-  fillAscending(leaders, numNodes, 0);
+  // Listed first, so that their scattered writes hold up no reads.
+  const pairs = uninitialized<i32>(numNodes + 2);
+  let numPaired = 0;
 
   const columns = Runs.create();
   const partners = uninitialized<i32>(BLOCK);
@@ -54,10 +55,14 @@ function match<C extends Chooser>(graph: Graph, random: Random, chooser: C): Ids
     for (let i = 0, count = columns.length; i < count; i++) {
       const node = nodes[columns[i].row];
       const partner = partners[i];
-      // A node that took no partner writes to the spare word at the end, which saves a branch.
-      leaders[select<i32>(max(node, partner), numNodes, node !== partner)] = min(node, partner);
+      pairs[numPaired] = max(node, partner);
+      pairs[numPaired + 1] = min(node, partner);
+      numPaired += 2 * i32(node !== partner);
     }
   }
+  const leaders = order;
+  fillAscending(leaders, numNodes, 0);
+  for (let i = 0; i < numPaired; i += 2) leaders[pairs[i]] = pairs[i + 1];
   return leaders;
 }
 
@@ -87,8 +92,10 @@ function choosePartners<C extends Chooser>(
 function keepFree(nodes: Ids, size: i32, taken: Bitset): i32 {
   let count = 0;
   for (let i = 0; i < size; i++) {
-    nodes[count] = nodes[i];
-    count += 1 - taken.at(nodes[i]);
+    const node = nodes[i];
+    const isFree = taken.at(node) ^ 1;
+    nodes[count] = node;
+    count += isFree;
   }
   return count;
 }
@@ -121,9 +128,12 @@ class AnyFree {
     }
     const free = this.free.reserve(end - begin);
     let count = 0;
-    for (let at = begin; at < end; at++) {
-      free[count] = sources[at];
-      count += 1 - taken.at(sources[at]);
+    for (let at = sources.address(begin), last = sources.address(end); at !== last; at += sizeof<i32>()) {
+      const source = load<i32>(at);
+      // Read before the write, whose address a later read would wait for.
+      const isFree = taken.at(source) ^ 1;
+      free[count] = source;
+      count += isFree;
     }
     if (this.hasParallelEdges) count = keepDistinct(this.marks, free, count);
     return select<i32>(free[this.random.below(count)], node, count);
@@ -134,9 +144,10 @@ function keepDistinct(marks: Bitset, nodes: Ids, count: i32): i32 {
   let kept = 0;
   for (let i = 0; i < count; i++) {
     const node = nodes[i];
-    nodes[kept] = node;
-    kept += 1 - marks.at(node);
+    const isNew = marks.at(node) ^ 1;
     marks.add(node);
+    nodes[kept] = node;
+    kept += isNew;
   }
   for (let i = 0; i < kept; i++) marks.clearAround(nodes[i]);
   return kept;

@@ -70,8 +70,9 @@ function scan(sample: Sample, eligibility: Eligibility, relation: i32, runs: Run
     const positions = found.reserve(run.end - run.begin);
     let count = found.length;
     for (let at = run.begin, end = run.end; at < end; at++) {
+      const isSampled = marks.at(sources[at]);
       positions[count] = at;
-      count += marks.at(sources[at]);
+      count += isSampled;
     }
     if (eligibility.numHoles > 0)
       count = found.length + eligibility.dropExcluded(positions.from(found.length), count - found.length);
