@@ -134,7 +134,7 @@ class Push {
     spreader.passed += amount;
     if (degree === 0) this.left -= onward;
     else if (shares.exists) for (let i = 0; i < degree; i++) unspread[targets[i]] += onward * shares[i];
-    else addToEach(unspread, targets, degree, onward / degree);
+    else inline.always(addToEach(unspread, targets, degree, onward / degree));
   }
 }
 

@@ -1,6 +1,6 @@
-import { Ranking } from "../core/ranking";
+import { RadixOrder } from "../core/radix-order";
 import { List, Table, table } from "../engine/list";
-import { record, uninitialized, zeros } from "../engine/slice";
+import { record, uninitialized } from "../engine/slice";
 import { Graph } from "../graph/graph";
 import { Explored, NUM_SINKS } from "./explored";
 
@@ -22,43 +22,42 @@ function typeOf(graph: Graph, node: i32): i32 {
 
 /** The best `count` of each type, scaled so that all scores and the residual sum to 1. */
 export function rankScores(graph: Graph, explored: Explored, restartChance: f64, count: i32): Scores {
-  const nodes = explored.nodes.data;
-  const spreaders = explored.spreaders.data;
   const numRows = explored.nodes.length;
-  const sizes = zeros<i32>(graph.numTypes);
+  const nodes = uninitialized<i32>(numRows);
+  const scores = uninitialized<f64>(numRows);
   let passed: f64 = 0;
   let unspread: f64 = 0;
+  let numScored = 0;
   for (let row = NUM_SINKS; row < numRows; row++) {
+    const spreader = explored.spreaders.data[row];
     unspread += max(explored.unspread.data[row], 0);
-    if (!spreaders[row].exists) continue;
-    passed += spreaders[row].passed;
-    sizes.from(typeOf(graph, nodes[row]))[0] += 1;
+    if (!spreader.exists) continue;
+    passed += spreader.passed;
+    nodes[numScored] = explored.nodes.data[row];
+    scores[numScored++] = restartChance * spreader.passed;
   }
   const total = restartChance * passed + unspread;
+  for (let i = 0; i < numScored; i++) scores[i] /= total;
 
-  const rankings = uninitialized<Ranking>(graph.numTypes);
-  for (let type = 0; type < graph.numTypes; type++) {
-    rankings[type] = Ranking.create();
-    rankings[type].reset(min(sizes[type], count));
-  }
-  for (let row = NUM_SINKS; row < numRows; row++) {
-    const score = spreaders[row].exists ? (restartChance * spreaders[row].passed) / total : 0;
-    if (score > 0) rankings[typeOf(graph, nodes[row])].offer(-score, nodes[row]);
+  // Positive floats are ordered like their bits.
+  const order = RadixOrder.create(numScored);
+  const keys = uninitialized<i32>(numScored);
+  order.sortBy(nodes);
+  for (let shift: i64 = 0; shift < 64; shift += 32) {
+    for (let i = 0; i < numScored; i++) keys[i] = ~(<i32>(reinterpret<i64>(scores[i]) >> shift));
+    order.sortBy(keys);
   }
 
   const out = record<Scores>();
   out.nodes = table<List<i32>>(graph.numTypes);
   out.scores = table<List<f64>>(graph.numTypes);
   out.residual = unspread / total;
-  for (let type = 0; type < graph.numTypes; type++) {
-    const best = rankings[type];
-    best.sort();
-    const ids = out.nodes[type].extendTo(best.length);
-    const scores = out.scores[type].extendTo(best.length);
-    for (let rank = 0; rank < best.length; rank++) {
-      ids[rank] = <i32>best.tieAt(rank) - graph.types[type].start;
-      scores[rank] = -best.keyAt(rank);
-    }
+  for (let rank = 0; rank < numScored; rank++) {
+    const item = order.items[rank];
+    const type = typeOf(graph, nodes[item]);
+    if (!(scores[item] > 0) || out.nodes[type].length >= count) continue;
+    out.nodes[type].push(nodes[item] - graph.types[type].start);
+    out.scores[type].push(scores[item]);
   }
   return out;
 }
