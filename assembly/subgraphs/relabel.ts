@@ -4,7 +4,7 @@ import { addToAll, prefetch } from "../core/staging";
 import { List, list } from "../engine/list";
 import { Ids, record, uninitialized } from "../engine/slice";
 import { Graph } from "../graph/graph";
-import { adoptNodes, clearEntries, enterRows, RELABEL_BLOCK, relabel } from "../graph/node-table";
+import { adoptNodes, clearType, enterRows, RELABEL_BLOCK, relabel } from "../graph/node-table";
 
 /** Runs whose first cache lines fit the L1 cache together. */
 const BLOCK: i32 = 256;
@@ -26,6 +26,7 @@ export function relabelOneHop(graph: Graph, relation: i32, ids: Ids, count: i32)
   let numEdges: i64 = 0;
   offsets[0] = 0;
   for (let i = 0; i < count; i++) {
+    if (i % BLOCK === 0) prefetch(graph.isLive ? graph.directories : graph.begins, ids.from(i), min(BLOCK, count - i));
     begins[i] = graph.runBegin(ids[i], relation);
     numEdges += graph.runEnd(ids[i], relation) - begins[i];
     offsets[i + 1] = <i32>numEdges;
@@ -43,7 +44,7 @@ export function relabelOneHop(graph: Graph, relation: i32, ids: Ids, count: i32)
   nodes.reserve(min(<f64>numEdges, <f64>graph.sourcesOf(relation).count) + RELABEL_BLOCK);
   enterRows(graph.nodeTable, nodes);
   relabel(graph.nodeTable, nodes, columns.rows, <i32>numEdges);
-  clearEntries(graph.nodeTable, nodes);
+  clearType(graph, ends.sourceType, nodes);
   addToAll(nodes.data, nodes.length, -graph.sourcesOf(relation).start);
   columns.nodes = nodes;
   return columns;
