@@ -20,6 +20,8 @@ export default defineConfig({
     silent: "passed-only",
     // The default leaves a core idle, which on two is half of them.
     maxWorkers: 2,
+    // Node 20 parses these certificates at every start, and the tests start it hundreds of times without using TLS.
+    env: { NODE_EXTRA_CA_CERTS: "" },
     server: { deps: { external: [/\/dist\//] } },
   },
 });
