@@ -23,7 +23,7 @@ const LONGEST_PIECE: f64 = 4194304;
 export class LabelBatch {
   begins: Ids;
   ends: Ids;
-  /** The result. */
+  /** The result: each label's id. */
   ids: Ids;
   hashes: Slice<u32>;
 }
@@ -41,12 +41,12 @@ class Slot {
 @unmanaged
 export class LabelTable {
   count: i32;
-  // Of a growing table.
+  // Only a growing table uses the next four fields.
   /** The length of all its labels. */
   numBytes: f64;
   /** Each piece's first address and length. */
   pieces: List<u32>;
-  /** The same of each label, by id. */
+  /** Each label's first address and length, by id. */
   spans: Slice<u32>;
   private roomInPiece: u32;
 
@@ -63,7 +63,7 @@ export class LabelTable {
     return labels;
   }
 
-  /** It keeps a copy of each label that `find` adds. */
+  /** A table that keeps a copy of each label that `find` adds. */
   static growing(seed: f64): LabelTable {
     const labels = LabelTable.fixed(FIRST_CAPACITY, seed);
     labels.spans = uninitialized<u32>(2 * FIRST_CAPACITY);
@@ -144,7 +144,7 @@ export class LabelTable {
     return this.spans[2 * id + 1];
   }
 
-  /** Where each label would begin if the pieces were joined, and then `numBytes`. */
+  /** Where each label would begin if all labels were joined, and then `numBytes`. */
   offsets(): Ids {
     const offsets = uninitialized<i32>(<f64>this.count + 1);
     offsets[0] = 0;

@@ -21,7 +21,7 @@ import {
   TAB,
 } from "./bytes";
 
-/** What `scanCell` gives in place of a position. */
+/** What `scanCell` gives in place of a position when the text ends within quotes. */
 const CUT_SHORT: i32 = -1;
 /** The bytes from "0" to "z", none of which is a space, a quote, a marker or an opening of brackets that group. */
 const FIRST_PLAIN: u32 = 48;
@@ -37,7 +37,7 @@ export class Dialect {
   /** One space stands for any run of spaces and tabs. */
   delimiter: Slice<u8>;
   delimiterLength: i32;
-  /** Within quotes, in place of doubling them. */
+  /** A quote within quotes follows a backslash, instead of being doubled. */
   escapesWithBackslash: bool;
   /** A cell that starts with "(" goes on to its ")", and one that starts with "{" to the end of the line. */
   groupsBrackets: bool;
@@ -62,7 +62,7 @@ export class Row {
   startsQuoted: bool;
   /** A cell starts with a quote but does not end with its partner, and so is taken as it stands. Such a row is odd. */
   hasStrayQuote: bool;
-  /** That partner is on a later line. */
+  /** A stray quote's partner is on a later line. */
   hasOpenQuote: bool;
 
   @inline start(firstCell: i32): void {
@@ -76,7 +76,7 @@ export class Row {
 
 @unmanaged
 export class Scanner {
-  /** Of the latest batch, which has no blank rows. */
+  /** The number of rows in the latest batch, which leaves out blank ones. */
   numRows: i32;
   rows: Table<Row>;
   oddRows: List<i32>;
@@ -113,7 +113,7 @@ export class Scanner {
     this.at = 0;
     this.begins = bounds;
     this.ends = bounds.from(end + 1);
-    // No search can pass this.
+    // Every search stops at a line end, so none runs past the text.
     text[end] = LF;
   }
 
@@ -294,7 +294,7 @@ export class Scanner {
     return stop;
   }
 
-  /** Or the end of the line. */
+  /** Where the parenthesis at `at` closes, or the end of the line if it does not. */
   private closingParenthesis(at: i32): i32 {
     for (let depth = 1; depth > 0 && this.text[at] !== LF && this.text[at] !== CR; ) {
       at = findByte(this.text, at + 1, LEFT_PARENTHESIS, RIGHT_PARENTHESIS);
@@ -334,7 +334,7 @@ export class Scanner {
     this.setBounds(cell, begin, end);
   }
 
-  /** In place, and padded with spaces so that the text stays valid. */
+  /** Unescapes a cell in place, and pads it with spaces so that the text stays valid. */
   private removeEscapes(cell: i32): void {
     const text = this.text;
     const escaper = this.dialect.escapesWithBackslash ? BACKSLASH : QUOTE;
