@@ -112,6 +112,17 @@ export class IdIndex {
     page[id & (PAGE_IDS - 1)] = earlier === 0 ? target + 1 : -this.repeats.length;
   }
 
+  /** The edges that have any of these ids, in no particular order. */
+  findAll(graph: Graph, ids: Ids, count: i32): FoundEdges {
+    const all = FoundEdges.create();
+    const found = FoundEdges.create();
+    for (let i = 0; i < count; i++) {
+      this.find(graph, ids[i], found);
+      for (let k = 0; k < found.length; k++) all.push(found.targets.data[k], found.positions.data[k]);
+    }
+    return all;
+  }
+
   /** Lists the edges with this id, in place of what `found` held. */
   find(graph: Graph, id: i32, found: FoundEdges): void {
     found.clear();

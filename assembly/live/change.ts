@@ -42,9 +42,10 @@ export class Change {
   // The most that adding its edges can take from the two arenas.
   positionsNeeded: f64;
   directoryWordsNeeded: f64;
-  /** Old positions, which ascend within a run, and their edges' ids. */
+  /** Old positions, which ascend within a run, and their edges' ids and sources. */
   removed: Ids;
   removedIds: Ids;
+  removedSources: Ids;
   private words: List<i32>;
 
   static create(): Change {

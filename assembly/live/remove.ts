@@ -89,10 +89,12 @@ function remove(columns: Columns, doomed: Exclusion): Change {
   const change = Change.create();
   change.removed = uninitialized<i32>(count);
   change.removedIds = uninitialized<i32>(count);
+  change.removedSources = uninitialized<i32>(count);
   for (let i = 0, changed = changetype<ChangedRun>(0); i < count; i++) {
     const edge = doomed.edges[order.items[i]];
     change.removed[i] = edge.position;
     change.removedIds[i] = graph.edgeIds[edge.position];
+    change.removedSources[i] = graph.sources[edge.position];
     if (i === 0 || edge.position >= changed.oldEnd) {
       changed = change.addRun(edge.relation, edge.target, graph.storedRun(edge.target, edge.relation));
       changed.firstRemoved = i;

@@ -2,7 +2,7 @@ import { addToAll } from "../core/staging";
 import { List, list, Table, table } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { Graph } from "../graph/graph";
-import { FoundEdges, IdIndex } from "../graph/id-index";
+import { IdIndex } from "../graph/id-index";
 import { adoptNodes, clearType, enterRows } from "../graph/node-table";
 import { RunIndex } from "../graph/run-index";
 import { Exclusion } from "./exclusion";
@@ -93,12 +93,9 @@ export function createSample(graph: Graph, runIndex: RunIndex): Sample {
 }
 
 export function excludeIds(sample: Sample, index: IdIndex, ids: Ids, count: i32): void {
-  const found = FoundEdges.create();
-  for (let i = 0; i < count; i++) {
-    index.find(sample.graph, ids[i], found);
-    for (let k = 0; k < found.length; k++)
-      sample.exclusion.add(sample.graph, index.relation, found.targets.data[k], found.positions.data[k]);
-  }
+  const found = index.findAll(sample.graph, ids, count);
+  for (let i = 0; i < found.length; i++)
+    sample.exclusion.add(sample.graph, index.relation, found.targets.data[i], found.positions.data[i]);
 }
 
 export function setRoots(sample: Sample, type: i32, roots: Ids, count: i32): void {
