@@ -1,5 +1,6 @@
 // What a graph or a cloud holds, in lines for people to read.
 import type { Graph } from "../graph/graph.js";
+import type { Layout } from "../graph/layout.js";
 import { nodeAttributeNames } from "../graph/names.js";
 import { storeOf } from "../graph/reader.js";
 import type { PointCloud } from "../io/index.js";
@@ -9,6 +10,18 @@ const SHOWN_LABELS = 3;
 
 const listing = (title: string, names: string[]): string[] =>
   names.length > 0 ? [`${title}: ${names.join(", ")}`] : [];
+
+/** Such as "paid_at of order", or just the name in a homogeneous graph. */
+function describeDates({ schema, types, relations, edgeAttributes }: Layout): string[] {
+  const of = (name: string, owner: { name: string }): string =>
+    schema.heterogeneous ? `${name} of ${owner.name}` : name;
+  return [
+    ...types.flatMap((type) =>
+      [...type.dates].map((name) => of(name, type) + (type.inheritedDates.has(name) ? " (inherited)" : "")),
+    ),
+    ...[...edgeAttributes.values()].flatMap(({ name, dates }) => [...dates].map((index) => of(name, relations[index]))),
+  ];
+}
 
 export function describeGraph(graph: Graph): string[] {
   const types = graph.nodeTypes.map((type) => {
@@ -32,6 +45,7 @@ export function describeGraph(graph: Graph): string[] {
     ...relations,
     ...listing("node attributes", nodeAttributeNames(layout)),
     ...listing("edge attributes", [...layout.edgeAttributes.keys()]),
+    ...listing("dates", describeDates(layout)),
   ];
 }
 

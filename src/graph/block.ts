@@ -2,6 +2,7 @@
 import { checkLength, checkNumbers, checkUnchanged, type FloatArray } from "../check/arrays.js";
 import { entriesOf } from "../check/values.js";
 import { HopkitError } from "../errors.js";
+import { type DateMarks, Dates, marksOf } from "./dates.js";
 import { encodeHeader } from "./file.js";
 import type { GraphCall } from "./graph-call.js";
 import type { EncodedLabels } from "./labels.js";
@@ -15,6 +16,7 @@ export interface NodeTypeBlueprint {
   count: number;
   labels?: Pick<EncodedLabels, "offsets" | "text"> | undefined;
   attributes: Attributes;
+  dates?: DateMarks | undefined;
 }
 
 export interface Blueprint {
@@ -29,7 +31,7 @@ export interface Blueprint {
 export function checkAttributes(attributes: unknown, name: string, length: number, reason: string): Attributes {
   return new Map(
     entriesOf(attributes, name, "an object of numeric arrays").map(([key, given]) => {
-      const values = checkNumbers(given, `${name}.${key}`);
+      const values = checkNumbers(given instanceof Dates ? given.values : given, `${name}.${key}`);
       checkLength(values, `${name}.${key}`, length, reason);
       return [key, values];
     }),
@@ -42,11 +44,12 @@ export function checkNumRelations(count: number): void {
 }
 
 function nodeTypesOf(store: Store): NodeTypeBlueprint[] {
-  return store.layout.types.map(({ name, count, labels, attributes }) => ({
-    name,
-    count,
-    labels: labels && { offsets: store.view(labels.offsets), text: store.view(labels.text) },
-    attributes: new Map([...attributes].map(([key, section]) => [key, store.view(section)])),
+  return store.layout.types.map((type) => ({
+    name: type.name,
+    count: type.count,
+    labels: type.labels && { offsets: store.view(type.labels.offsets), text: store.view(type.labels.text) },
+    attributes: new Map([...type.attributes].map(([key, section]) => [key, store.view(section)])),
+    dates: marksOf(type),
   }));
 }
 
@@ -61,11 +64,14 @@ export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) =
   checkNumRelations(blueprint.relations.length);
   const schema: Schema = {
     heterogeneous: blueprint.heterogeneous,
-    nodeTypes: blueprint.nodeTypes.map(({ name, count, labels, attributes }) => ({
+    nodeTypes: blueprint.nodeTypes.map(({ name, count, labels, attributes, dates }) => ({
       name,
       count,
       labelBytes: labels?.text.length ?? null,
-      attributes: [...attributes].map(([name, values]) => ({ name, kind: kindOf(values) })),
+      attributes: [...attributes].map(([name, values]) => {
+        const date = dates?.get(name);
+        return { name, kind: kindOf(values), ...(date && { date }) };
+      }),
     })),
     relations: blueprint.relations,
     edgeAttributes: blueprint.edgeAttributes,

@@ -1,7 +1,22 @@
 // Checks a schema that came from a file.
-import { checkFlag, checkInteger, checkList, checkOptions, checkString, INT32_MAX } from "../check/values.js";
+import {
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkList,
+  checkOptions,
+  checkString,
+  INT32_MAX,
+} from "../check/values.js";
 import { badValue, invalid, required, show } from "../errors.js";
-import { type FloatKind, MOST_RELATIONS, type NodeTypeSchema, type RelationSchema, type Schema } from "./layout.js";
+import {
+  type DateMark,
+  type FloatKind,
+  MOST_RELATIONS,
+  type NodeTypeSchema,
+  type RelationSchema,
+  type Schema,
+} from "./layout.js";
 
 const checkCount = (value: unknown, name: string): number => checkInteger(value, name, 0, INT32_MAX);
 
@@ -19,10 +34,13 @@ function checkNodeType(value: unknown, where: string): NodeTypeSchema {
   const name = checkString(type.name, `${where}.name`);
   if (!/^[^:]+$/.test(name)) throw invalid(`${show(name)} cannot name a node type`);
   const attributes = checkList(type.attributes, `${where}.attributes`, (item, itemName) => {
-    const attribute = checkOptions(item, itemName, ["name", "kind"]);
+    const attribute = checkOptions(item, itemName, ["name", "kind", "date"]);
     return {
       name: checkString(attribute.name, `${itemName}.name`),
       kind: checkKind(attribute.kind, `${itemName}.kind`),
+      ...(attribute.date !== undefined && {
+        date: checkChoice<DateMark>(attribute.date, `${itemName}.date`, ["own", "inherited"]),
+      }),
     };
   });
   checkDistinct(
@@ -46,6 +64,22 @@ function checkRelation(value: unknown, where: string, numTypes: number): Relatio
   };
 }
 
+function checkEdgeAttribute(value: unknown, where: string, numRelations: number): Schema["edgeAttributes"][number] {
+  const given = checkOptions(value, where, ["name", "kind", "relations", "dates"]);
+  const checkIndexes = (field: "relations" | "dates"): number[] =>
+    checkList(given[field], `${where}.${field}`, (index, name) => checkInteger(index, name, 0, numRelations - 1));
+  const attribute = {
+    name: checkString(given.name, `${where}.name`),
+    kind: checkKind(given.kind, `${where}.kind`),
+    relations: checkIndexes("relations"),
+  };
+  if (given.dates === undefined) return attribute;
+  const [dates, having] = [checkIndexes("dates"), new Set(attribute.relations)];
+  if (dates.length === 0 || !dates.every((index) => having.has(index)))
+    throw invalid(`${where}.dates must list some of its relations`);
+  return { ...attribute, dates };
+}
+
 export function checkSchema(value: unknown): Schema {
   const schema = checkOptions(value, "the schema", [
     "heterogeneous",
@@ -59,16 +93,9 @@ export function checkSchema(value: unknown): Schema {
   const relations = checkList(schema.relations, "relations", (item, where) =>
     checkRelation(item, where, nodeTypes.length),
   );
-  const edgeAttributes = checkList(schema.edgeAttributes, "edgeAttributes", (item, where) => {
-    const attribute = checkOptions(item, where, ["name", "kind", "relations"]);
-    return {
-      name: checkString(attribute.name, `${where}.name`),
-      kind: checkKind(attribute.kind, `${where}.kind`),
-      relations: checkList(attribute.relations, `${where}.relations`, (index, name) =>
-        checkInteger(index, name, 0, relations.length - 1),
-      ),
-    };
-  });
+  const edgeAttributes = checkList(schema.edgeAttributes, "edgeAttributes", (item, where) =>
+    checkEdgeAttribute(item, where, relations.length),
+  );
 
   checkInteger(relations.length, "the number of relations", 0, MOST_RELATIONS);
   if (!heterogeneous && (nodeTypes.length !== 1 || relations.length !== 1)) {

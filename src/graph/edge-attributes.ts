@@ -5,6 +5,7 @@ import { MEMORY_LIMIT } from "../engine/pages.js";
 import { type Address, NONE } from "../engine/records.js";
 import { invalid } from "../errors.js";
 import type { Attributes } from "./block.js";
+import type { DateMarks } from "./dates.js";
 import { visitEdges } from "./edge-blocks.js";
 import { GraphCall, tableBytes } from "./graph-call.js";
 import { type EdgeAttribute, kindOf, type Layout, type Relation, type Schema, type Section } from "./layout.js";
@@ -12,26 +13,36 @@ import type { Store } from "./store.js";
 
 const SMALLEST_WINDOW_BYTES = 2 ** 20;
 
-/** Adds attributes given by relation to a schema's list. One name has one kind, the widest given. */
+/** Adds attributes given by relation to a schema's list. One name has one kind, the widest given. A replaced one loses its date mark. */
 export function declareEdgeAttributes(
-  byRelation: readonly (Attributes | undefined)[],
+  byRelation: readonly { attributes: Attributes; dates?: DateMarks }[],
   existing: Schema["edgeAttributes"] = [],
 ): Schema["edgeAttributes"] {
   const declared = new Map(
-    existing.map(({ name, kind, relations }) => [name, { kind, relations: new Set(relations) }]),
+    existing.map(({ name, kind, relations, dates }) => [
+      name,
+      { kind, relations: new Set(relations), dates: new Set(dates) },
+    ]),
   );
-  for (const [relation, attributes] of byRelation.entries()) {
-    for (const [name, values] of attributes ?? []) {
-      const attribute = declared.get(name) ?? { kind: kindOf(values), relations: new Set<number>() };
+  for (const [relation, { attributes, dates }] of byRelation.entries()) {
+    for (const [name, values] of attributes) {
+      const attribute = declared.get(name) ?? {
+        kind: kindOf(values),
+        relations: new Set<number>(),
+        dates: new Set<number>(),
+      };
       if (kindOf(values) === "float64") attribute.kind = "float64";
       attribute.relations.add(relation);
+      if (dates?.has(name)) attribute.dates.add(relation);
+      else attribute.dates.delete(relation);
       declared.set(name, attribute);
     }
   }
-  return [...declared].map(([name, { kind, relations }]) => ({
+  return [...declared].map(([name, { kind, relations, dates }]) => ({
     name,
     kind,
     relations: [...relations].sort((a, b) => a - b),
+    ...(dates.size > 0 && { dates: [...dates] }),
   }));
 }
 

@@ -13,7 +13,7 @@ import { checkFits, Store } from "./store.js";
 
 /** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
 const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
-const NEWEST_VERSION = 2;
+const NEWEST_VERSION = 3;
 const VERSION_AT = 8;
 const SCHEMA_BYTES_AT = 12;
 
@@ -28,7 +28,11 @@ const FAULTS: Readonly<Record<(typeof Fault)[keyof typeof Fault], string | undef
 };
 
 /** The oldest that can hold the graph, so that as many releases as possible open it. */
-const versionOf = (schema: Schema): number => (schema.hasRemoved ? 2 : 1);
+function versionOf({ nodeTypes, edgeAttributes, hasRemoved }: Schema): number {
+  const hasNodeDates = nodeTypes.some(({ attributes }) => attributes.some(({ date }) => date));
+  if (hasNodeDates || edgeAttributes.some(({ dates }) => dates)) return 3;
+  return hasRemoved ? 2 : 1;
+}
 
 function damaged(reason: string): HopkitError {
   return new HopkitError("INVALID_FILE", `the saved graph is damaged: ${reason}`);

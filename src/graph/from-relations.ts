@@ -7,6 +7,7 @@ import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
 import { badValue, invalid, plural, required, show } from "../errors.js";
 import { type Attributes, checkAttributes, createBlock } from "./block.js";
+import { type DateMarks, marksIn } from "./dates.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { GraphCall } from "./graph-call.js";
 import { CHUNK, copyIdChunk, IdStream } from "./id-chunks.js";
@@ -29,6 +30,7 @@ interface EdgeList {
   src: End;
   dst: End;
   attributes: Attributes;
+  dates: DateMarks;
   mirror: number | null;
 }
 
@@ -126,7 +128,7 @@ function readEdges(
   prefix: string,
   source: NodeNumbering,
   target: NodeNumbering,
-): Pick<EdgeList, "src" | "dst" | "attributes"> {
+): Pick<EdgeList, "src" | "dst" | "attributes" | "dates"> {
   const isCompressed = edges.indptr !== undefined || edges.indices !== undefined;
   const [srcName, dstName] = (isCompressed ? ["indices", "indptr"] : ["src", "dst"]).map((name) => prefix + name);
   let src: End["ids"];
@@ -162,6 +164,7 @@ function readEdges(
       src.length,
       `${srcName} has ${plural(src.length, "edge")}`,
     ),
+    dates: marksIn(edges.attributes),
   };
 }
 
@@ -198,17 +201,14 @@ function build(heterogeneous: boolean, read: (call: Call) => Input): Store {
     return { name: bareName, source: src.type.index, target: dst.type.index, count, idLimit: src.ids.length, mirror };
   });
   const attributes = lists.map((list) => list.attributes);
-  return createBlock(
-    { heterogeneous, nodeTypes, relations, edgeAttributes: declareEdgeAttributes(attributes) },
-    (call) => {
-      sortIntoColumns(
-        call,
-        lists,
-        nodeTypes.map(({ range }) => range),
-      );
-      writeEdgeAttributes(call, attributes);
-    },
-  );
+  return createBlock({ heterogeneous, nodeTypes, relations, edgeAttributes: declareEdgeAttributes(lists) }, (call) => {
+    sortIntoColumns(
+      call,
+      lists,
+      nodeTypes.map(({ range }) => range),
+    );
+    writeEdgeAttributes(call, attributes);
+  });
 }
 
 function sortIntoColumns(call: GraphCall, lists: EdgeList[], ranges: IdRange[]): void {

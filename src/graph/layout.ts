@@ -10,13 +10,15 @@ export const CHECKSUM_BYTES = 8;
 export const MOST_RELATIONS = 65535;
 
 export type FloatKind = "float32" | "float64";
+/** A row of a table with no date of its own inherits those of the rows that it refers to. */
+export type DateMark = "own" | "inherited";
 
 export interface NodeTypeSchema {
   name: string;
   count: number;
   /** The length of all labels in UTF-8, or null if the type has none. */
   labelBytes: number | null;
-  attributes: { name: string; kind: FloatKind }[];
+  attributes: { name: string; kind: FloatKind; date?: DateMark }[];
 }
 
 export interface RelationSchema {
@@ -34,7 +36,8 @@ export interface Schema {
   heterogeneous: boolean;
   nodeTypes: NodeTypeSchema[];
   relations: RelationSchema[];
-  edgeAttributes: { name: string; kind: FloatKind; relations: number[] }[];
+  /** `dates` are those of `relations` in which it is a date, and absent if there are none. */
+  edgeAttributes: { name: string; kind: FloatKind; relations: number[]; dates?: number[] }[];
   /** Only in a graph with nodes that a live graph removed. */
   hasRemoved?: true;
 }
@@ -61,6 +64,10 @@ export interface NodeType {
   /** What a live graph has in place of `labels`. */
   readonly labelTable?: Address<"LabelTable"> | undefined;
   readonly attributes: ReadonlyMap<string, Section<FloatArray>>;
+  /** The attributes that a reader read as dates. */
+  readonly dates: ReadonlySet<string>;
+  /** Those of `dates` that came from the rows that this type's rows refer to. */
+  readonly inheritedDates: ReadonlySet<string>;
 }
 
 export interface Relation {
@@ -80,6 +87,8 @@ export interface EdgeAttribute {
   readonly name: string;
   readonly values: Section<FloatArray>;
   readonly relations: ReadonlySet<number>;
+  /** Those of `relations` in which a reader read it as a date. */
+  readonly dates: ReadonlySet<number>;
 }
 
 export function kindOf(values: { BYTES_PER_ELEMENT: number }): FloatKind {
@@ -130,8 +139,9 @@ export class Layout {
     this.sources = next<Int32Array>(Int32Array, this.numEdges);
     this.edgeIds = next<Int32Array>(Int32Array, this.numEdges);
     this.relationOf = schema.relations.length > 1 ? next<Uint16Array>(Uint16Array, this.numEdges) : undefined;
-    for (const { name, kind, relations } of schema.edgeAttributes) {
-      this.edgeAttributes.set(name, { name, values: nextFloats(kind, this.numEdges), relations: new Set(relations) });
+    for (const { name, kind, relations, dates } of schema.edgeAttributes) {
+      const values = nextFloats(kind, this.numEdges);
+      this.edgeAttributes.set(name, { name, values, relations: new Set(relations), dates: new Set(dates) });
     }
 
     const soleRelations = new Map<number, number>();
@@ -153,6 +163,8 @@ export class Layout {
         numEdges: edgesInto[index],
         soleRelation: soleRelations.get(index) ?? NONE,
         attributes: new Map(attributes.map(({ name, kind }) => [name, nextFloats(kind, count)])),
+        dates: new Set(attributes.filter(({ date }) => date).map(({ name }) => name)),
+        inheritedDates: new Set(attributes.filter(({ date }) => date === "inherited").map(({ name }) => name)),
         labels:
           labelBytes === null
             ? undefined

@@ -4,6 +4,7 @@ import type { Call } from "../engine/call.js";
 import { NONE } from "../engine/records.js";
 import { badValue, invalid, plural } from "../errors.js";
 import { checkAttributes, type NodeTypeBlueprint } from "./block.js";
+import { marksIn } from "./dates.js";
 import { IdStream } from "./id-chunks.js";
 import { checkLabelList, EncodedLabels, type LabelList, LabelTable, labelList } from "./labels.js";
 
@@ -86,7 +87,7 @@ export class NodeNumbering {
     const reason = `${range.name} has ${plural(range.count, "node")}${this.#range ? "" : " (give numNodes if more are isolated)"}`;
     const attributes = checkAttributes(nodeAttributes, `nodeAttributes${suffix}`, range.count, reason);
     const encoded = this.#labels instanceof LabelTable ? this.#labels.encode() : this.#labels;
-    return { name: this.name, count: range.count, labels: encoded, attributes, range };
+    return { name: this.name, count: range.count, labels: encoded, attributes, dates: marksIn(nodeAttributes), range };
   }
 
   /** A new label gets a new id, unless `labels` was given. */

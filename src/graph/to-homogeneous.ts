@@ -3,6 +3,7 @@ import { type FloatArray, newArray } from "../check/arrays.js";
 import type { Address } from "../engine/records.js";
 import { invalid, show } from "../errors.js";
 import { type Attributes, blueprintOf, createBlock, type NodeTypeBlueprint } from "./block.js";
+import type { DateMarks } from "./dates.js";
 import { isFloat64 } from "./graph-call.js";
 import { CHUNK } from "./id-chunks.js";
 import { checkLabelBytes } from "./labels.js";
@@ -25,15 +26,18 @@ export function copyAsHomogeneous(store: Store): Store {
     count: numNodes,
     labels: types.length > 1 ? prefixLabels(types, numNodes) : types[0]?.labels,
     attributes: mergeNodeAttributes(layout, types),
+    dates: mergeDateMarks(layout),
   };
-  const added = [
-    { name: "relation", kind: "float32" },
-    { name: "id", kind: "float64" },
-  ] as const;
-  const edgeAttributes: Schema["edgeAttributes"] = [...layout.schema.edgeAttributes, ...added].map((attribute) => ({
-    ...attribute,
-    relations: [0],
-  }));
+  const edgeAttributes: Schema["edgeAttributes"] = [
+    ...layout.schema.edgeAttributes.map(({ name, kind, dates }) => ({
+      name,
+      kind,
+      relations: [0],
+      ...(dates && { dates: [0] }),
+    })),
+    { name: "relation", kind: "float32", relations: [0] },
+    { name: "id", kind: "float64", relations: [0] },
+  ];
   const relation = {
     name: HOMOGENEOUS_RELATION,
     source: 0,
@@ -76,6 +80,14 @@ function mergeNodeAttributes(layout: Layout, types: NodeTypeBlueprint[]): Attrib
       }
       return [name, merged];
     }),
+  );
+}
+
+/** An attribute is a date, or inherited, if it is so in any type. */
+function mergeDateMarks({ types }: Layout): DateMarks {
+  const inherited = new Set(types.flatMap(({ inheritedDates }) => [...inheritedDates]));
+  return new Map(
+    types.flatMap(({ dates }) => [...dates]).map((name) => [name, inherited.has(name) ? "inherited" : "own"]),
   );
 }
 

@@ -23,8 +23,12 @@ export function copyWithAttributes(store: Store, changes: unknown): Store {
   const nodeTypes = blueprint.nodeTypes.map((type, index) => ({
     ...type,
     attributes: new Map([...type.attributes, ...(newByType[index] ?? [])]),
+    dates: new Map([...(type.dates ?? [])].filter(([name]) => !newByType[index]?.has(name))),
   }));
-  const edgeAttributes = declareEdgeAttributes(newByRelation, layout.schema.edgeAttributes);
+  const edgeAttributes = declareEdgeAttributes(
+    newByRelation.map((attributes) => ({ attributes })),
+    layout.schema.edgeAttributes,
+  );
   return createBlock({ ...blueprint, nodeTypes, edgeAttributes }, (call) => {
     const copy = <Instance extends Exclude<TypedArray, BigInt64Array | BigUint64Array>>(
       from: Section<Instance> | undefined,

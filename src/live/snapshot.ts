@@ -1,6 +1,7 @@
 // Packs a live graph into a block of its own.
 import * as records from "../engine/boundary.js";
 import { createBlock, type NodeTypeBlueprint } from "../graph/block.js";
+import { marksOf } from "../graph/dates.js";
 import type { GraphCall } from "../graph/graph-call.js";
 import { checkLabelBytes } from "../graph/labels.js";
 import { kindOf, type NodeType } from "../graph/layout.js";
@@ -9,14 +10,16 @@ import type { Store } from "../graph/store.js";
 
 const NODES_AT_A_TIME = 2 ** 11;
 
-function describeType(call: GraphCall, { name, count, attributes, labelTable }: NodeType): NodeTypeBlueprint {
+function describeType(call: GraphCall, type: NodeType): NodeTypeBlueprint {
+  const { name, count, attributes, labelTable } = type;
   const values = new Map([...attributes].map(([key, section]) => [key, call.viewOf(section).slice(0, count)]));
-  if (!labelTable) return { name, count, attributes: values };
+  const unlabelled = { name, count, attributes: values, dates: marksOf(type) };
+  if (!labelTable) return unlabelled;
   const { numBytes } = call.read(records.LabelTable, labelTable);
   checkLabelBytes(numBytes);
   const offsets = call.kernels.labelOffsets(labelTable);
   const text = call.copyOut(Uint8Array, call.kernels.joinLabels(labelTable, offsets), numBytes);
-  return { name, count, attributes: values, labels: { offsets: call.copyOut(Int32Array, offsets, count + 1), text } };
+  return { ...unlabelled, labels: { offsets: call.copyOut(Int32Array, offsets, count + 1), text } };
 }
 
 /** By packed global id. Undefined if no node has been removed. */
@@ -39,10 +42,11 @@ export function snapshot(store: Store): Store {
       heterogeneous: schema.heterogeneous,
       nodeTypes: types.map((type) => describeType(live, type)),
       relations: relations.map(({ index, count, idLimit }) => ({ ...schema.relations[index], count, idLimit })),
-      edgeAttributes: [...edgeAttributes.values()].map(({ name, values, relations: having }) => ({
+      edgeAttributes: [...edgeAttributes.values()].map(({ name, values, relations: having, dates }) => ({
         name,
         kind: kindOf(values.Type),
         relations: [...having],
+        ...(dates.size > 0 && { dates: [...dates] }),
       })),
       removed: packRemoved(store),
     };

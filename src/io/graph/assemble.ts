@@ -22,10 +22,9 @@ const LONE = "";
 /** The relation of a lone file that says it joins two sets of nodes. */
 const TWO_TYPES = "row:entry:column";
 
-/** The builders also take the readers' own forms of ids and labels, which the public types leave out. */
-function toInput({ src, dst, attributes }: EdgeList): EdgesInput {
-  const values = [...attributes].map(([name, column]) => [name, column.values]);
-  return { src, dst, attributes: Object.fromEntries(values) } as unknown as EdgesInput;
+/** The builders also take the readers' own forms of ids, labels and dates, which the public types leave out. */
+function toInput(edges: EdgeList): EdgesInput {
+  return { src: edges.src, dst: edges.dst, attributes: edges.toInput() } as unknown as EdgesInput;
 }
 
 export class Assembly {
@@ -147,7 +146,9 @@ export class Assembly {
         {
           src: own(src),
           dst: own(dst),
-          attributes: Object.fromEntries(attributes.map(([key, values]) => [key, own(values)])),
+          attributes: Object.fromEntries(
+            attributes.map(([key, values]) => [key, edges.marked(key, own(values))]),
+          ) as RelationInput["attributes"],
           undirected: edges.isUndirected,
         },
       ];

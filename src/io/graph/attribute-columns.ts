@@ -1,8 +1,11 @@
+import { Dates } from "../../graph/dates.js";
 import { Column } from "./column.js";
 
 /** The numbers that a reader has taken from a file so far, by name. */
 export class AttributeColumns {
   readonly attributes: Map<string, Column<Float64Array>> = new Map();
+  /** The attributes in which a date has been read. */
+  readonly dates = new Set<string>();
 
   addAttribute(name: string): Column<Float64Array> {
     const column = new Column(Float64Array);
@@ -13,6 +16,17 @@ export class AttributeColumns {
   dropAttribute(name: string): void {
     this.attributes.get(name)?.release();
     this.attributes.delete(name);
+    this.dates.delete(name);
+  }
+
+  /** Values of an attribute, in the form that the builders take. */
+  marked(name: string, values: Float64Array): Float64Array | Dates {
+    return this.dates.has(name) ? new Dates(values) : values;
+  }
+
+  /** The builders' `attributes` argument. Its arrays are views, valid until `release`. */
+  toInput(): Record<string, Float64Array | Dates> {
+    return Object.fromEntries(Array.from(this.attributes, ([name, { values }]) => [name, this.marked(name, values)]));
   }
 
   release(): void {

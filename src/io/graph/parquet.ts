@@ -98,6 +98,7 @@ export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Pr
       for await (const { values, blame } of file.ids(inFile(column))) ids.addValues(values, blame, codes);
     }
     for (const { column, name } of picked.attributes) {
+      if (file.dates.includes(inFile(column))) edges.dates.add(name);
       for await (const values of file.numbers(
         inFile(column),
         "to leave the column out, give attributes (--attributes)",

@@ -69,8 +69,9 @@ export class AttributeReader {
           name,
           `${show(name)} has integers beyond 2^53, which are rounded to 16 digits; ${LEAVE_OUT}`,
         );
+      const onDate = (): unknown => owner.dates.add(name);
       try {
-        values?.append(rows.numbers(column, { advice, onRounded: mayRound ? onRounded : undefined }));
+        values?.append(rows.numbers(column, { advice, onDate, onRounded: mayRound ? onRounded : undefined }));
       } catch (error) {
         if (!isTentative || !(error instanceof HopkitError) || error.code !== "INVALID_FILE") throw error;
         owner.dropAttribute(name);

@@ -21,6 +21,8 @@ export interface ParquetFile {
   numRows: number;
   /** The columns that hold numbers, booleans or times. */
   numeric: number[];
+  /** Those of them that hold times. */
+  dates: number[];
   /** An index that pandas made up, which is neither an endpoint nor an attribute. */
   rowNumbers: number[];
   /** The levels of any other pandas index. They are stored last, though a data frame shows them first. */
@@ -165,5 +167,6 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
   const index = levels.length > 1 ? levels : levels.filter((column) => !unnamed.includes(column));
   const rowNumbers = unnamed.filter((column) => !index.includes(column));
   const numeric = all.filter((column) => isNumeric(columns[column]) && !unnamed.includes(column));
-  return { names, numRows, numeric, rowNumbers, index, ids, texts, numbers };
+  const dates = numeric.filter((column) => isTime(columns[column].element));
+  return { names, numRows, numeric, dates, rowNumbers, index, ids, texts, numbers };
 }

@@ -3,7 +3,7 @@ import { type HopkitError, show } from "../../errors.js";
 import type { LabelBytes } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
 import { ROWS_PER_BATCH, type Scanner } from "./scanner.js";
-import { type Conventions, isInexactInteger, readValue } from "./values.js";
+import { type Conventions, isDate, isInexactInteger, readValue } from "./values.js";
 
 /** Makes the error for one of a batch of values, from the end of a sentence such as "is empty". */
 export type Blame = (index: number, problem: string) => HopkitError;
@@ -19,6 +19,8 @@ export interface NumberOptions {
   advice?: string;
   /** Without it, an integer that a float64 would round is an error. */
   onRounded?: (() => void) | undefined;
+  /** Called once if any cell is a date. */
+  onDate?: () => void;
 }
 
 /** Reads the scanner's batch a column at a time. One object serves every batch, so keep its values and not it. */
@@ -48,13 +50,14 @@ export class Rows {
   }
 
   /** Numbers, dates as seconds since 1970, and NaN for missing values. Valid until the next column is asked for. */
-  numbers(column: number, { advice = "", onRounded }: NumberOptions = {}): Float64Array {
+  numbers(column: number, { advice = "", onRounded, onDate }: NumberOptions = {}): Float64Array {
     const { scanner, layout } = this;
     const { call, count } = scanner;
     const { batch, text } = scanner.column(column);
     const mark = layout.decimal?.charCodeAt(0) ?? -1;
     const numOthers = call.kernels.parseNumbers(batch, text, count, mark, this.#values, this.#otherRows);
     const values = call.view(Float64Array, this.#values, count);
+    let hasDate = false;
     for (const row of call.view(Int32Array, this.#otherRows, numOthers)) {
       const cell = scanner.cell(row, column);
       const value = readValue(cell, layout);
@@ -63,8 +66,10 @@ export class Rows {
         if (!onRounded) throw this.badCell(row, column, `is beyond 2^53 and cannot be stored exactly${advice}`);
         onRounded();
       }
+      hasDate ||= isDate(cell);
       values[row] = value;
     }
+    if (hasDate) onDate?.();
     return values;
   }
 

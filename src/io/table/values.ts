@@ -62,9 +62,10 @@ export function parseDate(cell: string, isDayFirst: boolean): number | undefined
 
 export const isNumber = (cell: string): boolean => (parseNumber(cell, ".") ?? parseNumber(cell, ",")) !== undefined;
 
+export const isDate = (cell: string): boolean => (parseDate(cell, true) ?? parseDate(cell, false)) !== undefined;
+
 /** Whether some convention reads the cell as a number, a date or a missing value. */
-export const isValue = (cell: string): boolean =>
-  isNumber(cell) || (parseDate(cell, true) ?? parseDate(cell, false)) !== undefined;
+export const isValue = (cell: string): boolean => isNumber(cell) || isDate(cell);
 
 export const hasValue = (cell = ""): boolean => !isMissing(cell) && isValue(cell);
 

@@ -24,6 +24,7 @@ export async function readParquetTable(forEachPart: ForEachPart, nodes: NodeTabl
         cells.find(labelList(texts, column), { addsMissing: true }, (ids) => codes.append(ids));
     }
     for (const [name, values] of nodes.attributes) {
+      if (file.dates.includes(names.indexOf(name))) nodes.dates.add(name);
       for await (const batch of file.numbers(names.indexOf(name), "to leave the column out, give attributes"))
         values.append(batch);
     }

@@ -66,9 +66,7 @@ function build(tables: Map<string, NodeTable>, addReverse: boolean): Graph {
   const options = {
     numNodes: byTable(({ numRows }) => numRows),
     labels: byTable(({ keys }) => keys?.encode()),
-    nodeAttributes: byTable(({ attributes }) =>
-      Object.fromEntries(Array.from(attributes, ([name, { values }]) => [name, values])),
-    ),
+    nodeAttributes: byTable((table) => table.toInput()),
     addReverse,
   };
   return graphOf(buildFromRelations(Object.fromEntries(relations), options, [...tables.keys()]));
