@@ -11,13 +11,15 @@ import { clearEntries } from "../graph/node-table";
 import { OutEdges } from "../graph/out-edges";
 import { Weights } from "../graph/weights";
 import { Explored, NUM_SINKS, Spreader } from "./explored";
-import { rankScores, Scores } from "./scores";
+import { rankScores, Scores, sumKept, sumUnspread } from "./scores";
 
 const FIRST_PLAIN_SWEEPS: i32 = 3;
 /** Over-relaxing pays only while nodes hold this many times what they may. */
 const FAR_FROM_DONE: f64 = 64;
 /** An over-relaxed sweep may move this many times what a plain one would have. */
 const OVERSHOOT_ALLOWED: f64 = 3;
+/** A round aims at this share of the residual that is allowed, so that it seldom just misses. */
+const RESIDUAL_MARGIN: f64 = 0.7;
 
 @unmanaged
 class PageRankPlan {
@@ -32,7 +34,9 @@ class PageRankPlan {
   /** How many nodes to keep of each type. */
   count: i32;
   restartChance: f64;
+  /** The first round's, which is lowered until the residual is at most `mostResidual`. */
   tolerance: f64;
+  mostResidual: f64;
 }
 
 /** Four at a time, which spares the mispredicted end of the loop at the many nodes of low degree. */
@@ -63,7 +67,7 @@ class Push {
   // A node spreads `relaxation` times what it holds beyond `aim` times its limit.
   private relaxation: f64;
   private aim: f64;
-  /** Over-relaxing can diverge on a directed graph, so it ends for good once a sweep moves more than this. */
+  /** Over-relaxing can diverge on a directed graph, so it ends for the round once a sweep moves more than this. */
   private allowance: f64;
   /** The summed limits of the nodes that the last sweep spread. */
   private limits: f64;
@@ -78,11 +82,32 @@ class Push {
     return push;
   }
 
-  run(): void {
+  /**
+   * The residual is about the tolerance times the edges reached, and those only grow. So to scale the tolerance by what
+   * the residual misses never spreads much further than is needed.
+   */
+  run(mostResidual: f64): void {
+    let numForced = this.explored.nodes.length;
+    while (true) {
+      this.round(numForced);
+      if (mostResidual >= 1) return;
+      const unspread = sumUnspread(this.explored);
+      const residual = unspread / (sumKept(this.explored, this.restartChance) + unspread);
+      if (residual <= mostResidual) return;
+      this.tolerance *= (RESIDUAL_MARGIN * mostResidual) / residual;
+      numForced = 0;
+    }
+  }
+
+  /** Sweeps until no node is in debt or over its limit. Over-relaxing that has paid so far goes on. */
+  private round(numForced: i32): void {
     const onward = 1 - this.restartChance;
     // Plain sweeps of an undirected graph converge at this rate.
     const plainRate = onward * onward;
-    let moved = this.sweep(this.explored.nodes.length);
+    if (this.relaxation === 1) this.aim = 0;
+    this.allowance = Infinity;
+    let moved = this.sweep(numForced);
+    this.allowance = OVERSHOOT_ALLOWED * moved;
     for (let numSweeps = 2; moved > 0; numSweeps++) {
       const before = moved;
       moved = this.sweep(0);
@@ -142,7 +167,7 @@ export function personalizedPageRank(graph: Graph, plan: PageRankPlan): Scores {
   const explored = Explored.create(graph, plan.edges, plan.weights, plan.isWeighted);
   explored.reach(plan.roots, plan.numRoots);
   for (let i = 0; i < plan.numRoots; i++) explored.unspread.data[plan.roots[i]] += plan.rootMasses[i];
-  Push.create(explored, plan).run();
+  Push.create(explored, plan).run(plan.mostResidual);
   clearEntries(graph.nodeTable, explored.nodes);
   return rankScores(graph, explored, plan.restartChance, plan.count);
 }

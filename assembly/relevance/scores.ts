@@ -20,23 +20,35 @@ function typeOf(graph: Graph, node: i32): i32 {
   return type;
 }
 
+/** The mass that still waits to be spread. */
+export function sumUnspread(explored: Explored): f64 {
+  let sum: f64 = 0;
+  for (let row = NUM_SINKS; row < explored.nodes.length; row++) sum += max(explored.unspread.data[row], 0);
+  return sum;
+}
+
+/** The mass that has become score. */
+export function sumKept(explored: Explored, restartChance: f64): f64 {
+  let passed: f64 = 0;
+  for (let row = NUM_SINKS; row < explored.nodes.length; row++)
+    if (explored.spreaders.data[row].exists) passed += explored.spreaders.data[row].passed;
+  return restartChance * passed;
+}
+
 /** The best `count` of each type, scaled so that all scores and the residual sum to 1. */
 export function rankScores(graph: Graph, explored: Explored, restartChance: f64, count: i32): Scores {
   const numRows = explored.nodes.length;
   const nodes = uninitialized<i32>(numRows);
   const scores = uninitialized<f64>(numRows);
-  let passed: f64 = 0;
-  let unspread: f64 = 0;
   let numScored = 0;
   for (let row = NUM_SINKS; row < numRows; row++) {
     const spreader = explored.spreaders.data[row];
-    unspread += max(explored.unspread.data[row], 0);
     if (!spreader.exists) continue;
-    passed += spreader.passed;
     nodes[numScored] = explored.nodes.data[row];
     scores[numScored++] = restartChance * spreader.passed;
   }
-  const total = restartChance * passed + unspread;
+  const unspread = sumUnspread(explored);
+  const total = sumKept(explored, restartChance) + unspread;
   for (let i = 0; i < numScored; i++) scores[i] /= total;
 
   // Positive floats are ordered like their bits.

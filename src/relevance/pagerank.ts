@@ -20,7 +20,10 @@ export interface PageRankOptions<S extends Shape = Shape> {
   /** One for each root. The roots of a type that is left out weigh 1. */
   rootWeights?: SomeTypes<S, Numbers> | undefined;
   weights?: string | undefined;
-  /** The most unspread mass that a node may be left with, per out-edge: 1e-6 by default. */
+  /**
+   * Keeps a query local, at the price of a larger `residual`: the most unspread mass that a node may be left with, per
+   * out-edge. Without it, mass spreads until `residual` is at most 1e-4.
+   */
   tolerance?: number | undefined;
 }
 
@@ -33,6 +36,9 @@ export interface PageRankScores<S extends Shape = Shape> {
 }
 
 const KEYS = ["count", "restartProb", "rootWeights", "weights", "tolerance"] as const;
+const MOST_RESIDUAL = 1e-4;
+/** Without `tolerance`, the kernel starts from this. It is enough for a graph of 100 nodes and edges. */
+const FIRST_TOLERANCE = 1e-6;
 /** The work grows as 1 / restartProb, and a call cannot be interrupted. */
 const LEAST_RESTART_PROB = 1e-6;
 /** Near the smallest floats, spreading a mass no longer makes it smaller. */
@@ -81,7 +87,7 @@ export function personalizedPageRank<S extends Shape>(
   const { layout } = store;
   const given = checkOptions(options, "options", KEYS);
   const [ids, masses] = checkRoots(layout, roots, given.rootWeights);
-  const { count = Number.POSITIVE_INFINITY, restartProb = 0.15, tolerance = 1e-6 } = given;
+  const { count = Number.POSITIVE_INFINITY, restartProb = 0.15, tolerance = FIRST_TOLERANCE } = given;
   const mostPerType = checkLimit(count, "count");
   if (typeof restartProb !== "number" || !(restartProb >= LEAST_RESTART_PROB && restartProb <= 1))
     throw badValue("restartProb", restartProb, `must be a probability from ${LEAST_RESTART_PROB} to 1`);
@@ -104,6 +110,7 @@ export function personalizedPageRank<S extends Shape>(
         count: mostPerType,
         restartChance: restartProb,
         tolerance: Math.max(tolerance, LEAST_TOLERANCE),
+        mostResidual: given.tolerance === undefined ? MOST_RESIDUAL : 1,
       });
       const { nodes, scores, residual } = call.read(
         records.Scores,

@@ -21,6 +21,16 @@ test("rank merges the types by score, from roots of several types", async () => 
   );
 });
 
+test("rank converges unless it is given a tolerance", () => {
+  const star = Array.from({ length: 3000 }, (_, leaf) => `hub,n${leaf}\n`).join("");
+  const total = (flags) =>
+    rowsOf(run(`rank - --no-header --undirected --roots hub${flags}`, star), ",")
+      .slice(1)
+      .reduce((sum, [, score]) => sum + Number(score), 0);
+  expect(total("")).toBeGreaterThanOrEqual(1 - 1e-4);
+  expect(total(" --tolerance 1e-3")).toBeCloseTo(0.15);
+});
+
 test("embed writes the API's vectors as word2vec text and as NPY", async () => {
   const { vectors } = await embedNodes(await readGraph(path("edges.csv")), { dim: 3, walk: { q: 2 }, seed: 1 });
   const [header, ...rows] = rowsOf(run("embed edges.csv --dim 3 -q 2 --seed 1"), " ");

@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { Graph, personalizedPageRank } from "hopkit";
+import { Graph, permutation, personalizedPageRank } from "hopkit";
 import { describe, expect, test } from "vitest";
 import { exactPageRank, unspreadMasses } from "../reference/pagerank";
 import { readFixture } from "../support/data";
+import { range } from "../support/distribution";
 import { expectError } from "../support/errors";
 import { anyGraphWithRoots, checkProperty, endsOf, mapValues, randomEdges } from "../support/graphs";
 
@@ -21,11 +22,11 @@ function expectBounds(scores, residual, { edges, restarts, restartProb = 0.15, t
   for (const [source] of edges) degrees[source]++;
   const unspread = unspreadMasses(edges, restarts, restartProb, scores);
   const isWrong = (score, node) =>
-    !(score <= exact[node] + 1e-14 && unspread[node] <= tolerance * Math.max(degrees[node], 1) + 1e-13) ||
+    !(score <= exact[node] + 1e-14 && unspread[node] <= (tolerance ?? 1e-4) * Math.max(degrees[node], 1) + 1e-13) ||
     (restarts[node] > 0 && score === 0);
   expect(scores.findIndex(isWrong)).toBe(-1);
   expect(sum(exact) - sum(scores)).toBeCloseTo(residual, 12);
-  expect(residual).toBeLessThanOrEqual(tolerance * (edges.length + scores.length));
+  expect(residual).toBeLessThanOrEqual(tolerance === undefined ? 1e-4 : tolerance * (edges.length + scores.length));
 }
 
 test.each(readFixture("igraph"))("scores equal igraph's: %#", ({ edges, build, roots, options, scores }) => {
@@ -34,10 +35,10 @@ test.each(readFixture("igraph"))("scores equal igraph's: %#", ({ edges, build, r
   expect(Math.max(...errors)).toBeLessThan(1e-9);
 });
 
-test("the bounds and the order hold on any graph, at any tolerance", () => {
+test("the bounds and the order hold on any graph, at any tolerance and with none", () => {
   const tolerances = fc.integer({ min: -15, max: 1 }).map((power) => 10 ** power);
   const settings = fc.record({
-    tolerance: tolerances,
+    tolerance: fc.option(tolerances, { nil: undefined, freq: 4 }),
     restartProb: fc.constantFrom(0.15, 0.05, 0.6, 1),
     weights: fc.constantFrom(undefined, "w"),
   });
@@ -80,16 +81,58 @@ test.each([
   ["an undirected graph with hubs", randomEdges(1500, 5000), true, 0.15],
   ["a directed graph with hubs", randomEdges(1500, 5000), false, 0.15],
   ["a directed ring, on which over-relaxing diverges", ring(9), false, 0.01],
+  ["a long directed ring", ring(400), false, 0.02],
   ["an undirected ring", ring(200), true, 0.02],
 ])("the bounds hold on %s", (_, { src, dst }, undirected, restartProb) => {
   const graph = Graph.fromEdges({ src, dst }, { undirected });
   const stored = graph.edges();
   const edges = Array.from(stored.src, (source, i) => [source, stored.dst[i], 1]);
   const restarts = Array.from({ length: graph.numNodes() }, (_, node) => Number(node === 3));
-  for (const tolerance of [1e-5, 1e-13]) {
+  for (const tolerance of [undefined, 1e-5, 1e-13]) {
     const result = personalizedPageRank(graph, [3], { restartProb, tolerance });
     expectBounds(dense(result, restarts.length), result.residual, { edges, restarts, restartProb, tolerance });
   }
+});
+
+describe("with no tolerance", () => {
+  test("a user's best unseen films are the right ten, among many users who rate much", () => {
+    const [numTastes, numCopies, numFilms] = [60, 20, 1500];
+    const draws = permutation(2 ** 20, { seed: 1 });
+    const tastes = range(numTastes).map((taste) => [
+      ...new Set(range(1000).map((i) => Math.floor(numFilms * (draws[1000 * taste + i] / 2 ** 20) ** 4))),
+    ]);
+    const numUsers = numTastes * numCopies;
+    const ratings = range(numUsers).flatMap((user) => tastes[user % numTastes].map((film) => [user, film]));
+    const graph = Graph.fromRelations(
+      { "user:rates:film": { src: ratings.map(([user]) => user), dst: ratings.map(([, film]) => film) } },
+      { addReverse: true },
+    );
+    // Copies of a user share every score but the root's restarts, so one node for each taste gives the films' scores.
+    const edges = tastes.flatMap((films, taste) =>
+      films.flatMap((film) => [
+        [numFilms + taste, film, 1],
+        [film, numFilms + taste, 1],
+      ]),
+    );
+    const restarts = range(numFilms + numTastes).map((node) => Number(node === numFilms));
+    const exact = exactPageRank(edges, restarts, 0.15).slice(0, numFilms);
+    const bestUnseen = (films) => [...films].filter((film) => !tastes[0].includes(film)).slice(0, 10);
+
+    const { nodes, scores, residual } = personalizedPageRank(graph, { user: [0] });
+    expect(residual).toBeLessThanOrEqual(1e-4);
+    expect(bestUnseen(nodes.film)).toEqual(bestUnseen(range(numFilms).sort((a, b) => exact[b] - exact[a])));
+    const found = dense({ nodes: nodes.film, scores: scores.film }, numFilms);
+    expect(sum(found.map((score, film) => Math.abs(score - exact[film])))).toBeLessThanOrEqual(residual);
+    expect(personalizedPageRank(graph, { user: [0] }, { tolerance: 1e-6 }).residual).toBeGreaterThan(0.1);
+  });
+
+  test.each([true, false])("a hub's leaves get their share, where undirected is %s", (undirected) => {
+    const numLeaves = 1_000_000;
+    const star = { src: new Int32Array(numLeaves), dst: new Int32Array(numLeaves).map((_, i) => i + 1) };
+    const { nodes, scores, residual } = personalizedPageRank(Graph.fromEdges(star, { undirected }), [0]);
+    expect([nodes.length, residual <= 1e-4]).toEqual([numLeaves + 1, true]);
+    expect(Math.abs(scores[0] - 1 / 1.85)).toBeLessThanOrEqual(1e-4);
+  });
 });
 
 describe("ordinary input", () => {

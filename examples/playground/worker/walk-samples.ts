@@ -9,7 +9,6 @@ const NUM_TRACES = 5;
 const WALK_LENGTH = 8;
 const NUM_RANKED = 10;
 const NUM_PINSAGE_WALKS = 2000;
-const TOLERANCE = 1e-5;
 
 export function sampleWalks(dataset: Dataset, root: Root, metapath: string[], seed: number): GraphSamples["walks"] {
   const roots = new Int32Array(NUM_TRACES).fill(root.ids[0]);
@@ -43,15 +42,13 @@ export function rankByPinSage(dataset: Dataset, root: Root, metapath: string[], 
 /** Like PinSAGE's, this ranking is of the root's type and leaves out the root. */
 export function rankByPageRank(dataset: Dataset, root: Root): Ranking {
   const count = NUM_RANKED + 1;
-  const { result, ms } = timed("pageRank", () =>
-    personalizedPageRank(dataset.graph, root.byType, { count, tolerance: TOLERANCE }),
-  );
+  const { result, ms } = timed("pageRank", () => personalizedPageRank(dataset.graph, root.byType, { count }));
   const [ids, scores] = [result.nodes, result.scores].map((values) =>
     ArrayBuffer.isView(values) ? values : values[root.type],
   );
   const ranked = Array.from(ids, (id, i) => ({ id, score: scores[i] })).filter(({ id }) => id !== root.ids[0]);
   return {
-    call: `personalizedPageRank(graph, root, { count: ${count}, tolerance: ${TOLERANCE.toExponential()} })`,
+    call: `personalizedPageRank(graph, root, { count: ${count} })`,
     ms,
     nodes: ranked.slice(0, NUM_RANKED).map(({ id, score }) => ({ ...nameNode(dataset, root.type, id), score })),
   };

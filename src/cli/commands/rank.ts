@@ -39,7 +39,7 @@ const command = new Command("rank")
   .option("--count <n>", "how many to keep of each type (default: all with a score)", parseNumber)
   .option("--restart-prob <chance>", "the chance of returning to a root before a step (default: 0.15)", parseNumber)
   .option("--weights <attribute>", "follow edges in proportion to this attribute")
-  .option("--tolerance <mass>", "lower is slower, and reaches further (default: 1e-6)", parseNumber)
+  .option("--tolerance <mass>", "stop at this much unspread mass per edge (default: at 1e-4 in all)", parseNumber)
   .addOption(outputOption());
 
 export const rankCommand = addGraphInput(command)

@@ -20,7 +20,7 @@ export const personalizedPageRank: GraphCase<[Specimen, Keyed<Ids>, PageRankOpti
     };
     return [graph, roots, options];
   },
-  verify({ nodes, scores, residual }, [{ model }, , { count = Number.POSITIVE_INFINITY, tolerance = 1e-6 } = {}]) {
+  verify({ nodes, scores, residual }, [{ model }, , { count = Number.POSITIVE_INFINITY, tolerance } = {}]) {
     let total = residual;
     for (const type of model.types) {
       const [ids, values] = [listFor(model, nodes, type), listFor(model, scores, type)];
@@ -33,7 +33,8 @@ export const personalizedPageRank: GraphCase<[Specimen, Keyed<Ids>, PageRankOpti
       }
     }
     assert(total < 1 + 1e-9 && (count < model.numNodes || total > 1 - 1e-9), "scores and residual should sum to 1");
-    assert(residual >= 0 && residual <= tolerance * (model.numEdges + model.numNodes) + 1e-15, "residual too large");
+    const most = tolerance === undefined ? 1e-4 : tolerance * (model.numEdges + model.numNodes) + 1e-15;
+    assert(residual >= 0 && residual <= most, "residual too large");
   },
 };
 
