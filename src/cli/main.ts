@@ -5,6 +5,7 @@ import { blames } from "../errors.js";
 import { HopkitError } from "../index.js";
 import { systemFailure } from "../io/errors.js";
 import { printable } from "../io/printable.js";
+import { unfinishedFiles } from "../io/replacement.js";
 import { benchCommand } from "./commands/bench.js";
 import { coarsenCommand } from "./commands/coarsen.js";
 import { embedCommand } from "./commands/embed.js";
@@ -70,6 +71,8 @@ function fail(error: HopkitError): never {
 }
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // The writer hears of it too, and has files to finish or to remove.
+  if (unfinishedFiles.size > 0) return;
   // A reader that has had enough, as in `| head`, is no failure.
   if (error.code === "EPIPE") process.exit(0);
   fail(systemFailure("standard output", "written", error));

@@ -1,15 +1,13 @@
-import { once } from "node:events";
 import { fstatSync, rmSync, statSync } from "node:fs";
 import { Option } from "commander";
 import { systemFailure } from "../io/errors.js";
-import { unfinishedFiles, writeAll, writeFileWhole } from "../io/write-file.js";
+import { unfinishedFiles, whileWriting } from "../io/replacement.js";
+import { type Chunks, type Write, writeAll, writeFilesWhole } from "../io/write-file.js";
 import { usageError } from "./flags.js";
 
 export interface OutputFlags {
   output?: string;
 }
-
-export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -40,23 +38,40 @@ function cleanUpAndDie(signal: NodeJS.Signals): void {
 }
 
 /** Takes chunks only as fast as they can be written. */
-export async function writeOutput(flags: OutputFlags, chunks: Chunks): Promise<void> {
-  if (isStandard(flags)) {
-    // On a file, process.stdout drops the rest of a write that the system cuts short.
-    if (fstatSync(1).isFile()) {
-      return writeAll(1, chunks).catch((error) => {
-        throw systemFailure("standard output", "written", error);
-      });
-    }
-    for await (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
-    return;
+async function writeStandard(chunks: Chunks): Promise<void> {
+  // On a file, process.stdout drops the rest of a write that the system cuts short.
+  if (fstatSync(1).isFile()) return whileWriting("standard output", writeAll(1, chunks));
+  for await (const chunk of chunks) {
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
+      process.stdout.write(chunk, done),
+    );
+    if (error?.code === "EPIPE") return;
+    if (error) throw systemFailure("standard output", "written", error);
   }
-  for (const signal of SIGNALS) process.once(signal, cleanUpAndDie);
+}
+
+/** The files that `fill` opens are replaced together, once it has ended. Without a name, it opens standard output. */
+export async function writeOutputs(
+  fill: (open: (name: string | undefined) => Promise<Write>) => Promise<void>,
+): Promise<void> {
   try {
-    await writeFileWhole(flags.output, chunks);
+    await writeFilesWhole((openFile) =>
+      fill(async (output) => {
+        if (output === undefined || isStandard({ output })) return writeStandard;
+        if (output === "") throw usageError("an output file's name is empty");
+        // Only for files, since a handler keeps a signal waiting until the running kernel returns.
+        for (const signal of SIGNALS)
+          if (!process.listeners(signal).includes(cleanUpAndDie)) process.once(signal, cleanUpAndDie);
+        return openFile(output);
+      }),
+    );
   } finally {
     for (const signal of SIGNALS) process.off(signal, cleanUpAndDie);
   }
+}
+
+export function writeOutput({ output }: OutputFlags, chunks: Chunks): Promise<void> {
+  return writeOutputs(async (open) => (await open(output))(chunks));
 }
 
 const ROWS_PER_CHUNK = 2 ** 14;

@@ -4,7 +4,7 @@ import { parseNumber, parsePositiveInteger } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { presentNodes } from "../node-types.js";
-import { isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
+import { isTerminal, lines, type OutputFlags, outputOption, writeOutputs } from "../output.js";
 import { csvField } from "../text.js";
 
 interface CoarsenFlags extends GraphFlags, OutputFlags {
@@ -42,10 +42,12 @@ export const coarsenCommand = addGraphInput(command)
     };
     const nodes = presentNodes(graph);
     const header = ["node", ...levels.map((_, level) => `level${level + 1}`)].join();
-    if (flags.coarseGraph !== undefined)
-      await writeOutput({ output: flags.coarseGraph }, [levels[levels.length - 1].graph.toBytes()]);
-    await writeOutput(
-      flags,
-      lines(nodes.length + 1, (row) => (row === 0 ? header : rowOf(nodes[row - 1]))),
-    );
+    await writeOutputs(async (open) => {
+      const writeClusters = await open(flags.output);
+      if (flags.coarseGraph !== undefined) {
+        const writeGraph = await open(flags.coarseGraph);
+        await writeGraph([levels[levels.length - 1].graph.toBytes()]);
+      }
+      await writeClusters(lines(nodes.length + 1, (row) => (row === 0 ? header : rowOf(nodes[row - 1]))));
+    });
   });

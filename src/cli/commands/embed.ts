@@ -4,7 +4,7 @@ import { parseNumber, parsePositiveInteger, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { nodeNames, partOf, presentNodes } from "../node-types.js";
-import { isTerminal, lines, type OutputFlags, outputOption, refuseTerminal, writeOutput } from "../output.js";
+import { isTerminal, lines, type OutputFlags, outputOption, refuseTerminal, writeOutputs } from "../output.js";
 import { progressBar } from "../progress.js";
 import { walkToken } from "../text.js";
 import { type NamedVectors, npyMatrix, similarNodes, word2vecText } from "../vector-formats.js";
@@ -73,17 +73,14 @@ export const embedCommand = addGraphInput(addWalkFlags(command, 80))
     const isForTerminal = isTerminal(flags);
     const bar = isForTerminal ? undefined : progressBar("searching");
 
-    // The outputs are opened first, so that a path that cannot be written costs no training.
-    let parts: NamedVectors[] = [];
-    async function* labels(): AsyncGenerator<Uint8Array> {
-      parts = await train(graph, flags, isNpy);
-      for (const { names } of parts) yield* lines(names.length, (row) => walkToken(names[row]));
-    }
-    async function* chunks(): AsyncGenerator<Uint8Array> {
-      if (rowLabels === undefined) parts = await train(graph, flags, isNpy);
-      else await writeOutput({ output: rowLabels }, labels());
-      if (similar !== undefined) yield* similarNodes(parts, { dim, count: similar, isForTerminal }, bar);
-      else yield* isNpy ? npyMatrix(parts, dim) : word2vecText(parts, dim);
-    }
-    await writeOutput(flags, chunks()).finally(bar?.stop);
+    await writeOutputs(async (open) => {
+      // The outputs are opened first, so that a path that cannot be written costs no training.
+      const writeVectors = await open(flags.output);
+      const writeLabels = rowLabels === undefined ? undefined : await open(rowLabels);
+      const parts = await train(graph, flags, isNpy);
+      const names = writeLabels ? parts.flatMap((part) => part.names) : [];
+      await writeLabels?.(lines(names.length, (row) => walkToken(names[row])));
+      if (similar !== undefined) await writeVectors(similarNodes(parts, { dim, count: similar, isForTerminal }, bar));
+      else await writeVectors(isNpy ? npyMatrix(parts, dim) : word2vecText(parts, dim));
+    }).finally(bar?.stop);
   });
