@@ -87,6 +87,7 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
     minWidth: 2,
     isHeader: (cells) => isEdgeHeader(cells, edges),
     hasOptionalColumns: true,
+    rowNamesAdvice: "give columns (--columns 1,2)",
     takesAnyLabel: source.isVerbatim && target.isVerbatim,
   });
   checkSettled(input, table, edges);

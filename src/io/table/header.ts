@@ -15,6 +15,8 @@ export interface Hints {
   hasOptionalColumns?: boolean;
   /** Whether the caller has said that the first columns hold labels, so that a word above integers may be one. */
   takesAnyLabel?: boolean;
+  /** What to do if the first column holds row names. */
+  rowNamesAdvice?: string;
 }
 
 export interface Start {
@@ -58,7 +60,8 @@ function resemblesData([first, ...rest]: Line[]): boolean {
 }
 
 /** A header with fewer names than the rows have cells. R leaves out the name of its row names. */
-function findShortHeader(rows: Line[], width: number, { minWidth, isHeader }: Hints): Start | undefined {
+function findShortHeader(rows: Line[], width: number, hints: Hints): Start | undefined {
+  const { minWidth, isHeader, rowNamesAdvice = "add the name" } = hints;
   const start = rows.slice(0, MOST_TITLES).findIndex(({ cells }) => cells.length >= width);
   const names = rows[start - 1]?.cells;
   const data = rows.slice(start);
@@ -73,7 +76,7 @@ function findShortHeader(rows: Line[], width: number, { minWidth, isHeader }: Hi
   // Beside integers, a column of 1, 2, 3 is as likely ids.
   if (areCounting && !data.every(({ cells }) => /^\d+$/.test(cells[1])))
     return { start, names: ["", ...names], isSure: true, doubt: `${problem}, and is taken so; if not, add the name` };
-  const doubt = areCounting ? `${problem}; if so, give columns (--columns 1,2)` : undefined;
+  const doubt = areCounting ? `${problem}; if so, ${rowNamesAdvice}` : undefined;
   if (isHeader(names)) return { start, names, isSure: true, doubt };
   return doubt === undefined ? undefined : { start, doubt };
 }
