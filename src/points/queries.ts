@@ -2,7 +2,7 @@
 import { checkLength, checkUnchanged, type FloatArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
-import { invalid, plural } from "../errors.js";
+import { badValue, invalid, plural } from "../errors.js";
 import { CHUNK, type Clouds, checkCoordinates, checkRowOffsets, countRows, equalOffsets, notFinite } from "./clouds.js";
 import type { OpenCloud } from "./point-index.js";
 
@@ -27,6 +27,13 @@ export function checkQueries(queries: unknown, queryOffsets: unknown, clouds: Cl
     clouds.count + 1,
     `needs one more entry than the ${plural(clouds.count, "cloud")}`,
   );
+  const mayBeThePoints = queryOffsets === undefined && count === clouds.offsets[clouds.count];
+  if (mayBeThePoints && offsets.some((offset, cloud) => offset !== clouds.offsets[cloud]))
+    throw badValue(
+      "queryOffsets",
+      undefined,
+      "is needed: with a query for each point, they could be shared out equally or as the points are",
+    );
   checkUnchanged([coordinates], count * clouds.dim);
   return { coordinates, offsets, count };
 }

@@ -92,3 +92,13 @@ test("bad input is named", () => {
   expectError(() => nearestEdges(new PointIndex(six), { k: 1, dim: 3 }), "dim is given beside a PointIndex");
   expectError(() => nearestPoints(new PointIndex(six), six, { k: 1, skipInvalid: true }), "beside a PointIndex");
 });
+
+test("ragged clouds with a query for each point need queryOffsets", () => {
+  const line = Float32Array.of(0, 10, 20, 30);
+  const ragged = { k: 1, dim: 1, offsets: [0, 1, 4] };
+  expectError(() => nearestPoints(line, line, ragged), "queryOffsets is missing");
+  expectError(() => nearestEdges(line, { ...ragged, queries: line }), "queryOffsets is missing");
+  expect([...nearestPoints(line, line, { ...ragged, queryOffsets: ragged.offsets }).indices]).toEqual([0, 1, 2, 3]);
+  expect([...nearestPoints(line, line, { ...ragged, offsets: [0, 2, 4] }).indices]).toEqual([0, 1, 2, 3]);
+  expect([...nearestPoints(line, Float32Array.of(9, 9), ragged).indices]).toEqual([0, 1]);
+});

@@ -113,12 +113,13 @@ export const nearestPoints: PlainCase<[FloatArray, FloatArray, NearestPointOptio
     const numClouds = offsets.length - 1;
     const k = dice.size(dice.pick([70, 1100]));
     const numQueries = numClouds * dice.size(Math.ceil(MOST_DISTANCES / (points.length + 30 * (k + dim))));
+    const drawQueryOffsets = () => dressIds(dice, drawOffsets(dice, numClouds, numQueries));
     const own = {
       k,
       radius: dice.maybe(() => scale * dice.pick([1, 0, 0.1, Math.SQRT2, 1e-4, Number.POSITIVE_INFINITY])),
       order: dice.pick([undefined, "distance", "index"] as const),
       pad: dice.pick([undefined, "none", "first"] as const),
-      queryOffsets: dice.maybe(() => dressIds(dice, drawOffsets(dice, numClouds, numQueries))),
+      queryOffsets: numQueries === offsets[numClouds] ? drawQueryOffsets() : dice.maybe(drawQueryOffsets),
     };
     const queries = drawRows(numQueries, dim);
     return [points, dice.chance(0.2) ? Float64Array.from(queries) : queries, { ...options, ...own }];
