@@ -2,11 +2,31 @@
 import type { IncomingMessage } from "node:http";
 import { badValue } from "../errors.js";
 import { CHUNK_BYTES, type Chunks } from "./chunks.js";
+import { systemFailure } from "./errors.js";
 import { fileSystem } from "./file-system.js";
 
 /** A string is a path, which needs Node. */
 export type Source =
   string | URL | Blob | Uint8Array | ArrayBuffer | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** A copy of the bytes that a caller gave, which only readers can reach. */
+export class HeldBytes {
+  readonly bytes: Uint8Array;
+
+  constructor(
+    given: ArrayBufferView | ArrayBuffer,
+    readonly name: string,
+  ) {
+    try {
+      this.bytes = (ArrayBuffer.isView(given) ? bytesOf(given) : new Uint8Array(given)).slice();
+    } catch (error) {
+      throw systemFailure(name, "read", error);
+    }
+  }
+}
+
+/** A source that its caller can no longer change. */
+export type HeldSource = Exclude<Source, Uint8Array | ArrayBuffer> | HeldBytes;
 
 export interface Opened {
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -120,11 +140,10 @@ async function download(url: URL, closed: AbortSignal): Promise<Opened> {
 }
 
 /** Aborting `closed` lets go of the source, even while a read of it is under way. */
-export async function openSource(source: Source, closed: AbortSignal): Promise<Opened> {
+export async function openSource(source: HeldSource, closed: AbortSignal): Promise<Opened> {
   if (typeof source === "string") return openFile(source, closed);
   if (source instanceof URL) return (source.protocol === "file:" ? openFile : download)(source, closed);
   if (source instanceof Blob) return { ...openStream(source.stream(), closed), size: source.size };
-  if (source instanceof ReadableStream || Symbol.asyncIterator in source) return openStream(source, closed);
-  const bytes = ArrayBuffer.isView(source) ? bytesOf(source) : new Uint8Array(source);
-  return { chunks: [bytes], size: bytes.length };
+  if (source instanceof HeldBytes) return { chunks: [source.bytes], size: source.bytes.length };
+  return openStream(source, closed);
 }

@@ -3,7 +3,7 @@ import { badValue } from "../errors.js";
 import { abortable, type Chunks, peek, readWhole, slices } from "./chunks.js";
 import { systemFailure } from "./errors.js";
 import { gunzip, isGzip } from "./gzip.js";
-import { type Opened, openSource, type Source } from "./open-source.js";
+import { HeldBytes, type HeldSource, type Opened, openSource, type Source } from "./open-source.js";
 import { Reading } from "./reading.js";
 
 export type { Source };
@@ -42,7 +42,7 @@ export function isSource(value: unknown): value is Source {
   return isStream || ArrayBuffer.isView(value) || [URL, Blob, ArrayBuffer].some((Type) => value instanceof Type);
 }
 
-function nameOf(source: Source): string {
+function nameOf(source: Source | HeldSource | ArrayBufferView): string {
   if (typeof source === "string") return source;
   // Without the user, the password and the query, which may be secrets.
   if (source instanceof URL) return (source.host && `${source.protocol}//${source.host}`) + source.pathname;
@@ -50,13 +50,27 @@ function nameOf(source: Source): string {
   return [name, path].find((text) => typeof text === "string") ?? "the input";
 }
 
-/** Opens a source for `read`, and closes it afterwards. */
+/** The source as it is now. Of all kinds, only bytes and a URL can be changed while they are read. */
+function hold(source: unknown): unknown {
+  if (source instanceof URL) return new URL(source);
+  return ArrayBuffer.isView(source) || source instanceof ArrayBuffer ? new HeldBytes(source, nameOf(source)) : source;
+}
+
+/** For a reader that awaits anything before `withInput`. Bytes that it is given twice are copied once. */
+export function sourceHolder(): (source: unknown) => unknown {
+  const held = new Map<unknown, unknown>();
+  return (source) => held.get(source) ?? held.set(source, hold(source)).get(source);
+}
+
+/** Opens a source, as it is at the call, for `read`, and closes it afterwards. */
 export async function withInput<Result>(
-  source: unknown,
+  from: unknown,
   given: Reading | undefined,
   read: (input: Input) => Promise<Result>,
 ): Promise<Result> {
-  if (!isSource(source)) throw badValue("source", source, "must be a path, a URL, a Blob, bytes or a stream");
+  if (!(from instanceof HeldBytes || isSource(from)))
+    throw badValue("source", from, "must be a path, a URL, a Blob, bytes or a stream");
+  const source = hold(from) as HeldSource;
   const reading = given ?? new Reading();
   const { signal } = reading;
   const name = nameOf(source);
@@ -65,7 +79,7 @@ export async function withInput<Result>(
   let bytesRead = 0;
   async function* stored(): Chunks {
     try {
-      opened = await openSource(source as Source, closing.signal);
+      opened = await openSource(source, closing.signal);
       for await (const piece of opened.chunks) {
         for (const chunk of slices(piece)) {
           bytesRead += chunk.length;
@@ -86,6 +100,12 @@ export async function withInput<Result>(
       [head, chunks] = await peek(abortable(unpacked, signal), name);
     }
     const plain = layers === 0 ? opened : undefined;
+    const bytes = async (): Promise<Uint8Array> => {
+      if (!plain || !(source instanceof HeldBytes)) return readWhole(chunks, name, plain?.size);
+      // They need no second copy, but progress is reported as the chunks go by.
+      while (!(await chunks.next()).done);
+      return source.bytes;
+    };
     const result = await read({
       ...plain?.file,
       name,
@@ -93,7 +113,7 @@ export async function withInput<Result>(
       size: plain?.size,
       head,
       chunks: () => chunks,
-      bytes: () => readWhole(chunks, name, plain?.size),
+      bytes,
       reading,
       note: (text) => reading.note(`${name}: ${text}`),
       warn: (text) => reading.warn(`${name}: ${text}`),

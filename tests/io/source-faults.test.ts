@@ -39,8 +39,11 @@ test.each([1000, 100_000, 300_000])("a stream may refill one buffer of %i bytes"
   const bytes = Buffer.from(floats.buffer);
   const expected = Buffer.from(floats.filter((_, i) => i % 4 < 3).buffer);
   for (const stored of [bytes, gzipSync(bytes)]) {
-    const { points } = await readPoints(throughOneBuffer(stored, size), { format: "kitti" });
-    expect(expected.equals(Buffer.from(points.buffer))).toBe(true);
+    // `ReadableStream.from` asks for a chunk only when one is read.
+    for (const source of [throughOneBuffer(stored, size), ReadableStream.from(throughOneBuffer(stored, size))]) {
+      const { points } = await readPoints(source, { format: "kitti" });
+      expect(expected.equals(Buffer.from(points.buffer))).toBe(true);
+    }
   }
 });
 

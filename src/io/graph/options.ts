@@ -76,7 +76,15 @@ export function checkGiven(options: unknown): Given {
     "onProgress",
   ]);
   checkFlag(given.addReverse, "addReverse");
+  // These are read only once a file has shown its node types, by when the caller may have changed them.
+  for (const option of PER_TYPE) given[option] = copyByType(given[option]);
   return given;
+}
+
+function copyByType(value: unknown): unknown {
+  const copy = (item: unknown): unknown => (Array.isArray(item) ? item.slice() : item);
+  if (!isRecord(value)) return copy(value);
+  return Object.fromEntries(Object.entries(value).map(([type, item]) => [type, copy(item)]));
 }
 
 export const bareName = (relation: string): string =>

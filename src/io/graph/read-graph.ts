@@ -10,7 +10,7 @@ import { isParquet, parquetParts } from "../parquet/index.js";
 import { refuseGeometry } from "../points/formats.js";
 import { Reading, type ReadOptions } from "../reading.js";
 import { isSavedGraph, readSavedGraph } from "../saved-graph.js";
-import { type Input, isSource, type Source, withInput } from "../source.js";
+import { type Input, isSource, type Source, sourceHolder, withInput } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 import { readAdjacencyList } from "./adjacency-list.js";
 import { Assembly, endTypes } from "./assemble.js";
@@ -137,9 +137,9 @@ async function readRelations(sources: Record<string, unknown>, given: Given, ass
   if (given.undirected === true && isWithinType.includes(true)) {
     for (const [i, own] of options.entries()) own.undirected = isWithinType[i];
   }
-  for (const [i, relation] of relations.entries()) {
-    await readSource(sources[relation], assembly, options[i], relation);
-  }
+  const hold = sourceHolder();
+  const held = relations.map((relation) => hold(sources[relation]));
+  for (const [i, relation] of relations.entries()) await readSource(held[i], assembly, options[i], relation);
   return assembly.build();
 }
 
@@ -165,7 +165,8 @@ export async function readGraph(
     const assembly = new Assembly(call, given, reading);
     try {
       if (!isSource(source) && isRecord(source)) return await readRelations(source, given, assembly);
-      return (await readSource(source, assembly, relationOptions(given))) ?? assembly.build();
+      const own = relationOptions(given);
+      return (await readSource(sourceHolder()(source), assembly, own)) ?? assembly.build();
     } finally {
       assembly.release();
     }
