@@ -1,5 +1,6 @@
 import { checkFlag, checkOptions } from "../../check/values.js";
 import { withOwnScratch } from "../../engine/common.js";
+import { show } from "../../errors.js";
 import { buildFromRelations } from "../../graph/from-relations.js";
 import { graphOf } from "../../graph/graph.js";
 import type { Reversed } from "../../graph/shape.js";
@@ -7,7 +8,8 @@ import type { Graph, Heterogeneous } from "../../index.js";
 import { badFile } from "../errors.js";
 import { detectFormat, partsOf } from "../graph/read-graph.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
-import { withInput } from "../source.js";
+import { sourceHolder, withInput } from "../source.js";
+import { type ForeignKey, inheritDates } from "./inherited-dates.js";
 import { NodeTable } from "./node-table.js";
 import { checkTables, type TableInput } from "./options.js";
 import { readParquetTable } from "./parquet.js";
@@ -41,8 +43,7 @@ const NO_TABLES = {
   adjlist: "an adjacency list",
 };
 
-async function readTable(table: NodeTable, reading: Reading): Promise<void> {
-  const { source } = table.options;
+async function readTable(table: NodeTable, source: unknown, reading: Reading): Promise<void> {
   const parts = await partsOf(source, reading);
   if (parts) return readParquetTable(parts, table);
   return withInput(source, reading, (input) => {
@@ -54,19 +55,29 @@ async function readTable(table: NodeTable, reading: Reading): Promise<void> {
   });
 }
 
-function build(tables: Map<string, NodeTable>, addReverse: boolean): Graph {
-  const relations = [...tables].flatMap(([name, table]) =>
-    table.references.map((reference) => [
-      `${name}:${reference.column}:${reference.target}`,
-      edgesOf(table, reference, tables.get(reference.target) as NodeTable),
-    ]),
-  );
+function build(tables: Map<string, NodeTable>, addReverse: boolean, reading: Reading): Graph {
+  const relations = new Map<string, { src: Int32Array; dst: Int32Array }>();
+  const foreignKeys: ForeignKey[] = [];
+  for (const [name, from] of tables) {
+    for (const reference of from.references) {
+      const to = tables.get(reference.target) as NodeTable;
+      const edges = edgesOf(from, reference, to);
+      relations.set(`${name}:${reference.column}:${reference.target}`, edges);
+      foreignKeys.push({ from, to, ...edges });
+    }
+  }
+  const inherited = inheritDates([...tables.values()], foreignKeys);
+  for (const [{ options }, dates] of inherited) {
+    const names = [...dates.keys()].map(show).join(", ");
+    if (names)
+      reading.note(`the table ${options.name} has no date, so it takes ${names} from the rows that it refers to`);
+  }
   const byTable = (part: (table: NodeTable) => unknown): object =>
     Object.fromEntries(Array.from(tables, ([name, table]) => [name, part(table)]));
   const options = {
     numNodes: byTable(({ numRows }) => numRows),
     labels: byTable(({ keys }) => keys?.encode()),
-    nodeAttributes: byTable((table) => table.toInput()),
+    nodeAttributes: byTable((table) => ({ ...table.toInput(), ...Object.fromEntries(inherited.get(table) ?? []) })),
     addReverse,
   };
   return graphOf(buildFromRelations(Object.fromEntries(relations), options, [...tables.keys()]));
@@ -92,11 +103,13 @@ export async function readTables(tables: unknown, options?: unknown): Promise<un
   const given = checkOptions(options, "options", [...READ_KEYS, "addReverse"]);
   const addReverse = checkFlag(given.addReverse, "addReverse");
   const reading = new Reading(given);
+  const hold = sourceHolder();
+  const sources = new Map(specs.map(({ name, source }) => [name, hold(source)]));
   return withOwnScratch(async (call) => {
     const read = new Map(specs.map((spec) => [spec.name, new NodeTable(call, spec)]));
     try {
-      for (const table of read.values()) await readTable(table, reading);
-      return build(read, addReverse);
+      for (const [name, table] of read) await readTable(table, sources.get(name), reading);
+      return build(read, addReverse, reading);
     } finally {
       for (const table of read.values()) table.release();
     }
