@@ -13,7 +13,10 @@ import type { Store } from "./store.js";
 
 const SMALLEST_WINDOW_BYTES = 2 ** 20;
 
-/** Adds attributes given by relation to a schema's list. One name has one kind, the widest given. A replaced one loses its date mark. */
+/**
+ * Adds attributes given by relation to a schema's list. One name has one kind, the widest given. A replaced one loses
+ * its date mark.
+ */
 export function declareEdgeAttributes(
   byRelation: readonly { attributes: Attributes; dates?: DateMarks }[],
   existing: Schema["edgeAttributes"] = [],

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createXXHash64 } from "hash-wasm";
 import { Graph, HopkitError, inducedSubgraph, LiveGraph } from "hopkit";
 import { expect, test } from "vitest";
+import { dateMarks } from "../support/dates";
 import { range } from "../support/distribution";
 import { expectError } from "../support/errors";
 import { edgeKeys, mapValues } from "../support/graphs";
@@ -25,22 +26,50 @@ function withChecksum(bytes) {
   return bytes;
 }
 
+const fixture = (name) =>
+  Buffer.from(readFileSync(new URL(`../fixtures/format-${name}.base64`, import.meta.url), "utf8"), "base64");
+
 test("a file of format version 1 opens, whole", () => {
-  const text = readFileSync(new URL("../fixtures/format-1.base64", import.meta.url), "utf8");
-  const opened = Graph.fromBytes(Buffer.from(text, "base64"));
+  const opened = Graph.fromBytes(fixture("1"));
   expect(opened.toCSC()).toEqual(graph.toCSC());
   expect(opened.labelsOf([0, 1], "author")).toEqual(["ann", "bø"]);
   expect([...opened.nodeAttribute("year", "paper")]).toEqual([2001, 2002, 2003]);
 });
 
 test("a file of format version 2 opens, with its removed nodes", () => {
-  const bytes = Buffer.from(readFileSync(new URL("../fixtures/format-2.base64", import.meta.url), "utf8"), "base64");
+  const bytes = fixture("2");
   const opened = Graph.fromBytes(bytes);
   expect(bytes[8]).toBe(2);
   expect(opened.toCSC()).toEqual(graph.withoutEdges({ writes: [0, 2], near: [1] }).toCSC());
   expect(opened.labelsOf([0, 1], "author")).toEqual(["", "bø"]);
   expect(opened.labelsOf([0, 1, 2], "paper")).toEqual(["0", "1", ""]);
   expect([...opened.nodeAttribute("year", "paper")]).toEqual([2001, 2002, Number.NaN]);
+});
+
+test("files of format version 3 open, with their dates marked", () => {
+  const files = [fixture("3-nodes"), fixture("3-edges")];
+  expect(files.map((bytes) => bytes[8])).toEqual([3, 3]);
+  // A graph that is made from another has a schema written anew.
+  const [nodes, edges] = files.map((bytes) => Graph.fromBytes(bytes).withAttributes({}));
+  expect(dateMarks(nodes)).toEqual({ "order.at": "own", "line.at": "inherited" });
+  expect([...nodes.nodeAttribute("at", "line")]).toEqual([172_800, 86_400, Number.NaN]);
+  expect(nodes.labelsOf([0, 1, 2], "line")).toEqual(["0", "1", ""]);
+  expect(edgeKeys(nodes.edges("order")).sort()).toEqual(["0>1#0", "1>0#1"]);
+  expect(dateMarks(edges)).toEqual({ "buys.at": "own", "rev_buys.at": "own" });
+  expect([...edges.edgeAttribute("at", "rev_buys")]).toEqual([86_400, 172_800]);
+  expect([...edges.edgeAttribute("at", "rates")]).toEqual([7]);
+  expect(edges.withAttributes({ edges: { buys: { at: [1, 2] } } }).toBytes()[8]).toBe(1);
+});
+
+test.each([
+  ["3-nodes", "\n\x03", "\n\x02", "not one of format version 2"],
+  ["3-nodes", '"own"', '"now"', "date"],
+  ["3-edges", '"dates":[0,2]', '"dates":[0,4]', "dates"],
+  ["3-edges", '"dates":[0,2]', '"dates":[   ]', "must list some of its relations"],
+  ["3-edges", '"relations":[0,1,2,3]', '"relations":[  1,2,3]', "must list some of its relations"],
+])("format %s is damaged if %j becomes %j", (name, from, to, message) => {
+  const bytes = Buffer.from(fixture(name).toString("latin1").replace(from, to), "latin1");
+  expectError(() => Graph.fromBytes(withChecksum(bytes)), message, "INVALID_FILE");
 });
 
 test("only removed nodes need version 2, and the version must be the schema's", () => {

@@ -68,6 +68,8 @@ function editSchema(dice: Dice, { schema }: SavedFile): void {
     () => [dice.pick(nodeTypes).count++, dice.pick(nodeTypes).count--],
     () => Object.assign(schema, { heterogeneous: !schema.heterogeneous }),
     () => Object.assign(dice.pick(edgeAttributes) ?? {}, { relations: dice.pick([[], [from], [to, from, to]]) }),
+    () => Object.assign(dice.pick(edgeAttributes) ?? {}, { dates: dice.pick([[], [from], [to, from, to]]) }),
+    () => Object.assign(dice.pick(dice.pick(nodeTypes).attributes) ?? {}, { date: dice.pick(["own", "inherited"]) }),
   ];
   dice.pick(edits)();
 }
@@ -84,6 +86,8 @@ function changeSchema(dice: Dice, bytes: Uint8Array, file: SavedFile): Uint8Arra
   changed.set(bytes.subarray(0, SCHEMA_AT));
   new DataView(changed.buffer).setUint32(SCHEMA_AT - 4, text.length, true);
   changed.set(text, SCHEMA_AT);
+  // Only version 3 may mark dates.
+  if (/"dates?":/.test(new TextDecoder().decode(text))) new DataView(changed.buffer).setUint32(SCHEMA_AT - 8, 3, true);
   changed.set(bytes.subarray(file.sectionsAt), sectionsAt);
   return changed;
 }
