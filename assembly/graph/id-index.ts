@@ -6,12 +6,15 @@ import { List, list } from "../engine/list";
 import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph, NONE } from "./graph";
+import { IdSearch } from "./id-search";
 
 const PAGE_BITS: i32 = 8;
 const PAGE_IDS: i32 = 1 << PAGE_BITS;
 /** After a page's entries comes how many are in use or, in a spare page, the next spare one. */
 const PAGE_WORDS: i32 = PAGE_IDS + 1;
 const MOST_PAGES_AT_ONCE: i32 = 1024;
+/** How far `forget` looks among the edges that share an id. */
+const MOST_REPEATS_SEARCHED: i32 = 64;
 
 /** Edges found by id or by their ends. Of an undirected edge, only one direction is listed. */
 @unmanaged
@@ -41,7 +44,7 @@ export class FoundEdges {
   }
 }
 
-/** The position of an edge that is known to be in the run. Ids nearly always ascend there. */
+/** The position of one edge that is known to be in the run. Where ids may not ascend, many are for `IdSearch`. */
 export function positionOfId(graph: Graph, relation: i32, target: i32, id: i32): i32 {
   const begin = graph.runBegin(target, relation);
   const end = graph.runEnd(target, relation);
@@ -81,16 +84,19 @@ export class IdIndex {
 
   enterEdges(graph: Graph, node: i32, begin: i32, end: i32): void {
     const target = node - graph.targetsOf(this.relation).start;
-    const isUndirected = graph.relations[this.relation].mirror === this.relation;
-    for (let at = begin; at < end; at++)
-      if (!isUndirected || graph.sources[at] <= node) this.enter(graph.edgeIds[at], target);
+    const lastSource = this.lastSourceInto(graph, node);
+    for (let at = begin; at < end; at++) if (graph.sources[at] <= lastSource) this.enter(graph.edgeIds[at], target);
   }
 
-  /** Returns false if several edges have the id, since some of them may be left. */
-  forget(id: i32): bool {
+  /** Edges from later nodes are not entered, so that an undirected one is entered once. */
+  @inline lastSourceInto(graph: Graph, node: i32): i32 {
+    return graph.relations[this.relation].mirror === this.relation ? node : i32.MAX_VALUE;
+  }
+
+  /** Takes out one edge that was entered. Returns false if too many share its id to find it among them. */
+  forget(id: i32, target: i32): bool {
     const page = this.pages[id >> PAGE_BITS];
-    const entry = page.exists ? page[id & (PAGE_IDS - 1)] : 0;
-    if (entry <= 0) return entry === 0;
+    if (this.entryOf(id) < 0) return this.forgetRepeat(page.from(id & (PAGE_IDS - 1)), target);
     page[id & (PAGE_IDS - 1)] = 0;
     page[PAGE_IDS] -= 1;
     if (page[PAGE_IDS] === 0) {
@@ -98,6 +104,22 @@ export class IdIndex {
       this.givePage(page);
     }
     return true;
+  }
+
+  /** The latest target of the id takes the place of this one. */
+  private forgetRepeat(entry: Ids, target: i32): bool {
+    const latest = this.repeats.data.from(-entry[0] - 2);
+    for (let link = entry, steps = 0; steps < MOST_REPEATS_SEARCHED; steps++) {
+      const holder = link[0] > 0 ? link : this.repeats.data.from(-link[0] - 1);
+      if (holder[0] === target + 1) {
+        holder[0] = latest[1];
+        entry[0] = latest[0];
+        return true;
+      }
+      if (holder === link) break;
+      link = holder.from(-1);
+    }
+    return false;
   }
 
   @inline private enter(id: i32, target: i32): void {
@@ -112,35 +134,40 @@ export class IdIndex {
     page[id & (PAGE_IDS - 1)] = earlier === 0 ? target + 1 : -this.repeats.length;
   }
 
-  /** The edges that have any of these ids, in no particular order. */
-  findAll(graph: Graph, ids: Ids, count: i32): FoundEdges {
-    const all = FoundEdges.create();
-    const found = FoundEdges.create();
-    for (let i = 0; i < count; i++) {
-      this.find(graph, ids[i], found);
-      for (let k = 0; k < found.length; k++) all.push(found.targets.data[k], found.positions.data[k]);
-    }
-    return all;
+  @inline entryOf(id: i32): i32 {
+    const page = this.pages[id >> PAGE_BITS];
+    return page.exists ? page[id & (PAGE_IDS - 1)] : 0;
   }
 
-  /** Lists the edges with this id, in place of what `found` held. */
-  find(graph: Graph, id: i32, found: FoundEdges): void {
-    found.clear();
-    const page = this.pages[id >> PAGE_BITS];
-    let entry = page.exists ? page[id & (PAGE_IDS - 1)] : 0;
-    const firstTarget = graph.targetsOf(this.relation).start - 1;
-    if (entry > 0) found.push(firstTarget + entry, positionOfId(graph, this.relation, firstTarget + entry, id));
-    if (entry >= 0) return;
+  numEdgesWith(id: i32): i32 {
+    let count = 0;
+    for (let entry = this.entryOf(id); entry !== 0; entry = this.entryBefore(entry)) count++;
+    return count;
+  }
 
-    // Columns were entered in order, so a target that has the id twice comes twice in a row.
-    for (let target = NONE, at = 0; entry !== 0; ) {
-      const next = firstTarget + (entry < 0 ? this.repeats.data[-entry - 1] : entry);
-      entry = entry < 0 ? this.repeats.data[-entry - 2] : 0;
-      at = next === target ? at + 1 : graph.runBegin(next, this.relation);
-      target = next;
-      at = indexOf(graph.edgeIds, at, graph.runEnd(target, this.relation), id);
-      found.push(target, at);
+  /** The edges that have any of these ids, in no particular order. */
+  findAll(graph: Graph, ids: Ids, count: i32): FoundEdges {
+    const found = FoundEdges.create();
+    const search = IdSearch.create(graph, false);
+    const beforeFirst = graph.targetsOf(this.relation).start - 1;
+    for (let i = 0; i < count; i++) {
+      let entry = this.entryOf(ids[i]);
+      if (entry > 0) {
+        const position = search.find(this.relation, beforeFirst + entry, ids[i]);
+        if (position !== NONE) found.push(beforeFirst + entry, position);
+        continue;
+      }
+      for (; entry !== 0; entry = this.entryBefore(entry))
+        search.putOff(this.relation, beforeFirst + (entry < 0 ? this.repeats.data[-entry - 1] : entry), ids[i]);
     }
+    search.finish();
+    for (let i = 0; i < search.positions.length; i++)
+      found.push(search.queries[search.askers.data[i]].target, search.positions.data[i]);
+    return found;
+  }
+
+  @inline private entryBefore(entry: i32): i32 {
+    return entry < 0 ? this.repeats.data[-entry - 2] : 0;
   }
 
   @inline private pageFor(id: i32): Ids {
@@ -190,15 +217,21 @@ export function findEndpoints(
   dst: Ids,
   positions: Ids,
 ): i32 {
-  const found = FoundEdges.create();
+  const search = IdSearch.create(graph, false);
+  const firstTarget = graph.targetsOf(index.relation).start;
   for (let i = 0; i < count; i++) {
-    index.find(graph, ids[i], found);
-    // For the message.
-    positions[i] = found.length;
-    if (found.length !== 1) return i;
-    positions[i] = found.positions.data[0];
+    dst[i] = index.entryOf(ids[i]) - 1;
+    if (dst[i] < 0) {
+      // For the message.
+      positions[i] = index.numEdgesWith(ids[i]);
+      return i;
+    }
+    positions[i] = search.find(index.relation, firstTarget + dst[i], ids[i]);
+  }
+  search.finish();
+  for (let i = 0, numPutOff = 0; i < count; i++) {
+    if (positions[i] === NONE) positions[i] = search.queries[numPutOff++].position;
     src[i] = graph.sources[positions[i]] - graph.sourcesOf(index.relation).start;
-    dst[i] = found.targets.data[0] - graph.targetsOf(index.relation).start;
   }
   return NONE;
 }

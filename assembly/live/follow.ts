@@ -17,7 +17,10 @@ export function followIds(graph: Graph, index: IdIndex, change: Change): bool {
     const run = change.runs[i];
     if (run.relation !== index.relation) continue;
     index.enterEdges(graph, run.node, run.end - run.numAdded, run.end);
-    for (let k = 0; k < run.numRemoved; k++) if (!index.forget(change.removedIds[run.firstRemoved + k])) return false;
+    const target = run.node - graph.targetsOf(run.relation).start;
+    const lastSource = index.lastSourceInto(graph, run.node);
+    for (let k = run.firstRemoved; k < run.firstRemoved + run.numRemoved; k++)
+      if (change.removedSources[k] <= lastSource && !index.forget(change.removedIds[k], target)) return false;
   }
   return true;
 }

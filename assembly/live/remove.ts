@@ -1,10 +1,10 @@
 // Removes edges from a live graph, in every relation that stores them. They are listed first, and marked by position so
 // that none is listed twice. Only the listing can fail.
 import { RadixOrder } from "../core/radix-order";
-import { indexOf, lowerBound } from "../core/search";
-import { Ids, uninitialized } from "../engine/slice";
+import { Ids, record, uninitialized } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
-import { FoundEdges, IdIndex } from "../graph/id-index";
+import { IdIndex } from "../graph/id-index";
+import { IdSearch } from "../graph/id-search";
 import { Exclusion } from "../subgraphs/exclusion";
 import { Change, ChangedRun } from "./change";
 import { Columns, roomForRun } from "./columns";
@@ -12,67 +12,81 @@ import { Columns, roomForRun } from "./columns";
 /** A run moves to smaller room once it has this many times what it needs. */
 const MOST_SPARE: i32 = 3;
 
+@unmanaged
+class Doomed {
+  private edges: Exclusion;
+  private graph: Graph;
+  private copies: IdSearch;
+
+  static create(graph: Graph): Doomed {
+    const doomed = record<Doomed>();
+    doomed.edges = Exclusion.create();
+    doomed.graph = graph;
+    doomed.copies = IdSearch.create(graph, true);
+    return doomed;
+  }
+
+  /** Lists an edge, and its copy among its source's out-edges. Returns false if it was listed before. */
+  add(relation: i32, target: i32, position: i32): bool {
+    const graph = this.graph;
+    if (graph.marks.at(position)) return false;
+    this.list(relation, target, position);
+    const transposed = graph.relations[relation].transposed;
+    const source = graph.sources[position];
+    if (transposed !== relation || source !== target) this.addCopy(transposed, source, graph.edgeIds[position], target);
+    return true;
+  }
+
+  /** It goes by source too, since ids may repeat if they came from `fromCSC`. */
+  addCopy(relation: i32, target: i32, id: i32, source: i32): void {
+    const position = this.copies.find(relation, target, id, source);
+    if (position !== NONE) this.list(relation, target, position);
+  }
+
+  /** Lists the copies whose search was put off, and gives all the edges. */
+  finish(): Exclusion {
+    const copies = this.copies;
+    copies.finish();
+    for (let i = 0; i < copies.positions.length; i++) {
+      const query = copies.queries[copies.askers.data[i]];
+      this.list(query.relation, query.target, copies.positions.data[i]);
+    }
+    return this.edges;
+  }
+
+  private list(relation: i32, target: i32, position: i32): void {
+    this.edges.push(relation, target, position);
+    this.graph.marks.add(position);
+  }
+}
+
 export function removeEdges(columns: Columns, index: IdIndex, ids: Ids, count: i32): Change {
   const graph = columns.graph;
-  const relation = graph.relations[index.relation];
-  const doomed = Exclusion.create();
-  const found = FoundEdges.create();
-  for (let i = 0; i < count; i++) {
-    index.find(graph, ids[i], found);
-    for (let k = 0; k < found.length; k++) {
-      const target = found.targets.data[k];
-      const position = found.positions.data[k];
-      if (!doom(graph, doomed, index.relation, target, position)) continue;
-      if (relation.mirror !== NONE && relation.mirror !== relation.transposed)
-        doom(
-          graph,
-          doomed,
-          relation.mirror,
-          graph.sources[position],
-          findTurned(graph, relation.mirror, target, position),
-        );
-    }
+  const mirror = graph.relations[index.relation].mirror;
+  const hasOwnMirror = mirror !== NONE && mirror !== graph.relations[index.relation].transposed;
+  const doomed = Doomed.create(graph);
+  const found = index.findAll(graph, ids, count);
+  for (let i = 0; i < found.length; i++) {
+    const target = found.targets.data[i];
+    const position = found.positions.data[i];
+    if (!doomed.add(index.relation, target, position) || !hasOwnMirror) continue;
+    doomed.addCopy(mirror, graph.sources[position], graph.edgeIds[position], target);
+    doomed.addCopy(graph.relations[mirror].transposed, target, graph.edgeIds[position], graph.sources[position]);
   }
-  return remove(columns, doomed);
+  return remove(columns, doomed.finish());
 }
 
 /** Removes the edges of the nodes, which are global ids. */
 export function isolateNodes(columns: Columns, nodes: Ids, count: i32): Change {
   const graph = columns.graph;
-  const doomed = Exclusion.create();
+  const doomed = Doomed.create(graph);
   for (let i = 0; i < count; i++) {
     for (let k = 0; k < graph.numStoredRuns(nodes[i]); k++) {
       const run = graph.storedRuns(nodes[i])[k];
-      for (let at = run.begin; at < run.end; at++) doom(graph, doomed, run.relation, nodes[i], at);
+      for (let at = run.begin; at < run.end; at++) doomed.add(run.relation, nodes[i], at);
     }
   }
-  return remove(columns, doomed);
-}
-
-/** Lists an edge and its copy among its source's out-edges. Returns false if it was listed before. */
-function doom(graph: Graph, doomed: Exclusion, relation: i32, target: i32, position: i32): bool {
-  if (graph.marks.at(position)) return false;
-  const transposed = graph.relations[relation].transposed;
-  const turned = findTurned(graph, transposed, target, position);
-  doomed.push(relation, target, position);
-  if (turned !== position) doomed.push(transposed, graph.sources[position], turned);
-  graph.marks.add(position);
-  graph.marks.add(turned);
-  return true;
-}
-
-/** The edge's unmarked copy in a relation that has it turned round. Ids may repeat, if they came from `fromCSC`. */
-function findTurned(graph: Graph, relation: i32, target: i32, position: i32): i32 {
-  const run = graph.storedRun(graph.sources[position], relation);
-  const ids = graph.edgeIds;
-  let at = lowerBound(ids, run.begin, run.end - 1, ids[position]);
-  for (
-    let next = run.begin;
-    ids[at] !== ids[position] || graph.sources[at] !== target || graph.marks.at(at);
-    next = at + 1
-  )
-    at = indexOf(ids, next, run.end, ids[position]);
-  return at;
+  return remove(columns, doomed.finish());
 }
 
 function remove(columns: Columns, doomed: Exclusion): Change {
