@@ -14,16 +14,12 @@ export { allocateEdgeLists, fillEdgeLists, isRare } from "./graph/edge-lists";
 export { classifyEdges, groupColumns, markValued, numberEdgesByPosition } from "./graph/from-csc";
 export { buildIdIndex, findEndpoints } from "./graph/id-index";
 export {
-  addLabels,
   allocateStoredLabels,
   createLabelBatch,
   createLabelTable,
   enterStoredLabels,
-  eraseLabel,
   findLabels,
-  joinLabels,
   labelOffsets,
-  reserveLabels,
   splitJoinedLabels,
 } from "./graph/labels";
 export {

@@ -15,7 +15,7 @@ const LONGEST_INLINE: u32 = 11;
 /** Set in every hash, and so never in the last word of an inline label, whose top byte is its length. */
 const HASH_MARK: u32 = 0x80000000;
 const FIRST_CAPACITY: i32 = 64;
-/** A growing table keeps its text in pieces, which never move. Each is as long as all before it, up to this. */
+/** A growing table keeps its text in pieces, so that growing moves none. Each is as long as all before it, up to this. */
 const LONGEST_PIECE: f64 = 4194304;
 
 /** Labels to look up: label i is the bytes of some text from `begins[i]` up to `ends[i]`. */
@@ -41,17 +41,24 @@ class Slot {
 @unmanaged
 export class LabelTable {
   count: i32;
-  // Only a growing table uses the next four fields.
-  /** The length of all its labels. */
+  /** Ids that have no label now. */
+  numErased: i32;
+  // Only a growing table uses the next seven fields.
+  /** The length of all its labels, and of the erased ones that its pieces still have room for. */
   numBytes: f64;
+  numErasedBytes: f64;
+  /** A live graph counts its labels that are integers here. */
+  numIntegers: i32;
   /** Each piece's first address and length. */
   pieces: List<u32>;
   /** Each label's first address and length, by id. */
   spans: Slice<u32>;
+  private numSpans: i32;
   private roomInPiece: u32;
 
+  numSlots: i32;
   private slots: Table<Slot>;
-  private numSlots: i32;
+  /** How many labels the slots are for. */
   private capacity: i32;
   private seed: u64;
 
@@ -67,6 +74,7 @@ export class LabelTable {
   static growing(seed: f64): LabelTable {
     const labels = LabelTable.fixed(FIRST_CAPACITY, seed);
     labels.spans = uninitialized<u32>(2 * FIRST_CAPACITY);
+    labels.numSpans = FIRST_CAPACITY;
     labels.pieces = list<u32>();
     return labels;
   }
@@ -96,6 +104,7 @@ export class LabelTable {
       if (this.spans.exists) this.setSpan(this.count, label, isRemoved ? 0 : length);
       if (isRemoved) {
         this.count++;
+        this.numErased++;
         continue;
       }
       const slot = this.search(batch.hashes[i], label, length);
@@ -122,12 +131,36 @@ export class LabelTable {
     v128.store(changetype<usize>(this.slots[gap]), i32x4.splat(0));
     memory.fill(label, 0, length);
     this.numBytes -= length;
+    this.numErasedBytes += length;
+    this.numErased++;
     this.setSpan(id, label, 0);
+  }
+
+  /** Copies the label in a slot, if any, to where it is to lie from now on. Returns its length. */
+  moveText(place: i32, to: usize): u32 {
+    const slot = this.slots[place];
+    if (slot.entry === 0) return 0;
+    const length = this.lengthOf(slot.entry - 1);
+    memory.copy(to, this.addressOf(slot.entry - 1), length);
+    this.setSpan(slot.entry - 1, to, length);
+    if (length > LONGEST_INLINE) slot.text = to;
+    return length;
+  }
+
+  /** Gives the pieces back, now that all labels lie in this one. The table must have had a piece. */
+  replacePieces(text: usize, length: u32): void {
+    const pieces = this.pieces;
+    for (let i = 0; i < pieces.length; i += 2) release(pieces.data[i]);
+    pieces.data[0] = <u32>text;
+    pieces.data[1] = length;
+    pieces.length = 2;
+    this.roomInPiece = 0;
+    this.numErasedBytes = 0;
   }
 
   /** Afterwards, `find` can add so many labels to a growing table without allocating. If this fails, nothing is lost. */
   reserve(count: i32, numBytes: f64): void {
-    if (<f64>this.count + count >= this.capacity) this.grow(max(2 * this.capacity, this.count + count + 1));
+    this.makeRoom(count);
     if (numBytes >= this.roomInPiece) this.startPiece(numBytes);
   }
 
@@ -239,7 +272,7 @@ export class LabelTable {
     const id = this.count;
     this.setSpan(id, copy, length);
     this.occupy(slot, hash, copy, length);
-    if (this.count === this.capacity) this.grow(2 * this.capacity);
+    this.makeRoom(0);
     return id;
   }
 
@@ -255,12 +288,22 @@ export class LabelTable {
     return this.homeOf(slot.hash & HASH_MARK ? slot.hash : this.hashOf(changetype<usize>(slot), slot.hash >> 24));
   }
 
-  private grow(capacity: i32): void {
-    const spans = uninitialized<u32>(2 * <f64>capacity);
+  /** For so many more labels, and one. Spans go by id, but erased labels need no slots. */
+  @inline private makeRoom(count: i32): void {
+    const numLabels = this.count - this.numErased;
+    if (count >= this.numSpans - this.count) this.growSpans(max(2 * this.numSpans, this.count + count + 1));
+    if (count >= this.capacity - numLabels) this.growSlots(max(2 * this.capacity, numLabels + count + 1));
+  }
+
+  private growSpans(numSpans: i32): void {
+    const spans = uninitialized<u32>(2 * <f64>numSpans);
     spans.copyFrom(this.spans, 2 * this.count);
     release(this.spans.address(0));
     this.spans = spans;
+    this.numSpans = numSpans;
+  }
 
+  private growSlots(capacity: i32): void {
     const old = this.slots;
     const numOld = this.numSlots;
     this.makeSlots(capacity);
@@ -360,27 +403,4 @@ export function findLabels(
 
 export function labelOffsets(labels: LabelTable): Ids {
   return labels.offsets();
-}
-
-export function reserveLabels(labels: LabelTable, count: i32, numBytes: f64): void {
-  labels.reserve(count, numBytes);
-}
-
-/** Adds labels that are all new, and for which room has been reserved. */
-export function addLabels(labels: LabelTable, batch: LabelBatch, offsets: Ids, text: Slice<u8>, count: i32): void {
-  batch.begins = offsets;
-  batch.ends = offsets.from(1);
-  labels.find(batch, text, count, true);
-}
-
-export function eraseLabel(labels: LabelTable, id: i32): void {
-  labels.erase(id);
-}
-
-/** The labels' text, one after another. `offsets` are from `labelOffsets`. */
-export function joinLabels(labels: LabelTable, offsets: Ids): Slice<u8> {
-  const text = uninitialized<u8>(offsets[labels.count]);
-  for (let id = 0; id < labels.count; id++)
-    memory.copy(text.address(offsets[id]), labels.addressOf(id), labels.lengthOf(id));
-  return text;
 }

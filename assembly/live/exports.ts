@@ -12,5 +12,6 @@ export {
   wordsForOutEdges,
 } from "./convert";
 export { followIds, followTimeOrder, followWeights } from "./follow";
+export { addLabels, adoptLabelText, compactLabels, eraseLabel, joinLabels, reserveLabels } from "./labels";
 export { isolateNodes, removeEdges } from "./remove";
 export { clearStale, createStaleNodes, markStale } from "./stale";

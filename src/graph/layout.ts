@@ -95,9 +95,17 @@ export function kindOf(values: { BYTES_PER_ELEMENT: number }): FloatKind {
   return values.BYTES_PER_ELEMENT === 4 ? "float32" : "float64";
 }
 
+/** The types that have gained nodes, and the relations that have gained edges, in a live graph. Both go by index. */
+export interface Growth {
+  readonly types: ReadonlySet<number>;
+  readonly relations: ReadonlySet<number>;
+}
+
 /** A live graph has one too. Its counts and sections change, and its offsets are addresses: see live/room.ts. */
 export class Layout {
   readonly isLive: boolean = false;
+  /** Snapshots, and the graphs made from them, share it, so it is replaced and never changed. Files do not keep it. */
+  grown: Growth = { types: new Set(), relations: new Set() };
   readonly numNodes: number;
   readonly numEdges: number;
   // Global ids and positions are below these.

@@ -10,6 +10,7 @@ import type { Layout, Relation, Section } from "../graph/layout.js";
 import { edgeIdRange, findRelation, findType, idRange } from "../graph/names.js";
 import { holdsLabels, interleave } from "../graph/node-numbering.js";
 import type { LiveStore } from "./live-store.js";
+import { checkUnambiguous } from "./named-nodes.js";
 import { findTooNarrow, NewNodes } from "./new-nodes.js";
 
 function idsFrom(first: number, count: number): Int32Array {
@@ -95,9 +96,11 @@ export function addEdges(store: LiveStore, edges: unknown, relationName: unknown
       `relation names ${relation.name}, which is generated; add the edges to ${layout.relations[relation.mirror].name}`,
     );
   const given = checkOptions(edges ?? null, "edges", ["src", "dst", "attributes"]);
-  const [src, dst] = (["src", "dst"] as const).map((name) =>
-    holdsLabels(given[name]) ? (given[name] as string[]).slice() : checkIds(given[name], name),
-  );
+  const [src, dst] = (["src", "dst"] as const).map((name) => {
+    const ends = given[name];
+    checkUnambiguous(store, name === "src" ? relation.source : relation.target, ends, name);
+    return holdsLabels(ends) ? (ends as string[]).slice() : checkIds(ends, name);
+  });
   const count = src.length;
   checkLength(dst, "dst", count, `src has length ${count}`);
   const attributes = copyAttributes(given.attributes, count, "new edge");

@@ -35,6 +35,7 @@ function lackingOutEdges(packed: Store): Relation[] {
 export function adopt(packed: Store): LiveStore {
   const layout: Mutable<Layout> = new Layout(packed.layout.schema, 0);
   Object.assign(layout, { isLive: true, numIds: 0, numPositions: 0, removed: emptySection(Uint8Array) });
+  layout.grown = packed.layout.grown;
   const lacking = lackingOutEdges(packed);
   const relations = layout.relations.map(describeRelation);
   for (const { index } of lacking) {
@@ -94,6 +95,7 @@ function adoptLabels(store: LiveStore, call: GraphCall, packed: Store, type: Mut
     return [created, call.copyIn(packed.view(labels.text))] as const;
   });
   enterLabels(call, type, table, call.copyIn(packed.view(labels.offsets)), text);
+  store.growLabels(call, () => call.kernels.adoptLabelText(table, text, labels.text.length));
   type.labelTable = table;
 }
 

@@ -37,9 +37,9 @@ export class LiveGraph<S extends Shape = Shape> extends GraphReader<S> {
     removeEdges(liveStoreOf(this), ids, relation);
   }
 
-  /** The nodes keep their ids, and lose their edges, labels and attributes. */
-  removeNodes(ids: Ids, type?: S["nodeType"]): void {
-    removeNodes(liveStoreOf(this), ids, type);
+  /** Takes ids or labels. The nodes keep their ids, and lose their edges, labels and attributes. */
+  removeNodes(nodes: Ids | readonly string[], type?: S["nodeType"]): void {
+    removeNodes(liveStoreOf(this), nodes, type);
   }
 
   /** The graph as it is now, with the same ids. Later changes do not reach it. */

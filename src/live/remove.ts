@@ -1,9 +1,13 @@
 import { checkIds } from "../check/arrays.js";
+import { ifGranted } from "../engine/common.js";
 import { idIndex } from "../graph/find-edges.js";
 import type { Section } from "../graph/layout.js";
 import { edgeIdRange, findRelation, findType, idRange } from "../graph/names.js";
+import { holdsLabels } from "../graph/node-numbering.js";
 import { isRemovedIn } from "../graph/removed.js";
+import { idsOf } from "../graph/stored-labels.js";
 import type { LiveStore } from "./live-store.js";
+import { checkUnambiguous } from "./named-nodes.js";
 
 export function removeEdges(store: LiveStore, given: unknown, relationName: unknown): void {
   const { layout } = store;
@@ -20,7 +24,9 @@ export function removeEdges(store: LiveStore, given: unknown, relationName: unkn
 export function removeNodes(store: LiveStore, given: unknown, typeName: unknown): void {
   const { layout } = store;
   const type = findType(layout, typeName);
-  const ids = checkIds(given, "ids", idRange(layout, type));
+  const range = idRange(layout, type);
+  checkUnambiguous(store, type, given, "ids");
+  const ids = holdsLabels(given) ? idsOf(store, type, range, given) : checkIds(given, "ids", range);
   store.use((call) => {
     const nodes = { address: call.copyIn(ids.map((id) => type.start + id)), count: ids.length };
     const change = call.kernels.isolateNodes(store.room.columns, nodes.address, nodes.count);
@@ -34,5 +40,8 @@ export function removeNodes(store: LiveStore, given: unknown, typeName: unknown)
       if (type.labelTable) call.kernels.eraseLabel(type.labelTable, id);
     }
     store.finish(call, change, layout.relations.keys(), nodes);
+    const { labelTable } = type;
+    // The nodes are gone by now, so a lack of memory only leaves this to a later removal.
+    if (labelTable) ifGranted(() => store.growLabels(call, () => call.kernels.compactLabels(labelTable)));
   });
 }

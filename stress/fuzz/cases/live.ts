@@ -88,6 +88,11 @@ const addNodes: Change<[number | string[], { type?: Name; attributes?: Attribute
   apply: (model, [nodes, options]) => addTo(typeNamed(model, options?.type), nodes, options?.attributes),
 };
 
+/** A plain array of numbers is refused where the labels are all integers. */
+function dressNodes(dice: Dice, { labels }: NodeType, ids: number[]): Ids {
+  return labels?.some((label) => /^[+-]?\d+$/.test(label)) ? Int32Array.from(ids) : dressIds(dice, ids);
+}
+
 function idOf(type: NodeType, end: string | number | bigint): number {
   if (typeof end === "string") {
     const id = type.labels?.findIndex((label, at) => label === end && !type.removed.has(at)) ?? -1;
@@ -105,10 +110,11 @@ const addEdges: Change<[EdgesInput, Name]> = {
     const types = [relation.source, relation.target];
     const present = types.map(({ count, removed }) => times(count, (id) => id).filter((id) => !removed.has(id)));
     const count = present.every(({ length }) => length > 0) ? dice.size(600) : 0;
-    const [src, dst] = types.map(({ labels }, side) => {
+    const [src, dst] = types.map((type, side) => {
+      const { labels } = type;
       const ids = drawIds(dice, count, present[side].length).map((at) => present[side][at]);
       const label = (id: number, i: number): string => (i % 5 === 4 ? `unknown ${i % 40}` : (labels?.[id] ?? ""));
-      return labels && dice.chance() ? ids.map(label) : dressIds(dice, ids);
+      return labels && dice.chance() ? ids.map(label) : dressNodes(dice, type, ids);
     });
     return [{ src, dst, attributes: drawValues(dice, relation, count) }, drawName(dice, model, relation)];
   },
@@ -148,15 +154,21 @@ const removeEdges: Change<[Ids, Name]> = {
   },
 };
 
-const removeNodes: Change<[Ids, Name]> = {
+const removeNodes: Change<[Ids | string[], Name]> = {
   generate(dice, { types }) {
     const type = dice.pick(types);
-    return type && [dressIds(dice, drawIds(dice, 1 + dice.size(type.count >> 2), type.count)), type.name];
+    if (!type) return undefined;
+    const ids = drawIds(dice, 1 + dice.size(type.count >> 2), type.count);
+    const labels = ids.filter((id) => !type.removed.has(id)).map((id) => type.labels?.[id] ?? String(id));
+    return [dice.chance(0.25) ? labels : dressNodes(dice, type, ids), type.name];
   },
-  apply(model, [ids, name]): undefined {
+  apply(model, [nodes, name]): undefined {
     const type = typeNamed(model, name);
-    assertWithin(idsOf(ids), type.count);
-    for (const id of idsOf(ids)) {
+    const find = (label: string): number =>
+      type.labels?.findIndex((other, at) => other === label && !type.removed.has(at)) ?? Number(label);
+    const ids = typeof nodes[0] === "string" ? (nodes as string[]).map(find) : idsOf(nodes as Ids);
+    assertWithin(ids, type.count);
+    for (const id of ids) {
       type.removed.add(id);
       for (const values of type.attributes.values()) values[id] = Number.NaN;
     }
