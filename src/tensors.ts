@@ -2,12 +2,13 @@
 import {
   checkIdsInPlace,
   checkLength,
-  checkTypedArray,
   type Ids,
   newArray,
   newArrayLike,
   type TypedArray,
+  typedArrayName,
 } from "./check/arrays.js";
+import { checkShaped, type Shaped, sizeOfShape } from "./check/shaped.js";
 import { checkInteger, checkOptions, isRecord } from "./check/values.js";
 import { badValue, invalid } from "./errors.js";
 
@@ -30,21 +31,30 @@ export function toEdgeIndex(edges: { src: Ids; dst: Ids }): BigInt64Array {
   return edgeIndex;
 }
 
-/** The rows `ids` of a flat matrix, in the same array type. With `fill`, the id -1 gives a row of that value. */
+/** The rows `ids` of a matrix, flat, in the same array type. With `fill`, the id -1 gives a row of that value. */
 export function gatherRows<Features extends TypedArray>(
-  features: Features,
+  features: Features | Shaped<Features>,
   width: number,
   ids: Ids,
   options?: { fill?: number | bigint | undefined },
 ): Features {
   const { fill } = checkOptions(options, "options", ["fill"]);
-  checkTypedArray(features, "features");
-  checkInteger(width, "width", 1);
-  if (features.length % width !== 0)
-    throw invalid(`features has length ${features.length}, which width ${width} does not divide`);
-  const range = { name: "features", count: features.length / width, noun: "row" };
-  if (fill === undefined) return copyRows(features, width, checkIdsInPlace(ids, "ids", range));
-  return copyRows(features, width, checkIdsInPlace(ids, "ids", range, -1), checkFill(fill, features));
+  const values = checkRowsOf(features, checkInteger(width, "width", 1)) as Features;
+  const range = { name: "features", count: values.length / width, noun: "row" };
+  if (fill === undefined) return copyRows(values, width, checkIdsInPlace(ids, "ids", range));
+  return copyRows(values, width, checkIdsInPlace(ids, "ids", range, -1), checkFill(fill, values));
+}
+
+/** Gives the values of a matrix, which must have rows of this width. */
+function checkRowsOf(features: unknown, width: number): TypedArray {
+  if (typedArrayName(features)) {
+    const { length } = features as TypedArray;
+    if (length % width === 0) return features as TypedArray;
+    throw invalid(`features has length ${length}, which width ${width} does not divide`);
+  }
+  const { values, shape } = checkShaped(features, "features");
+  if (sizeOfShape(shape.slice(1)) === width) return values;
+  throw badValue("width", width, `features has the shape [${shape.join(", ")}]`);
 }
 
 /** The value as the array holds it. Only a float may be rounded. */

@@ -1,5 +1,6 @@
 // Picks a sample's rows from the user's matrices, which stay outside linear memory.
-import { checkIdsInPlace, checkTypedArray, type IdRange, type TypedArray } from "../check/arrays.js";
+import { checkIdsInPlace, type IdRange, type TypedArray, typedArrayName } from "../check/arrays.js";
+import { checkShaped } from "../check/shaped.js";
 import { checkOptions, entriesOf, isRecord } from "../check/values.js";
 import { badValue, invalid, plural, required } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
@@ -14,27 +15,37 @@ import type { Features, GatheredFeatures } from "./types.js";
 /** @internal Checked matrices, by the index of their type or relation. It survives `postMessage`. */
 export type FeatureLists = Record<"nodes" | "edges", Map<string, TypedArray>[]>;
 
-function checkMatrices(given: unknown, name: string, range: IdRange): Map<string, TypedArray> {
+/** Gives the values. A flat matrix from before the graph grew could divide evenly into rows of the wrong width. */
+function checkMatrix(given: unknown, name: string, range: IdRange, hasGrown: boolean): TypedArray {
   const { count, noun = "node" } = range;
-  return new Map(
-    entriesOf(given, name, "an object of typed arrays by name").map(([key, value]) => {
-      const { length } = checkTypedArray(value, `${name}.${key}`);
-      if (length === 0 ? count === 0 : length % count === 0) return [key, value as TypedArray];
-      throw invalid(
-        `${name}.${key} has length ${length}, but needs a row of one width for each of ${range.name}'s ${plural(count, noun)}`,
-      );
-    }),
-  );
+  const rows = `each of ${range.name}'s ${plural(count, noun)}`;
+  if (!typedArrayName(given)) {
+    const { values, shape } = checkShaped(given, name);
+    if (shape[0] === count) return values;
+    throw invalid(`${name} has the shape [${shape.join(", ")}], but needs a row for ${rows}`);
+  }
+  if (hasGrown)
+    throw invalid(
+      `${name} is a flat array, whose rows cannot be checked, and ${range.name} has gained ${noun}s as a live graph; pass { values, shape }, with a row for ${rows}`,
+    );
+  const { length } = given as TypedArray;
+  if (length === 0 ? count === 0 : length % count === 0) return given as TypedArray;
+  throw invalid(`${name} has length ${length}, but needs a row of one width for ${rows}`);
+}
+
+function checkMatrices(given: unknown, name: string, range: IdRange, hasGrown: boolean): Map<string, TypedArray> {
+  const entries = entriesOf(given, name, "an object of typed arrays by name");
+  return new Map(entries.map(([key, matrix]) => [key, checkMatrix(matrix, `${name}.${key}`, range, hasGrown)]));
 }
 
 /** @internal */
 export function checkFeatures(layout: Layout, features: unknown): FeatureLists {
   const { nodes = {}, edges = {} } = checkOptions(required(features), "features", ["nodes", "edges"]);
   const ofTypes = byType.read(layout, nodes, "features.nodes", (given, name, type) =>
-    checkMatrices(given, name, idRange(layout, type)),
+    checkMatrices(given, name, idRange(layout, type), layout.grown.types.has(type.index)),
   );
   const ofRelations = byRelation.read(layout, edges, "features.edges", (given, name, relation) =>
-    checkMatrices(given, name, edgeIdRange(layout, relation)),
+    checkMatrices(given, name, edgeIdRange(layout, relation), layout.grown.relations.has(relation.index)),
   );
   return { nodes: ofTypes.map((matrices) => matrices ?? new Map()), edges: inheritByReverses(layout, ofRelations) };
 }
@@ -65,7 +76,7 @@ export function gatherFromLists(layout: Layout, sample: unknown, features: Featu
   return { nodes: gather("nodes", byType, idRange), edges: gather("edges", byRelation, edgeIdRange) };
 }
 
-/** The rows of a sample's nodes and edges, from flat matrices that go by node id and edge id. */
+/** The rows of a sample's nodes and edges, flat, from matrices that go by node id and edge id. */
 export function gatherFeatures<S extends Shape, Given = unknown>(
   graph: AnyGraph<S>,
   sample: Pick<Subgraph<NoInfer<S>>, "nodes" | "edges">,

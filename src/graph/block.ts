@@ -6,7 +6,15 @@ import { type DateMarks, Dates, marksOf } from "./dates.js";
 import { encodeHeader } from "./file.js";
 import type { GraphCall } from "./graph-call.js";
 import type { EncodedLabels } from "./labels.js";
-import { HEADER_BYTES, kindOf, Layout, MOST_RELATIONS, type RelationSchema, type Schema } from "./layout.js";
+import {
+  type Growth,
+  HEADER_BYTES,
+  kindOf,
+  Layout,
+  MOST_RELATIONS,
+  type RelationSchema,
+  type Schema,
+} from "./layout.js";
 import { checkFits, Store } from "./store.js";
 
 export type Attributes = Map<string, FloatArray>;
@@ -26,6 +34,7 @@ export interface Blueprint {
   edgeAttributes: Schema["edgeAttributes"];
   /** A bit for each node, if a live graph removed any. */
   removed?: Uint8Array | undefined;
+  grown?: Growth | undefined;
 }
 
 export function checkAttributes(attributes: unknown, name: string, length: number, reason: string): Attributes {
@@ -55,8 +64,8 @@ function nodeTypesOf(store: Store): NodeTypeBlueprint[] {
 
 /** For a graph that is made from another. Its arrays are views, valid until that one is next used. */
 export function blueprintOf(store: Store): Blueprint {
-  const { schema, removed } = store.layout;
-  return { ...schema, nodeTypes: nodeTypesOf(store), removed: removed && store.view(removed) };
+  const { schema, removed, grown } = store.layout;
+  return { ...schema, nodeTypes: nodeTypesOf(store), removed: removed && store.view(removed), grown };
 }
 
 /** `fillEdges` writes the columns and the edge attributes. */
@@ -80,6 +89,7 @@ export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) =
   for (const { count, attributes } of blueprint.nodeTypes) checkUnchanged(attributes.values(), count);
   const header = encodeHeader(schema);
   const layout = new Layout(schema, header.length - HEADER_BYTES);
+  if (blueprint.grown) layout.grown = blueprint.grown;
   checkFits(layout);
 
   return Store.create(

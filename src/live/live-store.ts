@@ -6,7 +6,7 @@ import type { Region } from "../engine/pages.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { HopkitError } from "../errors.js";
 import { GraphCall, type Index, type Placement } from "../graph/graph-call.js";
-import type { Layout } from "../graph/layout.js";
+import type { Growth, Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
 import type { Mutable } from "./arrays.js";
 import type { Room } from "./room.js";
@@ -63,7 +63,14 @@ export class LiveStore extends Store {
   }
 
   override packed(): Store {
-    return snapshot(this);
+    const packed = snapshot(this);
+    packed.layout.grown = this.layout.grown;
+    return packed;
+  }
+
+  noteGrowth(side: keyof Growth, index: number): void {
+    const { grown } = this.layout;
+    if (!grown[side].has(index)) this.layout.grown = { ...grown, [side]: new Set(grown[side]).add(index) };
   }
 
   /** Runs a kernel that makes or grows a table of labels. What it allocated stays even if it fails, as the table may use it. */
@@ -96,6 +103,7 @@ export class LiveStore extends Store {
       if (!relation) continue;
       const { numEdges, idLimit } = call.read(records.Relation, this.room.relations, index);
       layout.numEdges += numEdges - relation.count;
+      if (idLimit > relation.idLimit) this.noteGrowth("relations", index);
       Object.assign(relation, { count: numEdges, idLimit });
     }
     this.#evict(({ index, stale }, { address, regions }) => {

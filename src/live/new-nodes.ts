@@ -113,6 +113,7 @@ export class NewNodes {
       type.labelTable = table;
       type.count += count;
       store.layout.numNodes += count;
+      store.noteGrowth("types", type.index);
       call.rewrite(records.NodeType, store.room.types, [type], type.index);
     };
   }

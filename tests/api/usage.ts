@@ -3,6 +3,7 @@ import {
   type Block,
   Graph,
   gatherFeatures,
+  gatherRows,
   type Heterogeneous,
   type Homogeneous,
   type Ids,
@@ -99,7 +100,17 @@ rows.edges["paper:rev_writes:author"].w satisfies Uint8Array;
 rows.nodes.author.x;
 // @ts-expect-error
 gatherFeatures(graph, subgraph, { nodes: { paper: {}, papr: {} } });
+const shaped = { values: new Int16Array(2), shape: [1, 2] };
+const shapedRows = gatherFeatures(graph, subgraph, { nodes: { paper: { shaped } }, edges: { writes: { shaped } } });
+shapedRows.nodes.paper.shaped satisfies Int16Array;
+shapedRows.edges["paper:rev_writes:author"].shaped satisfies Int16Array;
+gatherRows(shaped, 2, [0]) satisfies Int16Array;
+// @ts-expect-error
+gatherFeatures(graph, subgraph, { nodes: { paper: { x: { values: shaped.values } } } });
+new LiveGraph(graph).removeNodes(["a label"], "paper");
 const flat = graph.toHomogeneous();
+gatherFeatures(flat, sampleHgt(flat, [0], { numSamples: [1] }), { nodes: { shaped } }).nodes
+  .shaped satisfies Int16Array;
 gatherFeatures(flat, sampleHgt(flat, [0], { numSamples: [1] }), { nodes: features.nodes.paper }).nodes
   .x satisfies Float32Array;
 const fed = new Loader(graph, roots, { sampler: "hgt", options: { numSamples: [1] }, batchSize: 1, features });

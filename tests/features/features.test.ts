@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { Graph, gatherFeatures, gatherRows, inducedSubgraph, sampleNeighbors } from "hopkit";
+import { Graph, gatherFeatures, gatherRows, inducedSubgraph, LiveGraph, sampleNeighbors } from "hopkit";
 import { Loader } from "hopkit/loader";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { range } from "../support/distribution.js";
@@ -62,6 +62,72 @@ describe("gatherFeatures", () => {
     expectError(gather({ node: {} }), 'did you mean "nodes"');
     expectError(gather({ nodes: { a: { x } } }, { nodes: { a: [2] } }), "sample.nodes.a[0] is 2, but a has 2 nodes");
     expectError(gather({ nodes: { a: { x } } }, { sample }), "sample.nodes is");
+  });
+});
+
+describe("a matrix with a shape", () => {
+  const graph = Graph.fromEdges({ src: [0], dst: [1] }, { numNodes: 1000 });
+  const sample = inducedSubgraph(graph, [1, 0]);
+  const shaped = (...shape) => ({ values: rowsOf(Float32Array, range(shape[0]), shape[1] * (shape[2] ?? 1)), shape });
+  const gather = (from, x) => gatherFeatures(from, sample, { nodes: { x } }).nodes.x;
+  const settings = { sampler: "neighbors", options: { fanouts: [1] }, batchSize: 1 };
+
+  test("gives its rows, whatever its axes", () => {
+    expect(gather(graph, shaped(1000, 2, 3))).toEqual(rowsOf(Float32Array, [1, 0], 6));
+    expect(gather(graph, { values: Int16Array.from(range(1000)), shape: [1000] })).toEqual(Int16Array.of(1, 0));
+    expect(gatherRows(shaped(4, 2, 3), 6, [3])).toEqual(rowsOf(Float32Array, [3], 6));
+  });
+
+  test("is refused if that is wrong, though its length divides evenly", () => {
+    expectError(
+      () => gather(graph, shaped(500, 2)),
+      "has the shape [500, 2], but needs a row for each of the graph's 1000",
+    );
+    expectError(() => gather(graph, { ...shaped(1000, 2), shape: [1000, 1] }), "the shape [1000, 1] takes 1000");
+    expectError(() => gather(graph, { values: new Uint8Array(1), shape: [] }), "has the shape []");
+    expectError(() => gather(graph, { values: new Uint8Array(1000) }), "features.nodes.x.shape is");
+    expectError(() => gatherRows(shaped(4, 6), 3, [0]), "width is 3, but features has the shape [4, 6]");
+  });
+
+  test.each([0, 1])(
+    "is the only kind that fits once a live graph has gained nodes, with %i workers",
+    async (workers) => {
+      const live = new LiveGraph(graph);
+      const stale = shaped(1000, 128);
+      live.removeNodes([5]);
+      live.addNodes(0);
+      expect(gather(live, stale.values)).toEqual(rowsOf(Float32Array, [1, 0], 128));
+      const before = live.snapshot();
+      live.addNodes(24);
+      expect(gather(before, stale.values)).toHaveLength(256);
+      const after = live.snapshot();
+      const fresh = shaped(1024, 128);
+      for (const grown of [live, after, after.withoutEdges([0]), after.withAttributes({}), new LiveGraph(after)]) {
+        expectError(() => gather(grown, stale.values), "has gained nodes as a live graph; pass { values, shape }");
+        expectError(() => gather(grown, stale), "has the shape [1000, 128]");
+        expect(gather(grown, fresh)).toEqual(rowsOf(Float32Array, [1, 0], 128));
+      }
+      expectError(
+        () => new Loader(after, [1], { ...settings, features: { nodes: { x: stale.values } } }),
+        "has gained",
+      );
+      const loader = new Loader(after, [1], { ...settings, workers, features: { nodes: { x: fresh } } });
+      onTestFinished(() => loader.close());
+      expect((await loader.epoch(0).next()).value.features.nodes.x).toEqual(rowsOf(Float32Array, [1, 0], 128));
+    },
+  );
+
+  test("is needed only for the types and relations that grew", () => {
+    const relations = { "a:r:b": { src: ["x"], dst: [0] }, "a:s:b": { src: ["x"], dst: [0] } };
+    const live = new LiveGraph(Graph.fromRelations(relations, { addReverse: true }));
+    live.addEdges({ src: ["y"], dst: [0] }, "r");
+    const whole = inducedSubgraph(live, { a: [1], b: [0] });
+    const x = Uint8Array.of(7, 8);
+    for (const features of [{ nodes: { a: { x } } }, { edges: { r: { x } } }, { edges: { rev_r: { x } } }])
+      expectError(() => gatherFeatures(live, whole, features), "is a flat array");
+    const edges = { s: { x }, r: { x: { values: x, shape: [2] } } };
+    const rows = gatherFeatures(live, whole, { nodes: { b: { x } }, edges });
+    expect([rows.nodes.b.x, rows.edges["b:rev_r:a"].x]).toEqual([x, Uint8Array.of(8)]);
   });
 });
 

@@ -63,8 +63,8 @@ test("a live graph's features go by id, new ones included", () => {
   const live = ring();
   const sample = sampleNeighbors(live, [0], { fanouts: [-1], exclude: [4] });
   const features = {
-    nodes: { x: Int32Array.from(range(6), (id) => 10 * id) },
-    edges: { y: Int32Array.from(range(7)) },
+    nodes: { x: { values: Int32Array.from(range(6), (id) => 10 * id), shape: [6] } },
+    edges: { y: { values: Int32Array.from(range(7)), shape: [7] } },
   };
   expect(gatherFeatures(live, sample, features)).toEqual({
     nodes: { x: Int32Array.of(0, 50) },

@@ -1,7 +1,8 @@
 import { Zip, ZipPassThrough } from "fflate";
-import { checkLength, checkTypedArray, type TypedArray, typedArrayName } from "../../check/arrays.js";
-import { checkInteger, checkList, checkOptions, entriesOf, isRecord } from "../../check/values.js";
-import { badValue, HopkitError, invalid, required, show } from "../../errors.js";
+import { type TypedArray, typedArrayName } from "../../check/arrays.js";
+import { checkShaped } from "../../check/shaped.js";
+import { checkInteger, entriesOf } from "../../check/values.js";
+import { HopkitError, invalid, required, show } from "../../errors.js";
 import { encodeNpy } from "../npy.js";
 import { writeFileWhole } from "../write-file.js";
 
@@ -22,13 +23,8 @@ function checkArray(name: string, given: unknown): { name: string; values: Typed
     );
   const where = `arrays.${name}`;
   if (typedArrayName(given)) return { name, values: given as TypedArray, shape: [(given as TypedArray).length] };
-  if (!isRecord(given)) throw badValue(where, given, "must be a typed array or { values, shape }");
-  const parts = checkOptions(given, where, ["values", "shape"]);
-  const values = checkTypedArray(parts.values, `${where}.values`);
-  const shape = checkList(parts.shape, `${where}.shape`, checkInteger);
+  const { values, shape } = checkShaped(given, where);
   checkInteger(shape.length, `${where}.shape.length`, 0, MOST_AXES);
-  const count = shape.includes(0) ? 0 : shape.reduce((product, size) => product * size, 1);
-  checkLength(values, `${where}.values`, count, `the shape [${shape.join(", ")}] takes ${count}`);
   return { name, values, shape };
 }
 

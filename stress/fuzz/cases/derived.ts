@@ -90,21 +90,26 @@ export const splitEdges: GraphCase<[Specimen, SplitOptions], Int32Array[]> = {
   },
 };
 
-type NodeFeatures = { nodes?: Keyed<Record<string, TypedArray>> };
+type Matrices = Record<string, TypedArray | { values: TypedArray; shape: number[] }>;
+type NodeFeatures = { nodes?: Keyed<Matrices> };
 
 export const gatherFeatures: GraphCase<[Specimen, { nodes: Keyed<Ids> }, NodeFeatures], Required<NodeFeatures>> = {
   name: "gatherFeatures",
   generate(dice, graph) {
     const { model } = graph;
     const lists = model.types.map((type) => [type.name, drawNodes(dice, type)] as const);
-    const nodes = drawKeyed(dice, model, model.types, ({ count }) => ({
-      x: drawTypedArray(dice, count * dice.pick([1, 3])),
-    }));
+    const nodes = drawKeyed(dice, model, model.types, ({ count }): Matrices => {
+      const width = dice.pick([1, 3]);
+      const values = drawTypedArray(dice, count * width);
+      return { x: graph.isLive || dice.chance() ? { values, shape: [count, width] } : values };
+    });
     return [graph, { nodes: model.heterogeneous ? Object.fromEntries(lists) : lists[0][1] }, { nodes }];
   },
   verify(result, [{ model }, sample, { nodes = {} }]) {
     for (const type of model.types) {
-      const expected = definedEntries(partFor<Record<string, TypedArray>>(model, nodes, type)).map(([name, matrix]) => {
+      const expected = definedEntries(partFor<Matrices>(model, nodes, type)).map(([name, given]) => {
+        const matrix = "shape" in given ? given.values : given;
+        if ("shape" in given) assert.equal(given.shape[0], type.count);
         const width = matrix.length / type.count;
         const rows = idsOf(partFor(model, sample.nodes, type) ?? []);
         return [

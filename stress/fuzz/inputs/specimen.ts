@@ -31,6 +31,10 @@ export class Specimen extends PerBuild {
     return graph;
   }
 
+  get isLive(): boolean {
+    return this.makeFor(release) instanceof release.exports.LiveGraph;
+  }
+
   [inspect.custom](): string {
     const { numNodes, numEdges } = this.model;
     if (this.bytes.length > 3000) return `a graph of ${numNodes} nodes and ${numEdges} edges`;
