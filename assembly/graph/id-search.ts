@@ -1,5 +1,6 @@
 // Finds edges by id in their runs. Ids mostly ascend there, but not those from `fromCSC`, nor those of a live graph's
 // hidden relations. Searches that miss are put off, so that all of them in one run can share one pass over it.
+import { Bitset } from "../core/bitset";
 import { RadixOrder } from "../core/radix-order";
 import { indexOf, lowerBound } from "../core/search";
 import { List, list, Table } from "../engine/list";
@@ -11,13 +12,12 @@ const WORDS_PER_QUERY: i32 = 7;
 const SHORT_RUN: i32 = 256;
 /** Up to this many vector scans of a run cost less than hashing its ids. */
 const FEW_QUERIES: i32 = 8;
-/** So that nearly every edge of a run meets an empty bucket. */
-const BUCKETS_PER_QUERY: f64 = 64;
-
-/** Multiplicative hashing, whose top bits count: Knuth, TAOCP 6.4. */
-function hashOf(id: i32, source: i32): i32 {
-  return (id + source * 0x2545f491) * 0x61c88647;
-}
+const BUCKETS_PER_QUERY: f64 = 16;
+/** The sieve has a word for each bucket, and so goes by five more bits of a hash. */
+const SIEVE_BITS: i32 = 5;
+/** For multiplicative hashing, whose top bits count: Knuth, TAOCP 6.4. */
+const ID_FACTOR: i32 = 0x61c88647;
+const SOURCE_FACTOR: i32 = 0x2545f491;
 
 @unmanaged
 export class IdQuery {
@@ -44,6 +44,8 @@ export class IdSearch {
   private isBySource: bool;
   private words: List<i32>;
   private buckets: List<i32>;
+  /** A bit for the hash of each query's id, which turns nearly every other edge away. */
+  private sieve: List<i32>;
   private shift: i32;
 
   static create(graph: Graph, isBySource: bool): IdSearch {
@@ -54,6 +56,7 @@ export class IdSearch {
     search.askers = list<i32>();
     search.words = list<i32>();
     search.buckets = list<i32>();
+    search.sieve = list<i32>();
     return search;
   }
 
@@ -126,7 +129,7 @@ export class IdSearch {
   /** Looks each edge of the run up among its queries, until `numWanted` have been found. */
   private passOver(begin: i32, end: i32, numWanted: i32): void {
     const ids = this.graph.edgeIds;
-    for (let at = this.nextCandidate(begin, end); numWanted > 0 && at < end; at = this.nextCandidate(at + 1, end)) {
+    for (let at = this.sift(begin, end); numWanted > 0 && at < end; at = this.sift(at + 1, end)) {
       const source = this.isBySource ? this.graph.sources[at] : NONE;
       const index = this.lookUp(ids[at], source);
       if (index === NONE || !this.matches(at, ids[at], source)) continue;
@@ -135,21 +138,30 @@ export class IdSearch {
     }
   }
 
-  /** The first edge whose bucket is not empty. With no call in its loop, all stays in registers. */
-  private nextCandidate(at: i32, end: i32): i32 {
+  /** The first edge that passes the sieve, or a position from `end` on. */
+  private sift(at: i32, end: i32): i32 {
     const ids = this.graph.edgeIds;
-    const sources = this.graph.sources;
-    const buckets = this.buckets.data;
-    const shift = this.shift;
-    if (this.isBySource) while (at < end && buckets[hashOf(ids[at], sources[at]) >>> shift] === 0) at++;
-    else while (at < end && buckets[hashOf(ids[at], NONE) >>> shift] === 0) at++;
+    const factor = i32x4.splat(ID_FACTOR);
+    const sieve = changetype<Bitset>(this.sieve.data);
+    const shift = this.shift - SIEVE_BITS;
+    for (; at < end; at += 4) {
+      const bits = i32x4.shr_u(i32x4.mul(v128.load(ids.address(at)), factor), shift);
+      const passed =
+        sieve.at(i32x4.extract_lane(bits, 0)) |
+        (sieve.at(i32x4.extract_lane(bits, 1)) << 1) |
+        (sieve.at(i32x4.extract_lane(bits, 2)) << 2) |
+        (sieve.at(i32x4.extract_lane(bits, 3)) << 3);
+      if (passed !== 0) return at + ctz(passed);
+    }
     return at;
   }
 
   private fillBuckets(items: Ids, count: i32, runLength: i32): void {
-    this.shift = clz(<i32>min(BUCKETS_PER_QUERY * count, <f64>runLength) | 2) + 1;
+    this.shift = max(clz(<i32>min(BUCKETS_PER_QUERY * count, <f64>runLength) | 2) + 1, SIEVE_BITS);
     this.buckets.length = 0;
     this.buckets.extendTo(1 << (32 - this.shift));
+    this.sieve.length = 0;
+    const sieve = changetype<Bitset>(this.sieve.extendTo(this.buckets.length));
     for (let i = 0; i < count; i++) {
       const query = this.queries[items[i]];
       let first = this.lookUp(query.id, query.source);
@@ -158,13 +170,14 @@ export class IdSearch {
         const bucket = this.bucketOf(query.id, query.source);
         query.next = bucket[0];
         bucket[0] = first + 1;
+        sieve.add((query.id * ID_FACTOR) >>> (this.shift - SIEVE_BITS));
       }
       this.queries[first].numAsked++;
     }
   }
 
   @inline private bucketOf(id: i32, source: i32): Ids {
-    return this.buckets.data.from(hashOf(id, source) >>> this.shift);
+    return this.buckets.data.from((id * ID_FACTOR + source * SOURCE_FACTOR) >>> this.shift);
   }
 
   private lookUp(id: i32, source: i32): i32 {

@@ -6,7 +6,7 @@ import { check } from "../support/check.js";
 import { checkCost } from "../support/costs.js";
 import { collect } from "../support/meters.js";
 
-const [HUB_EDGES, BATCH] = [1_000_000, 2000];
+const [HUB_EDGES, BATCH] = [2_000_000, 1000];
 
 await check("50,000 nodes with labels of 200 bytes come and go 30 times", async () => {
   const live = new LiveGraph(Graph.fromEdges({ src: ["a"], dst: ["b"] }));
@@ -59,12 +59,13 @@ function reading(graph: Graph, read: (graph: Graph, ids: Int32Array) => unknown)
   return () => read(graph, ids);
 }
 
+// Closing a run up is one quick copy, to which shuffled ids add one pass of hashing.
 for (const [what, hub, remove] of [
   ["removeEdges into a hub", inHub, (live, ids) => live.removeEdges(ids)],
   ["removeEdges out of a hub", outHub, (live, ids) => live.removeEdges(ids)],
   ["removeNodes beside a hub", inHub, (live, ids) => live.removeNodes(ids)],
 ] satisfies [string, typeof inHub, Parameters<typeof removing>[1]][])
-  await checkCost(`${what}, with shuffled ids against ordered ones`, 5, () => ({
+  await checkCost(`${what}, with shuffled ids against ordered ones`, 10, () => ({
     plain: removing(hub(ordered), remove),
     awkward: removing(hub(shuffled), remove),
   }));
