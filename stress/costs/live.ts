@@ -1,6 +1,5 @@
 // What changes to a live graph cost on awkward inputs.
-import { Graph, inducedSubgraph, LiveGraph } from "hopkit";
-import { seededRandom } from "../../src/bench/random.js";
+import { Graph, inducedSubgraph, LiveGraph, shuffle } from "hopkit";
 import { expectFlat } from "../soak/flatness.js";
 import { check } from "../support/check.js";
 import { checkCost } from "../support/costs.js";
@@ -21,11 +20,7 @@ await check("50,000 nodes with labels of 200 bytes come and go 30 times", async 
 });
 
 const ordered = new Int32Array(HUB_EDGES).map((_, i) => i);
-const shuffled = ordered.slice();
-for (let i = HUB_EDGES - 1, random = seededRandom(1); i > 0; i--) {
-  const other = Math.floor(random() * (i + 1));
-  [shuffled[i], shuffled[other]] = [shuffled[other], shuffled[i]];
-}
+const [shuffled, picks] = [shuffle(ordered, { seed: 1 }), shuffle(ordered, { seed: 2 })];
 
 /** Every other node has an edge to node 0. */
 function inHub(edgeIds: Int32Array): Graph {
@@ -41,11 +36,11 @@ function outHub(edgeIds: Int32Array): Graph {
 
 /** Gives another batch each time, from all over the hub's run. */
 function batches(): () => Int32Array {
-  const stride = HUB_EDGES / BATCH;
-  let offset = 0;
+  let first = 0;
   return () => {
-    if (++offset === stride) throw new Error("the hub has run out of edges");
-    return new Int32Array(BATCH).map((_, i) => i * stride + offset);
+    first += BATCH;
+    if (first >= HUB_EDGES) throw new Error("the hub has run out of edges");
+    return picks.subarray(first, first + BATCH);
   };
 }
 
@@ -65,14 +60,14 @@ for (const [what, hub, remove] of [
   ["removeEdges out of a hub", outHub, (live, ids) => live.removeEdges(ids)],
   ["removeNodes beside a hub", inHub, (live, ids) => live.removeNodes(ids)],
 ] satisfies [string, typeof inHub, Parameters<typeof removing>[1]][])
-  await checkCost(`${what}, with shuffled ids against ordered ones`, 10, () => ({
+  await checkCost(`${what}, with shuffled ids against ordered ones`, 4, () => ({
     plain: removing(hub(ordered), remove),
     awkward: removing(hub(shuffled), remove),
   }));
 
-await checkCost("removeEdges at a hub, with each id twice against once", 4, () => ({
+await checkCost("removeEdges at a hub, with each id twice against once", 5, () => ({
   plain: removing(inHub(shuffled), (live, ids) => live.removeEdges(ids)),
-  awkward: removing(inHub(shuffled.map((id) => id >> 1)), (live, ids) => live.removeEdges(ids.subarray(0, BATCH / 2))),
+  awkward: removing(inHub(shuffled.map((id) => id >> 1)), (live, ids) => live.removeEdges(ids.map((id) => id >> 1))),
 }));
 
 // With ids in order these need no pass over the run, so they are held against a smaller batch.
