@@ -46,8 +46,8 @@ export function invalid(message: string, settledBy?: string): HopkitError {
 }
 
 /** For example: `roots[3] is 9000, but paper has 4019 nodes`. */
-export function badValue(name: string, value: unknown, expectation: string): HopkitError {
-  return invalid(`${name} is ${show(value)}, but ${expectation}`);
+export function badValue(name: string, value: unknown, expectation: string, settledBy?: string): HopkitError {
+  return invalid(`${name} is ${show(value)}, but ${expectation}`, settledBy);
 }
 
 export function tooLarge(what: string, bytes: number): HopkitError {

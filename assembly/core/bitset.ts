@@ -5,6 +5,11 @@ export class Bitset {
     return (load<i32>(this.word(index)) >>> index) & 1;
   }
 
+  /** The bits from `index` to the end of its word, lowest first. */
+  @inline wordFrom(index: i32): i32 {
+    return load<i32>(this.word(index)) >>> index;
+  }
+
   @inline add(index: i32): void {
     store<i32>(this.word(index), load<i32>(this.word(index)) | (1 << index));
   }

@@ -160,6 +160,11 @@ export class Graph {
   @inline targetsOf(relation: i32): NodeType {
     return this.types[this.relations[relation].targetType];
   }
+
+  /** Whether the two nodes are of the types that the relation joins. */
+  mayJoin(relation: i32, source: i32, target: i32): bool {
+    return this.sourcesOf(relation).has(source) && this.targetsOf(relation).has(target);
+  }
 }
 
 /** An attribute's values, by position for edges and by id within the type for nodes. */

@@ -1,5 +1,6 @@
 // Finds the edges between two nodes. A packed graph's out-edges are sorted for this. A live graph's are in the order they
 // came, so the shorter of the two nodes' runs is scanned.
+import { Random } from "../core/random";
 import { indexOf, lowerBound } from "../core/search";
 import { Ids, Slice } from "../engine/slice";
 import { Graph } from "./graph";
@@ -41,6 +42,14 @@ export function findBetween(graph: Graph, edges: OutEdges, source: i32, target: 
     found.push(target, at);
 }
 
+/** How many edges `findBetween` reads. It is 0 only if there are none to find. */
+export function costOfFinding(graph: Graph, edges: OutEdges, source: i32, target: i32): i32 {
+  const begin = edges.begin(source);
+  const end = edges.end(source);
+  if (graph.isLive) return min(end - begin, graph.storedRun(target, edges.relation).length);
+  return edges.lowerBound(begin, end, target + 1) - edges.lowerBound(begin, end, target);
+}
+
 export function areJoined(graph: Graph, edges: OutEdges, source: i32, target: i32): bool {
   if (!graph.isLive) return edges.connects(source, target);
   const run = graph.storedRun(target, edges.relation);
@@ -53,4 +62,14 @@ export function hasEdges(graph: Graph, edges: OutEdges, src: Ids, dst: Ids, coun
   const firstSource = graph.sourcesOf(edges.relation).start;
   const firstTarget = graph.targetsOf(edges.relation).start;
   for (let i = 0; i < count; i++) out[i] = u8(areJoined(graph, edges, firstSource + src[i], firstTarget + dst[i]));
+}
+
+/** Undirected edges are found with their lower node first, which a model could learn. This turns half, by a hash of their ids. */
+export function turnByIds(ids: Ids, count: i32, src: Ids, dst: Ids): void {
+  for (let i = 0; i < count; i++) {
+    if (<i64>Random.mix(<u64>ids[i]) >= 0) continue;
+    const source = src[i];
+    src[i] = dst[i];
+    dst[i] = source;
+  }
 }

@@ -34,7 +34,10 @@ export function hashRemovedIds(ids: Ids, count: i32, mask: i32): Bitset {
   return bits;
 }
 
-/** Leaves the removed positions in the marks, and each column's new end in the node table, for the host to clear. */
+/**
+ * Edges that are marked already go too. Leaves the removed positions in the marks, and each column's new end in the node
+ * table, for the host to clear.
+ */
 export function markRemoved(graph: Graph, removals: Table<Removal>): void {
   for (let first = 0, kept = 0; first < graph.numNodes; first += STRETCH)
     kept = markRemovedStretch(graph, removals, kept, first, min(first + STRETCH, graph.numNodes));
@@ -44,7 +47,7 @@ function markRemovedStretch(graph: Graph, removals: Table<Removal>, kept: i32, f
   for (let node = first; node < last; node++) {
     for (let at = graph.begins[node], end = graph.ends[node]; at < end; at++) {
       const removal = removals[graph.relationAt(at)];
-      if (removal.has(graph.edgeIds[at])) {
+      if (removal.has(graph.edgeIds[at]) || graph.marks.at(at)) {
         graph.marks.add(at);
         removal.numRemoved++;
       } else kept++;

@@ -34,6 +34,10 @@ export class TimeOrder {
     return begin;
   }
 
+  firstTimed(begin: i32, end: i32): i32 {
+    return this.firstLate(begin, end, -Infinity, true);
+  }
+
   /** `firstLate` for each of `count` ranges, which `lows` is left with. The searches go in step, so that their reads overlap. */
   findAllLate(lows: Ids, sizes: Ids, untils: Slice<f64>, count: i32, isStrict: bool): void {
     const times = this.times;
@@ -48,6 +52,12 @@ export class TimeOrder {
         largest |= size >> 1;
       }
     }
+  }
+
+  /** Whether any of the slots [begin, end) is an edge from `source`. */
+  hasSource(graph: Graph, begin: i32, end: i32, source: i32): bool {
+    for (let slot = begin; slot < end; slot++) if (graph.sources[this.positions[slot]] === source) return true;
+    return false;
   }
 
   /** Where the edge at `position` belongs among the slots [begin, end): after all that precede it. */

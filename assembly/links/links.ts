@@ -1,6 +1,7 @@
 import { Ids, Slice } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
 import { Times } from "../graph/times";
+import { Holes } from "../subgraphs/holes";
 
 /** Pairs of nodes whose link is to be predicted, followed by their negatives. Ids count within their types. */
 @unmanaged
@@ -15,9 +16,22 @@ export class Links {
   hasDrawnSource: Slice<u8>;
   /** By link. Absent unless each link is sampled at its own time. */
   times: Slice<f64>;
+  /** Whether those were rounded to float32. */
+  hasSingleTimes: bool;
+  /** By link, if links have times and are hidden. */
+  hidden: Slice<Holes>;
 
   @inline get numPairs(): i32 {
     return this.count * (1 + this.numNegatives);
+  }
+
+  /** As a global id. */
+  @inline sourceOf(graph: Graph, link: i32): i32 {
+    return graph.sourcesOf(this.relation).start + this.src[link];
+  }
+
+  @inline targetOf(graph: Graph, link: i32): i32 {
+    return graph.targetsOf(this.relation).start + this.dst[link];
   }
 
   @inline linkOf(pair: i32): i32 {
@@ -27,9 +41,15 @@ export class Links {
 
 /** Gives links that are edges their times. Returns the first that has none, or NONE. */
 export function readLinkTimes(graph: Graph, links: Links, positions: Ids, times: Times): i32 {
+  const relation = graph.relations[links.relation];
   for (let i = 0; i < links.count; i++) {
-    links.times[i] = times.ofEdge(graph, links.relation, positions[i]);
-    if (isNaN(links.times[i])) return i;
+    // Not `ofEdge`, since the link may be an undirected edge that was turned round.
+    let time = times.ownOfEdge(links.relation, positions[i]);
+    if (isNaN(time)) time = times.ofNode(graph, relation.sourceType, links.sourceOf(graph, i));
+    if (isNaN(time) && relation.mirror === links.relation)
+      time = times.ofNode(graph, relation.targetType, links.targetOf(graph, i));
+    if (isNaN(time)) return i;
+    links.times[i] = time;
   }
   return NONE;
 }

@@ -2,16 +2,20 @@
 // kept and the other is drawn. A draw that is not allowed is made again. Once that has cost as much as listing the
 // allowed nodes would, they are listed. Either way the distribution is exact.
 import { CumulativeWeights } from "../core/cumulative";
+import { PairSet } from "../core/pair-set";
 import { Random } from "../core/random";
 import { Ranking } from "../core/ranking";
 import { List, list } from "../engine/list";
 import { record } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
+import { FoundEdges } from "../graph/id-index";
 import { OutEdges } from "../graph/out-edges";
-import { areJoined } from "../graph/pairs";
+import { areJoined, costOfFinding, findBetween } from "../graph/pairs";
+import { TimeOrder } from "../graph/time-order";
 import { Times } from "../graph/times";
 import { Links } from "./links";
 import { NodeWeights } from "./node-weights";
+import { PresentNodes } from "./present-nodes";
 
 const FIRST_TRIES: i32 = 16;
 /** Listing this many nodes costs about one try. */
@@ -31,8 +35,15 @@ class NegativeOptions {
   // Each is absent if the draw is uniform.
   sourceWeights: NodeWeights;
   targetWeights: NodeWeights;
-  /** Absent unless links have times. */
+  /** Links that need not be edges, at their times if they have them. Absent if there are none to rule out. */
+  given: PairSet;
+  avoided: PairSet;
+  /** Absent in an untimed call. */
   times: Times;
+  /** For links with no times of their own. */
+  until: f64;
+  /** For those that have them. */
+  order: TimeOrder;
 }
 
 /** Returns a negative for which no node is allowed, or NONE. */
@@ -71,11 +82,11 @@ class Partners {
   isSource: bool;
   type: i32;
   weights: NodeWeights;
+  present: PresentNodes;
+  found: FoundEdges;
 
   // Of the link at hand, in global ids.
   kept: i32;
-  /** The end that is replaced. */
-  replaced: i32;
   time: f64;
 
   /** The allowed nodes of the latest link that needed them, by id within the type. */
@@ -92,6 +103,8 @@ class Partners {
     partners.isSource = isSource;
     partners.type = isSource ? relation.sourceType : relation.targetType;
     partners.weights = isSource ? options.sourceWeights : options.targetWeights;
+    partners.present = PresentNodes.create(graph, partners.type);
+    partners.found = FoundEdges.create();
     partners.allowed = list<i32>();
     partners.cumulative = CumulativeWeights.create();
     return partners;
@@ -114,9 +127,9 @@ class Partners {
     const weights = this.weights;
     if (weights.exists && weights.total === 0) return NONE;
     if (!this.isListed) {
-      for (let tries = mayList ? nodes.count / NODES_PER_TRY : FIRST_TRIES; tries > 0; tries--) {
-        const id = weights.exists ? weights.draw(random) : random.below(nodes.count);
-        if (this.isCandidate(nodes.start + id) && !this.isNeighbor(nodes.start + id)) return id;
+      for (let tries = mayList ? this.present.length / NODES_PER_TRY : FIRST_TRIES; tries > 0; tries--) {
+        const id = weights.exists ? weights.draw(random) : this.present.draw(random);
+        if (id === NONE || (this.isCandidate(id) && !this.isNeighbor(nodes.start + id))) return id;
       }
       if (!mayList) return NONE;
       this.listAllowed();
@@ -128,34 +141,59 @@ class Partners {
 
   private turnTo(link: i32): void {
     const links = this.links;
-    const source = this.graph.sourcesOf(links.relation).start + links.src[link];
-    const target = this.graph.targetsOf(links.relation).start + links.dst[link];
-    const kept = this.isSource ? target : source;
-    const replaced = this.isSource ? source : target;
-    const time = links.times.exists ? links.times[link] : 0;
-    // The edges of one node all have the same partners.
-    this.isListed =
-      this.isListed &&
-      kept === this.kept &&
-      time === this.time &&
-      (replaced === this.replaced || (this.isNeighbor(replaced) && this.isNeighbor(this.replaced)));
+    const kept = this.isSource ? links.targetOf(this.graph, link) : links.sourceOf(this.graph, link);
+    const time = links.times.exists ? links.times[link] : this.options.until;
+    this.isListed = this.isListed && kept === this.kept && time === this.time;
     this.kept = kept;
-    this.replaced = replaced;
     this.time = time;
   }
 
-  /** Whether anything but an edge rules the node out. */
-  private isCandidate(node: i32): bool {
-    const times = this.options.times;
-    if (this.options.edges.exists && (node === this.kept || node === this.replaced)) return false;
-    return !this.graph.isRemoved(node) && !(times.exists && times.ofNode(this.graph, this.type, node) > this.time);
+  /** Whether nothing but an edge can rule the node out. */
+  private isCandidate(id: i32): bool {
+    const graph = this.graph;
+    const options = this.options;
+    const node = graph.types[this.type].start + id;
+    if (graph.isRemoved(node) || (options.edges.exists && node === this.kept)) return false;
+    const source = this.isSource ? id : this.kept - graph.sourcesOf(this.links.relation).start;
+    const target = this.isSource ? this.kept - graph.targetsOf(this.links.relation).start : id;
+    if (options.given.has(source, target, this.time) || options.avoided.has(source, target)) return false;
+    if (!options.times.exists) return true;
+    const clock = options.times.types[this.type];
+    return !(clock.at(id) > clock.earliestAt(this.time));
   }
 
   private isNeighbor(node: i32): bool {
     const edges = this.options.edges;
-    return (
-      edges.exists && areJoined(this.graph, edges, this.isSource ? node : this.kept, this.isSource ? this.kept : node)
-    );
+    const source = this.isSource ? node : this.kept;
+    const target = this.isSource ? this.kept : node;
+    if (!edges.exists || !areJoined(this.graph, edges, source, target)) return false;
+    if (!this.links.times.exists || this.areLinkedNow(source, target)) return true;
+    // With times on nodes, the two directions of an undirected edge differ.
+    return this.graph.relations[edges.relation].mirror === edges.relation && this.areLinkedNow(target, source);
+  }
+
+  /** Whether an edge joins them at the link's very time, or with no time. It reads the fewer of those edges or of theirs. */
+  private areLinkedNow(source: i32, target: i32): bool {
+    const graph = this.graph;
+    const edges = this.options.edges;
+    const order = this.options.order;
+    const clock = this.options.times.relations[edges.relation];
+    const earliest = clock.earliestAt(this.time, this.links.hasSingleTimes);
+    const latest = clock.latestAt(this.time, this.links.hasSingleTimes);
+    const begin = graph.runBegin(target, edges.relation);
+    const end = graph.runEnd(target, edges.relation);
+    const firstTimed = order.firstTimed(begin, end);
+    const first = order.firstLate(firstTimed, end, earliest, true);
+    const last = order.firstLate(first, end, latest, false);
+    if (firstTimed - begin + last - first <= costOfFinding(graph, edges, source, target))
+      return order.hasSource(graph, begin, firstTimed, source) || order.hasSource(graph, first, last, source);
+
+    findBetween(graph, edges, source, target, this.found);
+    for (let k = 0; k < this.found.length; k++) {
+      const time = this.options.times.ofEdge(graph, edges.relation, this.found.positions.data[k]);
+      if (!(time < earliest || time > latest)) return true;
+    }
+    return false;
   }
 
   private listAllowed(): void {
@@ -172,8 +210,11 @@ class Partners {
     }
     allowed.length = 0;
     for (let at = begin; at < end; at++) graph.marks.add(neighbors[at]);
-    for (let id = 0; id < nodes.count; id++) {
-      if (graph.marks.at(nodes.start + id) || !this.isCandidate(nodes.start + id)) continue;
+    for (let i = 0; i < this.present.length; i++) {
+      const id = this.present.at(i);
+      const isLinked =
+        graph.marks.at(nodes.start + id) && (!this.links.times.exists || this.isNeighbor(nodes.start + id));
+      if (isLinked || !this.isCandidate(id)) continue;
       if (!this.weights.exists || this.weights.at(id) > 0) allowed.push(id);
     }
     for (let at = begin; at < end; at++) graph.marks.clearAround(neighbors[at]);

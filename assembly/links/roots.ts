@@ -1,7 +1,8 @@
 // Makes the ends of links and negatives a sample's roots. Afterwards `links.src` and `links.dst` hold rows of the sample.
 import { addToAll } from "../core/staging";
-import { Ids, Slice, uninitialized } from "../engine/slice";
+import { Ids, uninitialized } from "../engine/slice";
 import { clearEntries, relabel } from "../graph/node-table";
+import { Holes } from "../subgraphs/holes";
 import { Sample } from "../subgraphs/sample";
 import { Links } from "./links";
 
@@ -17,6 +18,7 @@ export function rootLinks(sample: Sample, links: Links, isDisjoint: bool): void 
   }
   clearEntries(graph.nodeTable, sample.nodes[relation.sourceType]);
   clearEntries(graph.nodeTable, sample.nodes[relation.targetType]);
+  if (links.times.exists) limitRoots(sample, links);
 }
 
 /** The end that a negative keeps is its link's root. */
@@ -29,17 +31,23 @@ function rootEach(sample: Sample, links: Links, type: i32, ends: Ids, isSource: 
   }
 }
 
-/** The time of each root's link, in a disjoint sample. */
-export function timesByRoot(sample: Sample, links: Links): Slice<f64> {
+/** Gives each root of a disjoint sample the time of its link, and the edges that are hidden from that. */
+function limitRoots(sample: Sample, links: Links): void {
   const relation = sample.graph.relations[links.relation];
   const numSources = sample.nodes[relation.sourceType].length;
   const numTargets = sample.nodes[relation.targetType].length;
-  const times = uninitialized<f64>(<f64>numSources + numTargets);
-  const ofSources = times.from(relation.sourceType > relation.targetType ? numTargets : 0);
-  const ofTargets = times.from(relation.targetType > relation.sourceType ? numSources : 0);
+  const eligibility = sample.eligibility;
+  const limits = eligibility.limits;
+  limits.untilByRoot = uninitialized<f64>(<f64>numSources + numTargets);
+  limits.isSingle = links.hasSingleTimes;
+  if (links.hidden.exists) eligibility.hiddenByRoot = uninitialized<Holes>(<f64>numSources + numTargets);
+  const firstSource = relation.sourceType > relation.targetType ? numTargets : 0;
+  const firstTarget = relation.targetType > relation.sourceType ? numSources : 0;
   for (let pair = 0; pair < links.numPairs; pair++) {
-    ofSources[links.src[pair]] = links.times[links.linkOf(pair)];
-    ofTargets[links.dst[pair]] = links.times[links.linkOf(pair)];
+    for (let side = 0; side < 2; side++) {
+      const root = side === 0 ? firstSource + links.src[pair] : firstTarget + links.dst[pair];
+      limits.untilByRoot[root] = links.times[links.linkOf(pair)];
+      if (links.hidden.exists) eligibility.hiddenByRoot[root] = links.hidden[links.linkOf(pair)];
+    }
   }
-  return times;
 }

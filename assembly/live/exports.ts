@@ -11,7 +11,7 @@ export {
   storeOutEdges,
   wordsForOutEdges,
 } from "./convert";
-export { followIds, followTimeOrder, followWeights } from "./follow";
+export { followIds, followPairSums, followTimeOrder, followUntimedIds, followWeights } from "./follow";
 export { addLabels, adoptLabelText, compactLabels, eraseLabel, joinLabels, reserveLabels } from "./labels";
 export { isolateNodes, removeEdges } from "./remove";
 export { clearStale, createStaleNodes, markStale } from "./stale";

@@ -2,10 +2,11 @@
 // its index has to be built again.
 import { lowerBound } from "../core/search";
 import { addToAll } from "../core/staging";
-import { List, list } from "../engine/list";
+import { List, list, Table } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
 import { IdIndex } from "../graph/id-index";
+import { PairSums } from "../graph/reverses";
 import { RunSorter, TimeOrder } from "../graph/time-order";
 import { Times } from "../graph/times";
 import { Weights } from "../graph/weights";
@@ -35,6 +36,29 @@ export function followWeights(graph: Graph, weights: Weights, change: Change): b
       if (change.removedIds[run.firstRemoved + k] === badId) return false;
   }
   weights.chooseScale();
+  return true;
+}
+
+export function followPairSums(graph: Graph, sums: Table<PairSums>, change: Change): bool {
+  for (let i = 0; i < change.numRuns; i++) {
+    const run = change.runs[i];
+    if (run.relation >= graph.numRelations) continue;
+    for (let at = run.end - run.numAdded; at < run.end; at++)
+      sums[run.relation].count(graph, run.relation, graph.sources[at], run.node, 1);
+    for (let k = 0; k < run.numRemoved; k++)
+      sums[run.relation].count(graph, run.relation, change.removedSources[run.firstRemoved + k], run.node, -1);
+  }
+  return true;
+}
+
+export function followUntimedIds(graph: Graph, times: Times, ids: Ids, change: Change): bool {
+  for (let i = 0; i < change.numRuns; i++) {
+    const run = change.runs[i];
+    if (run.relation >= graph.numRelations) continue;
+    times.noteUntimed(graph, run.relation, run.end - run.numAdded, run.end, ids);
+    for (let k = 0; k < run.numRemoved; k++)
+      if (change.removedIds[run.firstRemoved + k] === ids[run.relation]) return false;
+  }
   return true;
 }
 

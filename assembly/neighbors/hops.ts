@@ -4,11 +4,11 @@
 import { Random } from "../core/random";
 import { fillAscending, gather, gatherSpread } from "../core/staging";
 import { List, list } from "../engine/list";
-import { absent, Ids, record, Slice } from "../engine/slice";
+import { Ids, record, Slice } from "../engine/slice";
 import { relabel } from "../graph/node-table";
 import { Run, RunsByRelation } from "../graph/runs";
 import { Weights } from "../graph/weights";
-import { Eligibility, TimeLimits } from "../subgraphs/eligibility";
+import { Eligibility } from "../subgraphs/eligibility";
 import { Sample } from "../subgraphs/sample";
 import { DisjointRelabeller } from "./disjoint";
 import { Labor } from "./labor";
@@ -49,8 +49,7 @@ class NeighborOptions {
   /** By relation. Absent without weights. */
   weights: Slice<Weights>;
   parallelRanks: Ids;
-  /** Absent in an untimed sample. */
-  time: TimeLimits;
+  excludedParallels: ExcludedParallels;
 
   mostPicks(relation: i32, hop: i32): i32 {
     const fanout = this.fanouts[relation * this.numHops + hop];
@@ -105,14 +104,10 @@ class NeighborSampler {
     sampler.sample = sample;
     sampler.options = options;
     sampler.runs = RunsByRelation.create(sample.graph);
-    sampler.state = PickerState.create(
-      random,
-      sample.graph.marks,
-      options.time.exists ? options.time.order.positions : absent<i32>(),
-    );
+    sampler.state = PickerState.create(random, sample.graph.marks, sample.eligibility.positions);
     sampler.labor = Labor.create(sampler.state, sample.graph.sources, options.parallelRanks);
-    if (options.parallelRanks.exists) sampler.labor.excluded = ExcludedParallels.create(sample.graph, sample.exclusion);
-    sampler.eligibility = Eligibility.create(sample.graph, sample.exclusion, options.time);
+    sampler.labor.excluded = options.excludedParallels;
+    sampler.eligibility = sample.eligibility;
     sampler.positions = list<i32>();
     return sampler;
   }
@@ -145,7 +140,7 @@ class NeighborSampler {
     const runs = this.runs[relation];
     const most = this.options.mostPicks(relation, hop);
     if (most === 0) runs.clear();
-    this.eligibility.narrow(runs, this.sample.rootOf[this.sample.graph.relations[relation].targetType].data);
+    this.eligibility.narrow(relation, runs, this.sample.rootOf[this.sample.graph.relations[relation].targetType].data);
     const count = this.options.replaces(relation, hop) ? <f64>runs.length * most : runs.countEdges(most);
     this.sample.reserveEdges(relation, count);
   }

@@ -77,3 +77,7 @@ export class ExcludedParallels {
     return edges.countBefore(source, (edges.tieAt(first) & (i64(-1) << 32)) | position) - first;
   }
 }
+
+export function createExcludedParallels(graph: Graph, exclusion: Exclusion): ExcludedParallels {
+  return ExcludedParallels.create(graph, exclusion);
+}

@@ -3,7 +3,7 @@
 // Every node met has an entry in its type's budget, and the node table holds that entry plus one.
 
 import { Random } from "../core/random";
-import { gatherSpread } from "../core/staging";
+import { gather, gatherSpread } from "../core/staging";
 import { pickSubset } from "../core/subset";
 import { List, list, Table, table } from "../engine/list";
 import { absent, Ids, record, zeros } from "../engine/slice";
@@ -47,7 +47,7 @@ export function sampleHgt(sample: Sample, options: HgtOptions, seed: f64): void 
     sample.endHop();
   }
   for (let type = 0; type < graph.numTypes; type++) clearType(graph, type, sampler.nodes[type]);
-  induceEdges(sample, sampler.eligibility);
+  induceEdges(sample);
 }
 
 @unmanaged
@@ -68,6 +68,8 @@ class BudgetSampler {
   eligibility: Eligibility;
   picks: List<i32>;
   tree: BudgetTree;
+  /** A float32 time may be just above `until` and still not late. So may a time that is inherited from it. */
+  latestAllowed: f64;
 
   static create(sample: Sample, options: HgtOptions, random: Random): BudgetSampler {
     const graph = sample.graph;
@@ -82,7 +84,8 @@ class BudgetSampler {
     sampler.newcomers = table<List<i32>>(graph.numTypes);
     sampler.oldEntries = zeros<i32>(graph.numTypes);
     sampler.runs = RunsByRelation.create(graph);
-    sampler.eligibility = Eligibility.untimed(graph, sample.exclusion);
+    sampler.eligibility = sample.eligibility;
+    sampler.latestAllowed = options.until;
     sampler.picks = list<i32>();
     sampler.tree = BudgetTree.create();
     return sampler;
@@ -112,7 +115,7 @@ class BudgetSampler {
     }
     for (let relation = 0; relation < graph.numRelations; relation++) {
       const runs = this.runs[relation];
-      this.eligibility.narrow(runs, absent<i32>());
+      this.eligibility.narrow(relation, runs, absent<i32>());
       for (let first = 0; first < runs.length; first += BLOCK) {
         const last = min(first + BLOCK, runs.length);
         const entries = this.pickSources(graph.relations[relation].sourceType, runs, first, last);
@@ -158,6 +161,8 @@ class BudgetSampler {
       if (this.eligibility.hasGaps(run)) this.eligibility.movePastGaps(run, out, count);
       picks.length += count;
     }
+    const positions = this.eligibility.positions;
+    if (positions.exists) gather(positions, picks.data, picks.length, picks.data);
     gatherSpread(graph.sources, picks.data, picks.length, picks.data);
     relabel(graph.nodeTable, this.nodes[type], picks.data, picks.length);
     this.budgets[type].extendTo(this.nodes[type].length);
@@ -203,7 +208,7 @@ class BudgetSampler {
     for (let entry = this.oldEntries[type]; entry < this.nodes[type].length; entry++) {
       const own = this.ownTime(type, nodes[entry]);
       if (!isNaN(own)) times[entry] = own;
-      if (times[entry] > this.options.until) {
+      if (times[entry] > (isNaN(own) ? this.latestAllowed : this.untilFor(type))) {
         this.budgets[type].data[entry] = CLOSED;
         this.graph.nodeTable[nodes[entry]] = 0;
       }
@@ -211,6 +216,12 @@ class BudgetSampler {
   }
 
   private ownTime(type: i32, node: i32): f64 {
-    return this.options.times.ofNode(this.graph, type, node);
+    const time = this.options.times.ofNode(this.graph, type, node);
+    if (time > this.latestAllowed && time <= this.untilFor(type)) this.latestAllowed = time;
+    return time;
+  }
+
+  private untilFor(type: i32): f64 {
+    return this.options.times.types[type].earliestAt(this.options.until);
   }
 }

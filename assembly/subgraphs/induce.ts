@@ -4,7 +4,6 @@ import { countsToStarts, gather } from "../core/staging";
 import { uninitialized, zeros } from "../engine/slice";
 import { NONE } from "../graph/graph";
 import { Runs, RunsByRelation } from "../graph/runs";
-import { Eligibility } from "./eligibility";
 import { Sample } from "./sample";
 
 /** Runs whose first cache lines fit the L1 cache together. */
@@ -12,11 +11,11 @@ const BLOCK: i32 = 64;
 
 export function inducedSubgraph(sample: Sample): void {
   sample.endHop();
-  induceEdges(sample, Eligibility.untimed(sample.graph, sample.exclusion));
+  induceEdges(sample);
 }
 
 /** Adds the edges and finishes the sample. The node table must be clear. */
-export function induceEdges(sample: Sample, eligibility: Eligibility): void {
+export function induceEdges(sample: Sample): void {
   const graph = sample.graph;
   const marks = graph.marks;
   const runs = RunsByRelation.create(graph);
@@ -33,13 +32,14 @@ export function induceEdges(sample: Sample, eligibility: Eligibility): void {
 
   for (let relation = 0; relation < graph.numRelations; relation++) {
     const mirror = graph.relations[relation].mirror;
-    if (mirror === NONE || mirror === relation) {
-      scan(sample, eligibility, relation, runs[relation]);
+    // A generated reverse may have times of its own.
+    if (mirror === NONE || mirror === relation || sample.eligibility.limits.exists) {
+      scan(sample, relation, runs[relation]);
     } else if (relation < mirror) {
       // Hubs make one side of a relation far dearer to scan than the other, and either side finds the same edges.
       const isCheaper = runs[relation].countEdges(i32.MAX_VALUE) <= runs[mirror].countEdges(i32.MAX_VALUE);
       const scanned = isCheaper ? relation : mirror;
-      scan(sample, eligibility, scanned, runs[scanned]);
+      scan(sample, scanned, runs[scanned]);
       turnRound(sample, scanned, isCheaper ? mirror : relation);
     }
   }
@@ -53,10 +53,12 @@ export function induceEdges(sample: Sample, eligibility: Eligibility): void {
 }
 
 /** Finds the edges that end in the last row of each node. */
-function scan(sample: Sample, eligibility: Eligibility, relation: i32, runs: Runs): void {
+function scan(sample: Sample, relation: i32, runs: Runs): void {
   const graph = sample.graph;
   const sources = graph.sources;
   const marks = graph.marks;
+  const eligibility = sample.eligibility;
+  const positions = eligibility.positions;
   const nodeTable = graph.nodeTable;
   const targets = sample.nodes[graph.relations[relation].targetType].data;
   if (sample.nodes[graph.relations[relation].sourceType].length === 0) return;
@@ -67,15 +69,20 @@ function scan(sample: Sample, eligibility: Eligibility, relation: i32, runs: Run
     if (i % BLOCK === 0) runs.prefetch(sources, i, min(i + BLOCK, numRuns));
     const run = runs[i];
     if (nodeTable[targets[run.row]] !== run.row + 1) continue;
-    const positions = found.reserve(run.end - run.begin);
+    const slots = found.reserve(run.end - run.begin);
     let count = found.length;
-    for (let at = run.begin, end = run.end; at < end; at++) {
-      const isSampled = marks.at(sources[at]);
-      positions[count] = at;
-      count += isSampled;
+    if (positions.exists) {
+      for (let slot = run.begin, end = eligibility.endOf(relation, run); slot < end; slot++)
+        if (marks.at(sources[positions[slot]])) slots[count++] = slot;
+    } else {
+      for (let at = run.begin, end = run.end; at < end; at++) {
+        const isSampled = marks.at(sources[at]);
+        slots[count] = at;
+        count += isSampled;
+      }
     }
-    if (eligibility.numHoles > 0)
-      count = found.length + eligibility.dropExcluded(positions.from(found.length), count - found.length);
+    if (eligibility.hasHoles)
+      count = found.length + eligibility.dropHoles(slots.from(found.length), count - found.length);
     const rows = dst.reserve(count - found.length);
     for (let edge = found.length; edge < count; edge++) rows[edge] = run.row;
     found.length = count;
@@ -84,6 +91,7 @@ function scan(sample: Sample, eligibility: Eligibility, relation: i32, runs: Run
 
   const count = found.length;
   const src = sample.src[relation].reserve(count);
+  if (positions.exists) gather(positions, found.data, count, found.data);
   gather(sources, found.data, count, src);
   for (let edge = 0; edge < count; edge++) src[edge] = nodeTable[src[edge]] - 1;
   gather(graph.edgeIds, found.data, count, found.data);

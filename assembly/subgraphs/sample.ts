@@ -2,10 +2,10 @@ import { addToAll } from "../core/staging";
 import { List, list, Table, table } from "../engine/list";
 import { Ids, record } from "../engine/slice";
 import { Graph } from "../graph/graph";
-import { IdIndex } from "../graph/id-index";
 import { adoptNodes, clearType, enterRows } from "../graph/node-table";
 import { RunIndex } from "../graph/run-index";
-import { Exclusion } from "./exclusion";
+import { Eligibility, TimeLimits } from "./eligibility";
+import { Holes } from "./holes";
 
 /**
  * A subgraph under construction. A node's row is its place in its type's list. While edges are being found, the
@@ -32,7 +32,7 @@ export class Sample {
 
   graph: Graph;
   runIndex: RunIndex;
-  exclusion: Exclusion;
+  eligibility: Eligibility;
 
   endHop(): void {
     for (let type = 0; type < this.graph.numTypes; type++) this.nodeTotals.push(this.nodes[type].length);
@@ -76,11 +76,12 @@ export class Sample {
   }
 }
 
-export function createSample(graph: Graph, runIndex: RunIndex): Sample {
+/** `limits` and `excluded` may be absent. */
+export function createSample(graph: Graph, runIndex: RunIndex, limits: TimeLimits, excluded: Holes): Sample {
   const sample = record<Sample>();
   sample.graph = graph;
   sample.runIndex = runIndex;
-  sample.exclusion = Exclusion.create();
+  sample.eligibility = Eligibility.create(limits, excluded);
   sample.nodes = table<List<i32>>(graph.numTypes);
   sample.nodeTotals = list<i32>();
   sample.times = table<List<f64>>(graph.numTypes);
@@ -90,12 +91,6 @@ export function createSample(graph: Graph, runIndex: RunIndex): Sample {
   sample.edgeTotals = list<i32>();
   sample.rootOf = table<List<i32>>(graph.numTypes);
   return sample;
-}
-
-export function excludeIds(sample: Sample, index: IdIndex, ids: Ids, count: i32): void {
-  const found = index.findAll(sample.graph, ids, count);
-  for (let i = 0; i < found.length; i++)
-    sample.exclusion.add(sample.graph, index.relation, found.targets.data[i], found.positions.data[i]);
 }
 
 export function setRoots(sample: Sample, type: i32, roots: Ids, count: i32): void {

@@ -1,11 +1,11 @@
 // The edges that a command treats as absent.
 import { Option } from "commander";
 import { show } from "../errors.js";
+import { checkEdgeIds } from "../graph/exclusion.js";
 import type { Layout, Relation } from "../graph/layout.js";
 import { byRelation, findRelation } from "../graph/names.js";
 import { storeOf } from "../graph/reader.js";
 import type { Graph } from "../index.js";
-import { checkExclude } from "../subgraphs/exclude.js";
 import { type Keyed, parseKeyed, parseNumbers, usageError } from "./flags.js";
 import { readLines } from "./sources.js";
 
@@ -61,6 +61,6 @@ export async function chooseExcluded(graph: Graph, flags: ExcludeFlags): Promise
   const joined = byRelation.write(layout, (relation) =>
     lists.flatMap(([owner, ids]) => (owner === relation ? ids : [])),
   );
-  const checked = checkExclude(layout, joined);
+  const checked = checkEdgeIds(layout, joined, "exclude");
   return byRelation.write(layout, ({ index }) => checked[index] as Int32Array);
 }

@@ -1,12 +1,12 @@
 // Chooses the links that a command predicts: a relation's own edges, or the pairs in a file.
 import { show } from "../errors.js";
+import type { Ends } from "../graph/find-edges.js";
 import type { Relation } from "../graph/layout.js";
 import { findRelation } from "../graph/names.js";
 import { storeOf } from "../graph/reader.js";
 import { type FloatArray, type Graph, gatherRows, HopkitError, type Links } from "../index.js";
 import { findColumn } from "../io/graph/pick-columns.js";
 import { type ReadRelationsOptions, readGraph } from "../io/graph/read-graph.js";
-import { checkExclude } from "../subgraphs/exclude.js";
 import { type EdgeIds, soleRelation } from "./exclude.js";
 import { usageError } from "./flags.js";
 import { findNodes } from "./roots.js";
@@ -16,17 +16,16 @@ import { type TableFlags, tableOptions } from "./table-flags.js";
 export interface LinkFlags extends TableFlags {
   relation?: string;
   linksFile?: string;
-  linksColumns?: (string | number)[];
+  avoidFile?: string;
+  linksColumns?: (string | number)[] | undefined;
 }
 
 const range = (length: number): Int32Array => new Int32Array(length).map((_, i) => i);
 
 /** Rising, and with an undirected edge once. An excluded edge is held out, so it is no link either. */
-function ownEdges(graph: Graph, { name, index, mirror, idLimit }: Relation, exclude: EdgeIds | undefined): Int32Array {
+function ownEdges(graph: Graph, { name, idLimit }: Relation, exclude: EdgeIds | undefined): Int32Array {
   const isLink = new Uint8Array(idLimit);
-  for (const id of graph.edges(name).ids) isLink[id] = 1;
-  const excluded = checkExclude(storeOf(graph).layout, exclude);
-  for (const side of [index, mirror ?? index]) for (const id of excluded[side] ?? []) isLink[id] = 0;
+  for (const id of (exclude ? graph.withoutEdges(exclude) : graph).edges(name).ids) isLink[id] = 1;
   return range(idLimit).filter((id) => isLink[id]);
 }
 
@@ -55,13 +54,35 @@ async function readPairs(file: string, relation: Relation, flags: LinkFlags, nee
 }
 
 /** Turns one end of each pair from the file's numbering into the graph's. */
-function toGraphIds(graph: Graph, pairs: Graph, type: string, ends: Int32Array, file: string): Int32Array {
+function toGraphIds(graph: Graph, pairs: Graph, type: string, ends: Int32Array, where: string): Int32Array {
   const labels = pairs.labelsOf(range(pairs.numNodes(type)), type);
   const ids = findNodes(graph, labels, type);
   if (ids) return gatherRows(ids, 1, ends);
   const unknown = labels.find((label) => !findNodes(graph, [label], type));
   const owner = graph.isHeterogeneous ? type : "the graph";
-  throw usageError(`--links-file ${file} has ${show(unknown)}, which is not a node of ${owner}`);
+  throw usageError(`${where} has ${show(unknown)}, which is not a node of ${owner}`);
+}
+
+function endsIn(graph: Graph, pairs: Graph, { source, target }: Relation, where: string): Ends {
+  const { src, dst } = pairs.endpoints(range(pairs.numEdges()));
+  return {
+    src: toGraphIds(graph, pairs, source.name, src, where),
+    dst: toGraphIds(graph, pairs, target.name, dst, where),
+  };
+}
+
+function relationOf(graph: Graph, flags: LinkFlags): Relation {
+  const { layout } = storeOf(graph);
+  return findRelation(layout, flags.relation ?? soleRelation(layout)?.name);
+}
+
+/** The pairs that are never negatives. */
+export async function chooseAvoided(graph: Graph, flags: LinkFlags): Promise<Ends | undefined> {
+  const { avoidFile, linksColumns } = flags;
+  if (avoidFile === undefined) return undefined;
+  const relation = relationOf(graph, flags);
+  const pairs = await readPairs(avoidFile, relation, { ...flags, linksColumns: linksColumns?.slice(0, 2) }, false);
+  return endsIn(graph, pairs, relation, `--avoid-file ${avoidFile}`);
 }
 
 function timesOf(pairs: Graph, names: string[], flags: LinkFlags): FloatArray {
@@ -85,17 +106,14 @@ export async function chooseLinks(
   flags: LinkFlags,
   { exclude, timeNames }: { exclude: EdgeIds | undefined; timeNames: string[] | undefined },
 ): Promise<Links> {
-  const { layout } = storeOf(graph);
-  const relation = findRelation(layout, flags.relation ?? soleRelation(layout)?.name);
+  const relation = relationOf(graph, flags);
   const file = flags.linksFile;
   if (file === undefined) return { relation: relation.name, ids: ownEdges(graph, relation, exclude) };
 
   const pairs = await readPairs(file, relation, flags, timeNames !== undefined);
-  const { src, dst } = pairs.endpoints(range(pairs.numEdges()));
   return {
     relation: relation.name,
-    src: toGraphIds(graph, pairs, relation.source.name, src, file),
-    dst: toGraphIds(graph, pairs, relation.target.name, dst, file),
-    times: timeNames && (src.length === 0 ? [] : timesOf(pairs, timeNames, flags)),
+    ...endsIn(graph, pairs, relation, `--links-file ${file}`),
+    times: timeNames && (pairs.numEdges() === 0 ? [] : timesOf(pairs, timeNames, flags)),
   };
 }

@@ -49,6 +49,7 @@ for (const command of [program, ...commands]) {
 
 const FLAGS_OF_PARTS = new Map([
   ["time.until", "until"],
+  ["time.ignore", "ignoreDates"],
   ["time.window", "window"],
   ["negatives.weights", "negativesWeights"],
 ]);
@@ -62,7 +63,7 @@ function inTermsOfFlags(error: HopkitError): string {
   // A part of an option, as in `time.attribute`, has no spelling as a flag.
   const isPart = argument[name.length] === ".";
   const opening = isPart ? name : (flagFor(name) ?? name);
-  const hint = flagFor(settledBy ?? (isPart ? (FLAGS_OF_PARTS.get(argument) ?? name) : undefined));
+  const hint = flagFor(FLAGS_OF_PARTS.get(settledBy ?? argument) ?? settledBy ?? (isPart ? name : undefined));
   return `${opening}${error.message.slice(name.length)}${hint ? ` (${hint})` : ""}`;
 }
 

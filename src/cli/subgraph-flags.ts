@@ -3,9 +3,9 @@ import { type Command, Option } from "commander";
 import { nodeAttributeNames } from "../graph/names.js";
 import { storeOf } from "../graph/reader.js";
 import type { Graph, HgtOptions, NeighborOptions } from "../index.js";
+import { parseDate } from "../io/table/values.js";
 import { type EdgeIds, type ExcludeFlags, excludeOptions } from "./exclude.js";
 import { type Keyed, parseKeyed, parseNames, parseNumber, parseNumbers, unkey, usageError } from "./flags.js";
-import { parseUntil, type Until, warnOfOtherScale } from "./until.js";
 
 export interface SamplerFlags
   extends ExcludeFlags,
@@ -15,7 +15,8 @@ export interface SamplerFlags
   maxNeighbors?: number;
   replace?: boolean;
   time?: string;
-  until?: Until;
+  ignoreDates?: string;
+  until?: number | Date;
   strict?: boolean;
   window?: number;
   shared?: boolean;
@@ -26,7 +27,12 @@ export type SubgraphJob =
   | { sampler: "hgt"; options: HgtOptions }
   | { sampler: "neighbors"; options: Omit<NeighborOptions, "time"> & { time?: NeighborTime | undefined } };
 
-type NeighborTime = Omit<NonNullable<NeighborOptions["time"]>, "until"> & { until: number | undefined };
+type NeighborTime = Omit<NonNullable<NeighborOptions["time"]>, "until"> & { until: number | Date | undefined };
+
+function parseUntil(text: string): number | Date {
+  const seconds = /^\d{4}-/.test(text) ? parseDate(text, false) : undefined;
+  return seconds === undefined ? parseNumber(text) : new Date(Math.round(1000 * seconds));
+}
 
 /** In both lists, the first option is the one that the sampler needs. */
 export const hgtOptions = (): Option[] => [
@@ -58,6 +64,7 @@ export const neighborOptions = (): Option[] => [
 export const commonOptions = (): Option[] => [
   new Option("--replace", "draw with replacement"),
   new Option("--time <attribute>", "the attribute that holds times, or several separated by commas"),
+  new Option("--ignore-dates <attributes>", "dates that do not matter to --time, such as a birthday"),
   new Option("--until <time>", "the latest time allowed: a number or an ISO date").argParser(parseUntil),
   ...excludeOptions(),
 ];
@@ -69,9 +76,11 @@ export function addOptions(command: Command, options: Option[]): Command {
 
 /** Before the graph is read, which may take long. */
 export function checkTimeFlags(flags: SamplerFlags): void {
-  const stray = (["until", "strict", "window", "shared"] as const).find((flag) => flags[flag] !== undefined);
+  const stray = (["until", "strict", "window", "shared", "ignoreDates"] as const).find(
+    (flag) => flags[flag] !== undefined,
+  );
   if (stray && flags.time === undefined)
-    throw usageError(`--${stray} needs --time, to name the attribute that holds times`);
+    throw usageError(`--${stray.replace("Dates", "-dates")} needs --time, to name the attribute that holds times`);
 }
 
 /** An attribute's own name may have a comma in it. */
@@ -80,11 +89,14 @@ export function timeNames(graph: Graph, time: string): string[] {
   return layout.edgeAttributes.has(time) || nodeAttributeNames(layout).includes(time) ? [time] : parseNames(time);
 }
 
-function timeOf(graph: Graph, { time, until }: SamplerFlags): Pick<NeighborTime, "attribute" | "until"> | undefined {
+function timeOf(
+  graph: Graph,
+  { time, until, ignoreDates }: SamplerFlags,
+): Pick<NeighborTime, "attribute" | "until" | "ignore"> | undefined {
   if (time === undefined) return undefined;
   const names = timeNames(graph, time);
-  if (until?.isDate) for (const name of names) warnOfOtherScale(graph, name, until.value);
-  return { attribute: names.length === 1 ? names[0] : names, until: until?.value };
+  const ignore = ignoreDates === undefined ? undefined : timeNames(graph, ignoreDates);
+  return { attribute: names.length === 1 ? names[0] : names, until, ignore };
 }
 
 /** The flags have either `numSamples` or `fanouts`. */

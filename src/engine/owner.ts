@@ -15,6 +15,7 @@ export interface KeptIndex {
   /** The calls and workers that are reading it. Without any, it may be evicted. */
   users: number;
   lastUsed?: number;
+  isUnwanted?: boolean;
 }
 
 /** Where a thread's calls get their memory and indexes. */
@@ -65,6 +66,14 @@ export class Owner implements Supply {
   evict(key: string): void {
     for (const region of this.indexes.get(key)?.regions ?? []) this.pages.give(region);
     this.indexes.delete(key);
+  }
+
+  /** Evicts the indexes whose keys have this part: now, or at a later `forget` if a worker still holds them. */
+  forget(part: string): void {
+    for (const [key, index] of this.indexes) {
+      index.isUnwanted ||= key.includes(part);
+      if (index.isUnwanted && index.users === 0) this.evict(key);
+    }
   }
 
   /** Takes the first of these steps that can be taken: growing, reclaiming from a worker, evicting an index. */

@@ -42,8 +42,12 @@ export function findEndpoints(
 ): Address<Int32Array> {
   const index = call.find(idIndex(relation));
   const positions = call.allocate(Int32Array, ids.length);
-  const bad = call.kernels.findEndpoints(call.graph, index, call.copyIn(ids), ids.length, src, dst, positions);
-  if (bad === NONE) return positions;
+  const listed = call.copyIn(ids);
+  const bad = call.kernels.findEndpoints(call.graph, index, listed, ids.length, src, dst, positions);
+  if (bad === NONE) {
+    if (relation.mirror === relation.index) call.kernels.turnByIds(listed, ids.length, src, dst);
+    return positions;
+  }
   const numEdges = call.view(Int32Array, positions, ids.length)[bad];
   const owner = edgeIdRange(call.layout, relation).name;
   throw badValue(

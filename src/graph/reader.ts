@@ -64,7 +64,7 @@ export abstract class GraphReader<S extends Shape> {
     return exportEdges(store, findRelation(store.layout, relation));
   }
 
-  /** The ends of the edges with these ids. Those of an undirected edge may come either way round. */
+  /** The ends of the edges with these ids. A hash of its id decides which way round an undirected edge comes. */
   endpoints(ids: Ids, relation?: RelationName<S>): { src: Int32Array; dst: Int32Array } {
     const store = anyStoreOf(this);
     return endpoints(store, findRelation(store.layout, relation), ids);

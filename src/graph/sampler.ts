@@ -4,6 +4,7 @@ import { invalid } from "../errors.js";
 import { gatherRows } from "../tensors.js";
 import type { Layout, NodeType } from "./layout.js";
 import { byType } from "./names.js";
+import type { Standing } from "./standing.js";
 import type { Plan } from "./store.js";
 
 export type Options = Record<string, unknown>;
@@ -18,12 +19,14 @@ export interface Sampler<Result = unknown> {
   /** Readies all of a loader's roots for being cut into batches. */
   split(layout: Layout, roots: unknown, options: Options): Splittable;
   /** Checks a call's arguments. */
-  plan(layout: Layout, roots: unknown, options: unknown): Plan<Result>;
+  plan(layout: Layout, roots: unknown, options: unknown, standing?: Standing): Plan<Result>;
 }
 
 export interface Splittable {
   /** The number of roots. */
   readonly count: number;
+  /** What it has taken out of the options, to be given to `plan` as `standing`. */
+  readonly lists?: Standing["lists"];
   /** The arguments for the roots at these positions, with any option that goes by root cut to match. */
   take(positions: Int32Array): { roots: unknown; options: Options };
 }

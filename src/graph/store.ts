@@ -114,6 +114,12 @@ export class Store {
     return this.use((call) => run(call, call.findAll(indexes as undefined) as never));
   }
 
+  /** Frees the indexes whose keys have this part, once no call is reading them. */
+  forget(part: string): void {
+    const { owner } = this.own?.memory ?? this.use((call) => call.memory);
+    owner.forget(part);
+  }
+
   /** The graph as one block, which a live graph has to make. */
   packed(): Store {
     return this;

@@ -1,12 +1,13 @@
-import { checkIds, newArray, type TypedArray } from "../check/arrays.js";
+import { newArray, type TypedArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { badValue } from "../errors.js";
 import { blueprintOf, createBlock } from "./block.js";
+import { checkEdgeIds, type IdsByRelation, listExcluded } from "./exclusion.js";
 import { type GraphCall, tableBytes } from "./graph-call.js";
 import { CHUNK } from "./id-chunks.js";
 import type { Layout, Section } from "./layout.js";
-import { byRelation, edgeIdRange } from "./names.js";
+import { findReverses, originalOf } from "./reverses.js";
 import type { Store } from "./store.js";
 
 /** With this many bits for each removed id, few edges that stay need a search. */
@@ -16,9 +17,7 @@ const BITS_PER_ID = 64;
 export function copyWithoutEdges(store: Store, ids: unknown): Store {
   const { layout } = store;
   if (ids === undefined) throw badValue("ids", ids, "must be given");
-  const given = byRelation.read(layout, ids, "ids", (list, name, relation) =>
-    checkIds(list, name, edgeIdRange(layout, relation)),
-  );
+  const given = checkEdgeIds(layout, ids, "ids");
   const { relations, ends, marks } = store.use((call) => markRemoved(call, given));
 
   return createBlock({ ...blueprintOf(store), relations }, (call) => {
@@ -49,9 +48,15 @@ function edgeSections({ sources, edgeIds, relationOf, edgeAttributes }: Layout):
 
 function markRemoved(
   call: GraphCall,
-  given: (Int32Array | undefined)[],
+  given: IdsByRelation,
 ): { relations: Layout["schema"]["relations"]; ends: Int32Array; marks: Uint8Array } {
   const { kernels, graph, layout } = call;
+  // A hand-built reverse has ids of its own, so its edges are found one by one. That takes indexes, which the rest do not.
+  const hasReverses = (index: number): boolean =>
+    findReverses(call, originalOf(layout, layout.relations[index])).length > 0;
+  const paired = given.map((ids, index) => (ids?.length && hasReverses(index) ? ids : undefined));
+  kernels.markExcluded(graph, listExcluded(call, paired));
+
   const removals: records.Removal[] = [];
   for (const { index, mirror, idLimit } of layout.relations) {
     if (mirror !== null && mirror < index) {

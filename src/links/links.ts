@@ -1,14 +1,15 @@
 // The links that are to be predicted: checked, and copied into a call with room for their negatives.
-import { checkIds, type Ids, type Numbers } from "../check/arrays.js";
+import { checkIds, type FloatArray, type Ids, type Numbers } from "../check/arrays.js";
 import { checkOptions, INT32_MAX } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural, required } from "../errors.js";
-import { checkEnds, findEndpoints } from "../graph/find-edges.js";
+import { checkEnds, type Ends, findEndpoints } from "../graph/find-edges.js";
 import type { GraphCall } from "../graph/graph-call.js";
 import type { Layout, Relation } from "../graph/layout.js";
 import { edgeIdRange, findRelation } from "../graph/names.js";
 import type { RelationName, Shape } from "../graph/shape.js";
+import { hasSingleTimes, writeTimes } from "../graph/times.js";
 import { checkTimeEach } from "../neighbors/time.js";
 
 /** Edges of the graph, or pairs of nodes that need not be edges. */
@@ -22,7 +23,7 @@ export interface CheckedLinks {
   relation: Relation;
   count: number;
   /** Each has a value per link. */
-  columns: { ids: Int32Array } | { src: Int32Array; dst: Int32Array; times?: Float64Array };
+  columns: { ids: Int32Array } | (Ends & { times?: FloatArray });
 }
 
 /** @internal */
@@ -48,12 +49,12 @@ export function checkLinks(layout: Layout, links: unknown): CheckedLinks {
   return { relation, count, columns: { ...ends, times: checkTimeEach(times, "links.times", count, "link") } };
 }
 
-/** @internal With `times`, each link is given its own. */
+/** @internal With `timeNames`, each link is given its own time. */
 export function writeLinks(
   call: GraphCall,
   { relation, count, columns }: CheckedLinks,
   numNegatives: number,
-  times?: Address<"Times">,
+  timeNames?: readonly string[],
 ): Address<"Links"> {
   const numPairs = count * (1 + numNegatives);
   if (numPairs > INT32_MAX)
@@ -62,7 +63,7 @@ export function writeLinks(
       `${plural(numNegatives, "negative")} for each of ${plural(count, "link")} are too many`,
     );
   const [src, dst] = [call.allocate(Int32Array, numPairs), call.allocate(Int32Array, numPairs)];
-  const linkTimes = times && call.allocate(Float64Array, count);
+  const linkTimes = timeNames && call.allocate(Float64Array, count);
   const hasDrawnSource = call.allocate(Uint8Array, numPairs - count);
   const links = call.write(records.Links, {
     relation: relation.index,
@@ -72,15 +73,20 @@ export function writeLinks(
     dst,
     hasDrawnSource,
     times: linkTimes,
+    hasSingleTimes:
+      "ids" in columns ? hasSingleTimes(call.layout, relation, timeNames ?? []) : columns.times instanceof Float32Array,
+    hidden: undefined,
   });
   if ("ids" in columns) {
     const positions = findEndpoints(call, relation, { ids: columns.ids, name: "links.ids" }, src, dst);
-    const untimed = times ? call.kernels.readLinkTimes(call.graph, links, positions, times) : NONE;
+    const untimed = timeNames
+      ? call.kernels.readLinkTimes(call.graph, links, positions, writeTimes(call, timeNames))
+      : NONE;
     if (untimed !== NONE) throw badValue(`links.ids[${untimed}]`, columns.ids[untimed], "that edge has no time");
   } else {
     call.copyTo(src, columns.src);
     call.copyTo(dst, columns.dst);
-    if (linkTimes && columns.times) call.copyTo(linkTimes, columns.times);
+    if (linkTimes && columns.times) call.view(Float64Array, linkTimes, count).set(columns.times);
   }
   return links;
 }

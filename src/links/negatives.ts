@@ -1,3 +1,4 @@
+import type { FloatArray, Ids } from "../check/arrays.js";
 import { suggest } from "../check/suggest.js";
 import {
   checkChoice,
@@ -7,19 +8,22 @@ import {
   checkSeed,
   checkString,
   INT32_MAX,
+  isRecord,
 } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { type Address, NONE } from "../engine/records.js";
+import { ABSENT, type Address, NONE } from "../engine/records.js";
 import { badValue, HopkitError, invalid, show } from "../errors.js";
-import type { Ends } from "../graph/find-edges.js";
+import { checkEnds, type Ends } from "../graph/find-edges.js";
 import type { GraphCall, Index } from "../graph/graph-call.js";
 import type { Layout, NodeType, Relation } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
 import { ownOutEdges } from "../graph/out-edges.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
+import { LongList, type Standing } from "../graph/standing.js";
+import { type CallTime, timeOrder, writeTimes } from "../graph/times.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkLinks, type Links, writeLinks } from "./links.js";
+import { type CheckedLinks, checkLinks, type Links, writeLinks } from "./links.js";
 
 export interface NegativeOptions {
   /** For each link: 1 by default. */
@@ -28,8 +32,10 @@ export interface NegativeOptions {
   corrupt?: "dst" | "src" | "either" | undefined;
   /** A node attribute, in proportion to which nodes are drawn. */
   weights?: string | undefined;
-  /** Unless false, no negative is an edge of the relation, its own link or a self-loop. */
+  /** Unless false, no negative is a self-loop, an edge or one of the links: for a link with its own time, at that time. */
   filter?: boolean | undefined;
+  /** More pairs that are never negatives, such as the links of another split. */
+  avoid?: { src: Ids; dst: Ids } | undefined;
   seed?: number | undefined;
 }
 
@@ -39,19 +45,26 @@ export interface Negatives {
   corrupt: keyof typeof CORRUPT_CODES;
   weights: string | undefined;
   filter: boolean;
+  /** All the links of the call or the loader, if the filter cannot find them in the graph. */
+  given: PairList;
+  avoided: PairList;
 }
 
+type PairList = LongList<Ends & { times?: FloatArray }> | undefined;
+
 /** @internal */
-export const NEGATIVE_KEYS = ["count", "corrupt", "weights", "filter"] as const;
+export const NEGATIVE_KEYS = ["count", "corrupt", "weights", "filter", "avoid"] as const;
 const CORRUPT_CODES = { dst: records.Corrupt.Target, src: records.Corrupt.Source, either: records.Corrupt.Either };
 
 /** @internal `prefix` goes before the options' names in messages. */
 export function checkNegatives(
   layout: Layout,
-  { source, target }: Relation,
+  { relation, columns }: CheckedLinks,
   given: Partial<Record<(typeof NEGATIVE_KEYS)[number], unknown>>,
   prefix: string,
+  standing?: Standing,
 ): Negatives {
+  const { source, target } = relation;
   const count = given.count === undefined ? 1 : checkInteger(given.count, `${prefix}count`, 0, INT32_MAX);
   const corrupt = checkChoice(given.corrupt, `${prefix}corrupt`, ["dst", "src", "either"]);
   const weights = given.weights === undefined ? undefined : checkString(given.weights, `${prefix}weights`);
@@ -60,7 +73,26 @@ export function checkNegatives(
     const hint = suggest(weights, [...type.attributes.keys()]);
     throw badValue(`${prefix}weights`, weights, `${idRange(layout, type).name} has no such node attribute; ${hint}`);
   }
-  return { count, corrupt, weights, filter: given.filter === undefined || checkFlag(given.filter, `${prefix}filter`) };
+  const filter = given.filter === undefined || checkFlag(given.filter, `${prefix}filter`);
+  const avoided = LongList.check(standing, "avoid", given.avoid, (pairs) => {
+    if (!isRecord(pairs)) throw badValue(`${prefix}avoid`, pairs, "must be an object with src and dst");
+    const { src, dst } = checkOptions(pairs, `${prefix}avoid`, ["src", "dst"]);
+    return checkEnds(layout, relation, src, dst, `${prefix}avoid.`);
+  });
+  const links = filter && "src" in columns ? LongList.check(standing, "links", columns, (it) => it as Ends) : undefined;
+  return { count, corrupt, weights, filter, given: links, avoided };
+}
+
+function pairSet(call: GraphCall, { index, mirror }: Relation, pairs: PairList): Address<"PairSet"> | undefined {
+  return pairs?.prepare<"PairSet">(call, "set", (_, keep) => {
+    const { src, dst, times } = pairs.checked;
+    const columns = [
+      call.copyIn(src),
+      call.copyIn(dst),
+      times ? call.copyIn(new Float64Array(times)) : ABSENT,
+    ] as const;
+    return keep(() => call.kernels.createPairSet(...columns, src.length, mirror === index));
+  });
 }
 
 function nodeWeights(type: NodeType, name: string): Index<"NodeWeights"> {
@@ -99,13 +131,13 @@ function findNodeWeights(
   return weights;
 }
 
-/** @internal Fills in the rows after the links. With `times`, no node later than its link is drawn. */
+/** @internal Fills in the rows after the links. With `time`, no node later than its link is drawn. */
 export function drawNegatives(
   call: GraphCall,
   links: Address<"Links">,
-  { corrupt, weights, filter }: Negatives,
+  { corrupt, weights, filter, given, avoided }: Negatives,
   seed: number,
-  times?: Address<"Times">,
+  time?: CallTime,
 ): void {
   const { relation: index, count, numNegatives, src, dst, hasDrawnSource } = call.read(records.Links, links);
   if (count * numNegatives === 0) return;
@@ -115,7 +147,11 @@ export function drawNegatives(
     edges: call.find(filter ? ownOutEdges(call.layout, relation) : undefined),
     sourceWeights: findNodeWeights(call, relation.source, corrupt === "dst" ? undefined : weights),
     targetWeights: findNodeWeights(call, relation.target, corrupt === "src" ? undefined : weights),
-    times,
+    given: pairSet(call, relation, given),
+    avoided: pairSet(call, relation, avoided),
+    times: time && writeTimes(call, time.names),
+    until: typeof time?.until === "number" ? time.until : 0,
+    order: time && time.until === undefined ? call.find(timeOrder(time.names)) : undefined,
   });
   const failed = call.kernels.drawNegatives(call.graph, links, options, seed);
   if (failed === NONE) return;
@@ -128,7 +164,8 @@ export function drawNegatives(
     filter && "is already linked to it",
     filter && keptType === drawnType && "is itself",
     weights !== undefined && "has a weight of 0",
-    times && "is later than the link",
+    avoided && "is to be avoided",
+    time && `is later than ${time.until === undefined ? "the link" : "time.until"}`,
     call.layout.removed && call.viewOf(call.layout.removed).some(Boolean) && "was removed",
   ];
   throw invalid(
@@ -147,7 +184,7 @@ export function sampleNegatives(graph: unknown, links: unknown, options: unknown
   const checked = checkLinks(store.layout, links);
   if ("times" in checked.columns) throw invalid("links.times would go unused, since only sampleLinks takes them");
   const given = checkOptions(options, "options", [...NEGATIVE_KEYS, "seed"]);
-  const negatives = checkNegatives(store.layout, checked.relation, given, "");
+  const negatives = checkNegatives(store.layout, checked, given, "");
   const seed = checkSeed(given.seed);
   return store.use((call) => {
     const written = writeLinks(call, checked, negatives.count);

@@ -1,16 +1,15 @@
 import { newArray } from "../check/arrays.js";
 import { checkChoice, checkFlag, checkOptions, checkSeed, entriesOf } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { ABSENT } from "../engine/records.js";
 import { invalid, required } from "../errors.js";
-import type { Layout, Relation } from "../graph/layout.js";
-import { ownOutEdges } from "../graph/out-edges.js";
+import type { Layout } from "../graph/layout.js";
 import { anyStoreOf } from "../graph/reader.js";
-import { runIndex } from "../graph/run-index.js";
-import type { Sampler } from "../graph/sampler.js";
+import { findReverses, originalOf, writeFamily } from "../graph/reverses.js";
+import type { Options, Sampler } from "../graph/sampler.js";
 import type { Inferring, Shape } from "../graph/shape.js";
+import type { Standing } from "../graph/standing.js";
 import { type Plan, plan } from "../graph/store.js";
-import { writeTimes } from "../graph/times.js";
+import { checkSeconds } from "../graph/time-guards.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { checkNeighborOptions, type NeighborOptions, type NeighborSampleFor } from "../neighbors/neighbors.js";
 import { checkFiniteForWindow, type TimeOptions } from "../neighbors/time.js";
@@ -35,7 +34,7 @@ export interface LinkOptions<S extends Shape = Shape, Name extends LinkSamplerNa
   options: SamplerOptions<S>[NoInfer<Name>];
   /** Without these, there are no negatives. */
   negatives?: Omit<NegativeOptions, "seed"> | undefined;
-  /** Unless false, no edge between a link's two nodes is sampled. */
+  /** Unless false, no edge between a link's two nodes is sampled, but for the past of a link with its own time. */
   hide?: boolean | undefined;
   seed?: number | undefined;
 }
@@ -72,50 +71,48 @@ export function sampleLinks(graph: unknown, links: unknown, options: unknown): u
   return store.run(planLinks(store.layout, links, options));
 }
 
-/** The relation that is named as this one's reverse, or that this one is named after, unless it is its mirror. */
-function namedReverses(layout: Layout, { source, target, bareName, mirror }: Relation): Relation[] {
-  const names = [`rev_${bareName}`, ...(bareName.startsWith("rev_") ? [bareName.slice("rev_".length)] : [])];
-  return names
-    .flatMap((name) => layout.relationsByName.get(`${target.name}:${name}:${source.name}`) ?? [])
-    .filter(({ index }) => index !== mirror);
-}
-
-function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sample: unknown; pairs: Pairs }> {
+function planLinks(
+  layout: Layout,
+  links: unknown,
+  options: unknown,
+  standing?: Standing,
+): Plan<{ sample: unknown; pairs: Pairs }> {
   const checked = checkLinks(layout, links);
   const { relation, count, columns } = checked;
   const given = checkOptions(options, "options", [...LINK_KEYS, "seed"]);
   const sampler = checkChoice(required(given.sampler), "sampler", ["neighbors", "hgt"]);
   const entries = entriesOf(required(given.options), "options");
   if (entries.some(([key]) => key === "seed")) throw invalid("options.seed is given, but seed goes beside options");
-  const expansion = SAMPLERS[sampler](layout, Object.fromEntries(entries), undefined);
+  const expansion = SAMPLERS[sampler](layout, Object.fromEntries(entries), undefined, standing);
   const negatives =
     given.negatives === undefined
       ? undefined
-      : checkNegatives(layout, relation, checkOptions(given.negatives, "negatives", NEGATIVE_KEYS), "negatives.");
+      : checkNegatives(
+          layout,
+          checked,
+          checkOptions(given.negatives, "negatives", NEGATIVE_KEYS),
+          "negatives.",
+          standing,
+        );
   const hide = given.hide === undefined || checkFlag(given.hide, "hide");
   const seed = checkSeed(given.seed);
-  const { linkTimes } = expansion;
-  if ("src" in columns && linkTimes && !columns.times)
+  const { time } = expansion;
+  const timeNames = time?.until === undefined ? time?.names : undefined;
+  if ("src" in columns && timeNames && !columns.times)
     throw invalid("links.times is missing, but without time.until each link needs a time of its own");
-  if ("times" in columns && !linkTimes)
+  if ("times" in columns && !timeNames)
     throw invalid("links.times would go unused, since only neighbour sampling with time and no until takes them");
+  if ("times" in columns && timeNames) checkSeconds(layout, timeNames, columns.times ?? [], "links.times");
 
-  const indexes = {
-    runs: runIndex,
-    edges: hide ? ownOutEdges(layout, relation) : undefined,
-    reverses: hide ? namedReverses(layout, relation).map((reverse) => ownOutEdges(layout, reverse)) : [],
-  };
-  return plan(indexes, (call, { runs, edges, reverses }) => {
+  return plan(undefined, (call) => {
     const { kernels } = call;
-    const times = linkTimes && writeTimes(call, linkTimes.names);
-    const written = writeLinks(call, checked, negatives?.count ?? 0, times);
+    const sample = expansion.start(call, [relation.source, relation.target]);
+    const written = writeLinks(call, checked, negatives?.count ?? 0, timeNames);
     const found = call.read(records.Links, written);
-    if (linkTimes?.hasWindow) checkFiniteForWindow(call.view(Float64Array, found.times, count));
-    if (negatives) drawNegatives(call, written, negatives, kernels.deriveSeed(seed, 0), times);
-
-    const sample = kernels.createSample(call.graph, runs);
-    for (const reverse of hide && reverses.length === 0 ? [ABSENT] : reverses)
-      kernels.hideLinks(sample, written, edges, reverse, times ?? ABSENT);
+    if (timeNames && Number.isFinite(time?.window)) checkFiniteForWindow(call.view(Float64Array, found.times, count));
+    if (negatives) drawNegatives(call, written, negatives, kernels.deriveSeed(seed, 0), time);
+    const original = originalOf(layout, relation);
+    if (hide) kernels.hideLinks(sample, written, ...writeFamily(call, [original, ...findReverses(call, original)]));
     kernels.rootLinks(sample, written, expansion.isDisjoint);
     const numPairs = count * (1 + found.numNegatives);
     const pairs = {
@@ -123,8 +120,7 @@ function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sam
       dst: call.copyOut(Int32Array, found.dst, numPairs),
       labels: newArray(Float32Array, numPairs, "the labels").fill(1, 0, count),
     };
-    const until = times && kernels.timesByRoot(sample, written);
-    return { sample: expansion.expand(call, sample, kernels.deriveSeed(seed, 1), until), pairs };
+    return { sample: expansion.expand(call, sample, kernels.deriveSeed(seed, 1)), pairs };
   });
 }
 
@@ -132,10 +128,14 @@ function planLinks(layout: Layout, links: unknown, options: unknown): Plan<{ sam
 export const linkSampler: Sampler<{ sample: unknown; pairs: Pairs }> = {
   makesSubgraph: true,
   isBatch: true,
-  split(layout, links, options) {
+  split(layout, links, whole) {
     const { relation, count, columns } = checkLinks(layout, links);
+    const { exclude, ...samplerOptions } = whole.options as Options;
+    const { avoid, ...negatives } = (whole.negatives ?? {}) as Options;
+    const options = { ...whole, options: samplerOptions, negatives: whole.negatives && negatives };
     return {
       count,
+      lists: { exclude, avoid, links: whole.negatives && "src" in columns ? columns : undefined },
       take(positions) {
         const taken = Object.entries(columns).map(([name, values]) => [name, gatherRows(values, 1, positions)]);
         return { roots: { relation: relation.name, ...Object.fromEntries(taken) }, options };

@@ -11,7 +11,15 @@ import { keepFeatures } from "./features.js";
 import type { LoaderKind } from "./kinds.js";
 import type { Spawn } from "./messages.js";
 import { Pool } from "./pool.js";
-import { type Job, type JobResult, runJob, SAMPLERS, type SamplerName, type Samplers } from "./samplers.js";
+import {
+  type Common,
+  type Job,
+  type JobResult,
+  runJob,
+  SAMPLERS,
+  type SamplerName,
+  type Samplers,
+} from "./samplers.js";
 import { SCHEDULE_KEYS, Schedule, type ScheduledBatch } from "./schedule.js";
 
 export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName = SamplerName> {
@@ -52,6 +60,9 @@ const MOST_WORKERS = 256;
 /** Ends the workers of a loader that was dropped without `close()`. */
 const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
 
+/** Frees the indexes of its standing lists likewise. */
+const droppedLists = new FinalizationRegistry<{ store: Store; key: string }>(({ store, key }) => store.forget(key));
+
 /** All of a loader but how to start a worker, which each runtime's entry point supplies. Batches also have `Extra`. */
 export abstract class BaseLoader<Sample, Extra = unknown> {
   /** The batches in an epoch of this shard. */
@@ -91,6 +102,8 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
       this.#features = keepFeatures(this.#store.layout, given.features, this.#workers > 0);
     }
     this.length = this.#schedule.length;
+    const { standing } = this.#schedule;
+    if (standing) droppedLists.register(this, { store: this.#store, key: standing.key });
   }
 
   /** An epoch's batches, in order. The same epoch always gives the same batches. */
@@ -103,6 +116,12 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
     this.#isClosed = true;
     this.#features = undefined;
     await this.#stopPool(invalid("the loader is closed"));
+    const { standing } = this.#schedule;
+    if (standing) this.#store.forget(standing.key);
+  }
+
+  get #common(): Common {
+    return { features: this.#features, standing: this.#schedule.standing };
   }
 
   async *#iterate(epoch: number): AsyncGenerator<Batch<unknown>, void, undefined> {
@@ -150,7 +169,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
     const pause = pacer();
     return async (job) => {
       await pause();
-      return runJob(this.#store, job, this.#features);
+      return runJob(this.#store, job, this.#common);
     };
   }
 
@@ -160,7 +179,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
     await this.#stopping;
     this.#checkOpen();
     if (!this.#pool) {
-      this.#pool = new Pool(this.#store, this.#features, this.#spawn, this.#workers, this.#signal);
+      this.#pool = new Pool(this.#store, this.#common, this.#spawn, this.#workers, this.#signal);
       dropped.register(this, this.#pool, this.#pool);
     }
     const pool = this.#pool;

@@ -2,9 +2,8 @@
 import type { Shared } from "../engine/memory.js";
 import type { Ask } from "../engine/worker-account.js";
 import type { Blame, ErrorCode } from "../errors.js";
-import type { FeatureLists } from "../features/gather.js";
 import type { Schema } from "../graph/layout.js";
-import type { Job, JobResult } from "./samplers.js";
+import type { Common, Job, JobResult } from "./samplers.js";
 
 /** A graph's block, where it lies in a shared memory or as a copy. */
 export type GraphMessage = { schema: Schema; schemaBytes: number } & (
@@ -12,8 +11,8 @@ export type GraphMessage = { schema: Schema; schemaBytes: number } & (
   | { module: WebAssembly.Module; bytes: Uint8Array }
 );
 
-/** Features and the graph come before the first job, and the graph again whenever the worker's pages were taken back. */
-export type Request = { features: FeatureLists } | { graph: GraphMessage } | { job: Job };
+/** What jobs have in common and the graph come before the first job, and the graph again whenever the worker's pages were taken back. */
+export type Request = { common: Common } | { graph: GraphMessage } | { job: Job };
 
 /** Each job ends in a result or an error, in order. Before that, it may ask for memory and indexes. */
 export type Reply =

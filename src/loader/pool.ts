@@ -5,10 +5,9 @@ import { copyInPieces } from "../engine/pace.js";
 import { share } from "../engine/share.js";
 import { WorkerAccount } from "../engine/worker-account.js";
 import { blames, HopkitError } from "../errors.js";
-import type { FeatureLists } from "../features/gather.js";
 import type { Store } from "../graph/store.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
-import type { Job, JobResult } from "./samplers.js";
+import type { Common, Job, JobResult } from "./samplers.js";
 
 interface Member {
   thread: Thread;
@@ -29,7 +28,7 @@ export class Pool {
 
   constructor(
     private readonly store: Store,
-    private readonly features: FeatureLists | undefined,
+    private readonly common: Common,
     spawn: Spawn,
     size: number,
     private readonly signal: AbortSignal | undefined,
@@ -79,7 +78,7 @@ export class Pool {
     this.#shared = own && (await share(own.memory));
     for (const member of this.#members) {
       if (this.#ending) return;
-      if (this.features) member.thread.post({ features: this.features }, []);
+      member.thread.post({ common: this.common }, []);
       if (own && this.#shared) member.account = new WorkerAccount(own.memory.owner);
       else await this.#postCopy(member.thread);
     }

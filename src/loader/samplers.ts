@@ -4,6 +4,7 @@ import { type FeatureLists, gatherFromLists } from "../features/gather.js";
 import type { GatheredFeatures } from "../features/types.js";
 import type { Options, Sampler } from "../graph/sampler.js";
 import type { Shape, SomeTypes } from "../graph/shape.js";
+import type { Standing } from "../graph/standing.js";
 import type { Store } from "../graph/store.js";
 import { linkSampler } from "../links/sample-links.js";
 import {
@@ -62,10 +63,16 @@ export interface JobResult {
   features?: unknown;
 }
 
+/** @internal What all of a loader's jobs have in common, which a worker is sent once. */
+export interface Common {
+  features: FeatureLists | undefined;
+  standing: Standing | undefined;
+}
+
 /** @internal */
-export function runJob(store: Store, { sampler, roots, options }: Job, features?: FeatureLists): JobResult {
+export function runJob(store: Store, { sampler, roots, options }: Job, { features, standing }: Common): JobResult {
   const { plan, isBatch } = SAMPLERS[sampler];
-  const result = store.run(plan(store.layout, roots, options));
+  const result = store.run(plan(store.layout, roots, options, standing));
   const batch = isBatch ? (result as JobResult) : { sample: result };
   return features ? { ...batch, features: gatherFromLists(store.layout, batch.sample, features) } : batch;
 }

@@ -4,6 +4,7 @@ import { withScratch } from "../engine/common.js";
 import { badValue } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import type { Splittable } from "../graph/sampler.js";
+import { createStanding, type Standing } from "../graph/standing.js";
 import { permutation } from "../index.js";
 import { type Job, SAMPLERS } from "./samplers.js";
 
@@ -29,6 +30,7 @@ function checkShard(shard: unknown): { index: number; count: number } {
 export class Schedule {
   /** The batches in this shard. */
   readonly length: number;
+  readonly standing: Standing | undefined;
   readonly #sampler: Job["sampler"];
   readonly #roots: Splittable;
   readonly #batchSize: number;
@@ -48,6 +50,7 @@ export class Schedule {
     }
 
     this.#roots = SAMPLERS[this.#sampler].split(layout, whole.roots, whole.options);
+    this.standing = createStanding(this.#roots.lists);
     const numBatches = (checkFlag(given.dropLast, "dropLast") ? Math.floor : Math.ceil)(
       this.#roots.count / this.#batchSize,
     );

@@ -4,13 +4,12 @@ import { adoptModule } from "../engine/module.js";
 import type { Address } from "../engine/records.js";
 import { joinMemory } from "../engine/worker-supply.js";
 import { blames } from "../errors.js";
-import type { FeatureLists } from "../features/gather.js";
 import { place } from "../graph/graph-call.js";
 import { Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
 import { HopkitError } from "../index.js";
 import type { GraphMessage, Reply, Request } from "./messages.js";
-import { runJob } from "./samplers.js";
+import { type Common, runJob } from "./samplers.js";
 
 type Post = (reply: Reply, transfer: ArrayBuffer[]) => void;
 
@@ -43,10 +42,10 @@ function open(graph: GraphMessage, post: Post): Store {
 /** Returns the handler for requests. Anything that it throws ends the worker, which the loader reports. */
 export function serve(post: Post): (request: Request) => void {
   let graph: GraphMessage | Store;
-  let features: FeatureLists | undefined;
+  let common: Common;
   return (request) => {
-    if ("features" in request) {
-      features = request.features;
+    if ("common" in request) {
+      common = request.common;
       return;
     }
     if ("graph" in request) {
@@ -56,7 +55,7 @@ export function serve(post: Post): (request: Request) => void {
     try {
       // Only now, so that a refusal of memory is this job's error.
       if (!(graph instanceof Store)) graph = open(graph, post);
-      const result = runJob(graph, request.job, features);
+      const result = runJob(graph, request.job, common);
       post({ result }, largeBuffersIn(result));
     } catch (error) {
       if (!(error instanceof HopkitError)) throw error;

@@ -4,15 +4,17 @@ import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
 import { badValue } from "../errors.js";
 import type { Index } from "../graph/graph-call.js";
-import type { Layout } from "../graph/layout.js";
+import type { Layout, NodeType, Relation } from "../graph/layout.js";
 import { byRelation, byType } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import type { ByRelation, ByType, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
+import type { Standing } from "../graph/standing.js";
+import { guardTime } from "../graph/time-guards.js";
 import { timeOrder, writeTimes } from "../graph/times.js";
 import { checkWeightsName, weightsByRelation, weightsIndex } from "../graph/weights.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkExclude, excludeEdges } from "../subgraphs/exclude.js";
+import { checkExclude, excludedParallels, startSample } from "../subgraphs/exclude.js";
 import {
   checkHopCounts,
   type Expansion,
@@ -106,6 +108,7 @@ export function checkNeighborOptions(
   layout: Layout,
   options: unknown,
   roots: RootsByType | undefined,
+  standing?: Standing,
 ): Expansion<NeighborSample> {
   const given = checkOptions(options, "options", KEYS);
   const { numHops, counts } = checkHopCounts(byRelation, layout, given.fanouts, "fanouts", checkFanout);
@@ -115,20 +118,39 @@ export function checkNeighborOptions(
   const time = given.time === undefined ? undefined : checkNeighborTime(layout, given.time, roots);
   const disjoint = checkFlag(given.disjoint, "disjoint") || time?.isShared === false;
   const expandsAll = checkChoice(given.frontier, "frontier", ["new", "all"]) === "all";
-  const excluded = checkExclude(layout, given.exclude);
+  const excluded = checkExclude(layout, given.exclude, standing);
   if (disjoint && time?.isShared) throw badValue("disjoint", true, "time.shared gives all roots one subgraph");
   if (replace && method !== "uniform") throw badValue("method", method, 'replace goes only with "uniform"');
   if (method === "last" && attribute) throw badValue("method", method, 'weights go only with "uniform" and "labor"');
   if (method === "last" && !time) throw badValue("method", method, "that needs time");
 
-  const indexes = {
-    weights: weightsIndex(attribute),
-    ranks: method === "labor" ? parallelRanks : undefined,
-    order: time && timeOrder(time.names),
+  function* followedRelations(rootTypes: readonly NodeType[]): Generator<Relation> {
+    let frontier = new Set(rootTypes);
+    for (let hop = 0; hop < numHops; hop++) {
+      const followed = layout.relations.filter(
+        ({ index, target, count }) => count > 0 && frontier.has(target) && counts[index * numHops + hop] !== 0,
+      );
+      yield* followed;
+      frontier = new Set([...(expandsAll ? frontier : []), ...followed.map(({ source }) => source)]);
+    }
+  }
+  const start: Expansion<NeighborSample>["start"] = (call, rootTypes) => {
+    if (!time) return startSample(call, excluded);
+    guardTime(call, time, () => followedRelations(rootTypes));
+    const limits = call.write(records.TimeLimits, {
+      order: call.find(timeOrder(time.names)),
+      times: writeTimes(call, time.names),
+      untilByRoot: typeof time.until === "object" ? call.copyIn(time.until) : undefined,
+      until: typeof time.until === "number" ? time.until : 0,
+      isStrict: time.isStrict,
+      isSingle: time.isSingle,
+      window: time.window,
+    });
+    return startSample(call, excluded, limits);
   };
-  const expand: Expansion<NeighborSample>["expand"] = (call, sample, seed, untilByRoot) => {
-    const { weights, ranks, order } = call.findAll(indexes);
-    excludeEdges(call, sample, excluded);
+  const expand: Expansion<NeighborSample>["expand"] = (call, sample, seed) => {
+    const weights = call.find(weightsIndex(attribute));
+    const ranks = call.find(method === "labor" ? parallelRanks : undefined);
     const weightsOf = weightsByRelation(call, attribute, weights);
     const isSampled = (index: number): boolean => counts.subarray(index * numHops, (index + 1) * numHops).some(Boolean);
     const settings = call.write(records.NeighborOptions, {
@@ -144,17 +166,7 @@ export function checkNeighborOptions(
           layout.relations.map((relation) => (isSampled(relation.index) ? weightsOf(relation) : ABSENT)),
         ),
       parallelRanks: ranks,
-      time:
-        time &&
-        call.write(records.TimeLimits, {
-          order,
-          // Only excluded edges need their times looked up.
-          times: excluded.length > 0 || !roots ? writeTimes(call, time.names) : ABSENT,
-          untilByRoot: typeof time.until === "object" ? call.copyIn(time.until) : untilByRoot,
-          until: typeof time.until === "number" ? time.until : 0,
-          isStrict: time.isStrict,
-          window: time.window,
-        }),
+      excludedParallels: ranks === ABSENT ? undefined : excludedParallels(call, excluded),
     });
     call.kernels.sampleNeighbors(sample, settings, seed);
 
@@ -164,14 +176,15 @@ export function checkNeighborOptions(
     if (disjoint) result.rootOf = byType.write(layout, ({ index }) => call.copyList(Int32Array, found.rootOf, index));
     return expandsAll ? Object.assign(result, { frontier: "all" }) : result;
   };
-  const linkTimes =
-    time && time.until === undefined ? { names: time.names, hasWindow: Number.isFinite(time.window) } : undefined;
-  return { seed: given.seed, isDisjoint: disjoint, linkTimes, expand };
+  return { seed: given.seed, isDisjoint: disjoint, time, start, expand };
 }
 
 /** @internal */
 export const neighborSampler: Sampler<NeighborSample> = {
   makesSubgraph: true,
-  split: (layout, roots, options) => splitWithTimes(layout, RootList.byType(layout, roots), options),
+  split: (layout, roots, { exclude, ...options }) => ({
+    ...splitWithTimes(layout, RootList.byType(layout, roots), options),
+    lists: { exclude },
+  }),
   plan: (...call) => planExpansion(checkNeighborOptions, ...call),
 };

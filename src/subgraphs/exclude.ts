@@ -1,27 +1,35 @@
 // The `exclude` option of the subgraph samplers.
-import { checkIds } from "../check/arrays.js";
-import type { Address } from "../engine/records.js";
-import { idIndex } from "../graph/find-edges.js";
+import { ABSENT, type Address } from "../engine/records.js";
+import { checkEdgeIds, type IdsByRelation, listExcluded } from "../graph/exclusion.js";
 import type { GraphCall } from "../graph/graph-call.js";
 import type { Layout } from "../graph/layout.js";
-import { byRelation, edgeIdRange } from "../graph/names.js";
+import { runIndex } from "../graph/run-index.js";
+import { LongList, type Standing } from "../graph/standing.js";
 
-/** Edge ids by relation. */
-export type Excluded = readonly (Int32Array | undefined)[];
+export type Excluded = LongList<IdsByRelation> | undefined;
 
-export function checkExclude(layout: Layout, exclude: unknown): Excluded {
-  if (exclude === undefined) return [];
-  return byRelation.read(layout, exclude, "exclude", (ids, name, relation) =>
-    checkIds(ids, name, edgeIdRange(layout, relation)),
-  );
+export function checkExclude(layout: Layout, exclude: unknown, standing?: Standing): Excluded {
+  return LongList.check(standing, "exclude", exclude, (ids) => checkEdgeIds(layout, ids, "exclude"));
 }
 
-export function excludeEdges(call: GraphCall, sample: Address<"Sample">, excluded: Excluded): void {
-  const { relations } = call.layout;
-  for (const [index, ids] of excluded.entries()) {
-    if (!ids?.length) continue;
-    // An edge and its reverse go together, so one index serves both.
-    const original = relations[Math.min(index, relations[index].mirror ?? index)];
-    call.kernels.excludeIds(sample, call.find(idIndex(original)), call.copyIn(ids), ids.length);
-  }
+/** A sample with no roots yet, which knows the edges that it may take. */
+export function startSample(
+  call: GraphCall,
+  excluded: Excluded,
+  limits: Address<"TimeLimits"> = ABSENT,
+): Address<"Sample"> {
+  const { kernels, graph } = call;
+  const holes = excluded?.prepare<"Holes">(call, "holes", (_, keep) => {
+    const slots = kernels.sortExcluded(graph, listExcluded(call, excluded.checked), limits);
+    return keep(() => kernels.createHoles(slots, call.layout.numPositions));
+  });
+  return kernels.createSample(graph, call.find(runIndex), limits, holes ?? ABSENT);
+}
+
+/** What LABOR needs to number parallel edges as if the excluded ones were gone. */
+export function excludedParallels(call: GraphCall, excluded: Excluded): Address<"ExcludedParallels"> | undefined {
+  return excluded?.prepare<"ExcludedParallels">(call, "parallels", (_, keep) => {
+    const exclusion = listExcluded(call, excluded.checked);
+    return keep(() => call.kernels.createExcludedParallels(call.graph, exclusion));
+  });
 }

@@ -2,14 +2,24 @@ import type { Ids } from "../check/arrays.js";
 import { checkFlag, checkLimit, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { invalid } from "../errors.js";
-import type { Layout } from "../graph/layout.js";
+import type { Layout, NodeType, Relation } from "../graph/layout.js";
 import { byType } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import type { ByType, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
-import { checkMoment, checkTimeNames, writeTimes } from "../graph/times.js";
+import type { Standing } from "../graph/standing.js";
+import { guardTime } from "../graph/time-guards.js";
+import {
+  type CallTime,
+  checkMoment,
+  checkTimeNames,
+  isDate,
+  type TimeAttributes,
+  timeOrder,
+  writeTimes,
+} from "../graph/times.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkExclude, excludeEdges } from "./exclude.js";
+import { checkExclude, startSample } from "./exclude.js";
 import {
   checkHopCounts,
   type Expansion,
@@ -26,8 +36,8 @@ export interface HgtOptions<S extends Shape = Shape> {
   maxNeighbors?: number | undefined;
   /** Makes a hop's draws independent, with repeats collapsing. */
   replace?: boolean | undefined;
-  /** Names the node attribute, or several, to carry through the sample, and keeps out nodes later than `until`. */
-  time?: { attribute: string | readonly string[]; until?: number | Date | undefined } | undefined;
+  /** Carries the nodes' times through the sample, and keeps out nodes and edges later than `until`. */
+  time?: (TimeAttributes & { until?: number | Date | undefined }) | undefined;
   /** Edge ids. Those edges and their reverses are treated as absent. */
   exclude?: SomeRelations<S, Ids> | undefined;
   seed?: number | undefined;
@@ -38,13 +48,28 @@ export type HgtSample<S extends Shape = Shape> = Subgraph<S> & { times?: ByType<
 
 const DEFAULT_MAX_NEIGHBORS = 50;
 
-function checkTime(layout: Layout, time: unknown, needsUntil: boolean): { names: string[]; until: number } {
-  const given = checkOptions(time, "time", ["attribute", "until"]);
-  const names = checkTimeNames(layout, given.attribute, false);
-  if (given.until !== undefined) return { names, until: checkMoment(given.until, "time.until") };
-  if (needsUntil)
+function checkTime(layout: Layout, time: unknown, needsUntil: boolean): CallTime & { until: number } {
+  const given = checkOptions(time, "time", ["attribute", "until", "ignore"]);
+  const names = checkTimeNames(layout, given);
+  const { until = Number.POSITIVE_INFINITY } = given;
+  if (needsUntil && given.until === undefined)
     throw invalid("time.until is missing, but HGT makes one subgraph, so links cannot each have their own time");
-  return { names, until: Number.POSITIVE_INFINITY };
+  return { ...names, until: checkMoment(until, "time.until"), isDate: isDate(until) };
+}
+
+/** The relations among the types that a sample can have nodes of. */
+function followedRelations(
+  { relations }: Layout,
+  rootTypes: readonly NodeType[],
+  numHops: number,
+  counts: Int32Array,
+): Relation[] {
+  const reached = new Set(rootTypes);
+  for (let hop = 0; hop < numHops; hop++) {
+    for (const { source } of relations.filter(({ target, count }) => count > 0 && reached.has(target)))
+      if (counts[source.index * numHops + hop] > 0) reached.add(source);
+  }
+  return relations.filter(({ source, target }) => reached.has(source) && reached.has(target));
 }
 
 /** Budget sampling from Hu et al., "Heterogeneous Graph Transformer": a dense subgraph with its types in balance. */
@@ -68,6 +93,7 @@ export function checkHgtOptions(
   layout: Layout,
   options: unknown,
   roots: RootsByType | undefined,
+  standing?: Standing,
 ): Expansion<HgtSample> {
   const given = checkOptions(options, "options", ["numSamples", "maxNeighbors", "replace", "time", "exclude", "seed"]);
   const { numHops, counts } = checkHopCounts(byType, layout, given.numSamples, "numSamples", checkLimit);
@@ -75,10 +101,25 @@ export function checkHgtOptions(
     given.maxNeighbors === undefined ? DEFAULT_MAX_NEIGHBORS : checkLimit(given.maxNeighbors, "maxNeighbors", 1);
   const replace = checkFlag(given.replace, "replace");
   const time = given.time === undefined ? undefined : checkTime(layout, given.time, !roots);
-  const excluded = checkExclude(layout, given.exclude);
+  const excluded = checkExclude(layout, given.exclude, standing);
 
+  const start: Expansion<HgtSample>["start"] = (call, rootTypes) => {
+    if (time) guardTime(call, time, () => followedRelations(layout, rootTypes, numHops, counts));
+    if (!time?.names.some((name) => layout.edgeAttributes.has(name)) || time.until === Number.POSITIVE_INFINITY)
+      return startSample(call, excluded);
+    // The kernel judges nodes itself, since they may inherit their times.
+    const limits = call.write(records.TimeLimits, {
+      order: call.find(timeOrder(time.names, false)),
+      times: writeTimes(call, time.names, false),
+      untilByRoot: undefined,
+      until: time.until,
+      isStrict: false,
+      isSingle: false,
+      window: Number.POSITIVE_INFINITY,
+    });
+    return startSample(call, excluded, limits);
+  };
   const expand: Expansion<HgtSample>["expand"] = (call, sample, seed) => {
-    excludeEdges(call, sample, excluded);
     const settings = call.write(records.HgtOptions, {
       numHops,
       numSamples: call.copyIn(counts),
@@ -94,12 +135,15 @@ export function checkHgtOptions(
     if (time) result.times = byType.write(layout, ({ index }) => call.copyList(Float64Array, found.times, index));
     return result;
   };
-  return { seed: given.seed, isDisjoint: false, expand };
+  return { seed: given.seed, isDisjoint: false, time, start, expand };
 }
 
 /** @internal */
 export const hgtSampler: Sampler<HgtSample> = {
   makesSubgraph: true,
-  split: (layout, roots, options) => RootList.byType(layout, roots).with(options),
+  split: (layout, roots, { exclude, ...options }) => ({
+    ...RootList.byType(layout, roots).with(options),
+    lists: { exclude },
+  }),
   plan: (...call) => planExpansion(checkHgtOptions, ...call),
 };

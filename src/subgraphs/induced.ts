@@ -5,8 +5,8 @@ import { checkNodesByType } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkExclude, excludeEdges } from "./exclude.js";
-import { planFromRoots, readSubgraph, type Subgraph } from "./subgraph.js";
+import { checkExclude, startSample } from "./exclude.js";
+import { readSubgraph, type Subgraph, setRoots } from "./subgraph.js";
 
 /** The subgraph with every edge among `nodes`, but for those in `exclude` and their reverses. */
 export function inducedSubgraph<S extends Shape>(
@@ -17,11 +17,10 @@ export function inducedSubgraph<S extends Shape>(
   const store = anyStoreOf(graph);
   const nodesByType = checkNodesByType(store.layout, nodes, "nodes");
   const excluded = checkExclude(store.layout, checkOptions(options, "options", ["exclude"]).exclude);
-  return store.run(
-    planFromRoots(nodesByType, (call, sample) => {
-      excludeEdges(call, sample, excluded);
-      call.kernels.inducedSubgraph(sample);
-      return readSubgraph(call, call.read(records.Sample, sample)) as Subgraph<S>;
-    }),
-  );
+  return store.use((call) => {
+    const sample = startSample(call, excluded);
+    setRoots(call, sample, nodesByType);
+    call.kernels.inducedSubgraph(sample);
+    return readSubgraph(call, call.read(records.Sample, sample)) as Subgraph<S>;
+  });
 }

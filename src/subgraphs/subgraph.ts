@@ -6,11 +6,12 @@ import type { Address } from "../engine/records.js";
 import { invalid, plural } from "../errors.js";
 import type { Edges } from "../graph/export.js";
 import type { GraphCall } from "../graph/graph-call.js";
-import type { Layout } from "../graph/layout.js";
+import type { Layout, NodeType } from "../graph/layout.js";
 import { type Axis, byRelation, byType, checkNodesByType } from "../graph/names.js";
-import { runIndex } from "../graph/run-index.js";
 import type { ByRelation, ByType, Shape } from "../graph/shape.js";
+import type { Standing } from "../graph/standing.js";
 import { type Plan, plan } from "../graph/store.js";
+import type { CallTime } from "../graph/times.js";
 
 export interface Subgraph<S extends Shape = Shape> {
   /** Graph ids: the roots in order, then hop by hop. */
@@ -51,36 +52,35 @@ export interface Expansion<Result> {
   /** What the options gave as `seed`. */
   readonly seed: unknown;
   readonly isDisjoint: boolean;
-  /** Set if the roots are the ends of links, each of which is to be sampled at its own time. */
-  readonly linkTimes?: { names: readonly string[]; hasWindow: boolean } | undefined;
-  /** Grows a sample that has its roots. `untilByRoot` goes with `linkTimes`. */
-  expand(call: GraphCall, sample: Address<"Sample">, seed: number, untilByRoot?: Address<Float64Array>): Result;
+  readonly time: (CallTime & { window?: number }) | undefined;
+  /** A sample that is ready for roots of these types. */
+  start(call: GraphCall, rootTypes: readonly NodeType[]): Address<"Sample">;
+  /** Grows it, once it has its roots. */
+  expand(call: GraphCall, sample: Address<"Sample">, seed: number): Result;
 }
 
 /** @internal */
-export function planFromRoots<Result>(
-  roots: RootsByType,
-  expand: (call: GraphCall, sample: Address<"Sample">) => Result,
-): Plan<Result> {
-  return plan(runIndex, (call, runs) => {
-    const sample = call.kernels.createSample(call.graph, runs);
-    for (const [type, ids] of roots.entries())
-      if (ids) call.kernels.setRoots(sample, type, call.copyIn(ids), ids.length);
-    return expand(call, sample);
-  });
+export function setRoots(call: GraphCall, sample: Address<"Sample">, roots: RootsByType): void {
+  for (const [type, ids] of roots.entries()) if (ids) call.kernels.setRoots(sample, type, call.copyIn(ids), ids.length);
 }
 
 /** @internal The `plan` of a sampler that takes roots by type. */
 export function planExpansion<Result>(
-  check: (layout: Layout, options: unknown, roots: RootsByType) => Expansion<Result>,
+  check: (layout: Layout, options: unknown, roots: RootsByType, standing?: Standing) => Expansion<Result>,
   layout: Layout,
   roots: unknown,
   options: unknown,
+  standing?: Standing,
 ): Plan<Result> {
   const rootsByType = checkNodesByType(layout, roots, "roots");
-  const expansion = check(layout, options, rootsByType);
+  const expansion = check(layout, options, rootsByType, standing);
   const seed = checkSeed(expansion.seed);
-  return planFromRoots(rootsByType, (call, sample) => expansion.expand(call, sample, seed));
+  const rootTypes = layout.types.filter(({ index }) => rootsByType[index]?.length);
+  return plan(undefined, (call) => {
+    const sample = expansion.start(call, rootTypes);
+    setRoots(call, sample, rootsByType);
+    return expansion.expand(call, sample, seed);
+  });
 }
 
 /** @internal Turns a sample's running totals into counts per hop, by type or by relation. */

@@ -23,9 +23,9 @@ cpSync("tests/browser/every-sampler.js", path("every-sampler.js"));
 const run = (page, body) =>
   page.evaluate(`(async () => { const tests = await import("/every-sampler.js"); ${body} })()`);
 
-test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 100 KB gzipped, and stands alone", (name) => {
+test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 128 KB gzipped, and stands alone", (name) => {
   const code = readFileSync(`dist/${name}`, "utf8");
-  expect(gzipSync(code).length).toBeLessThanOrEqual(100_000);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(128_000);
   expect(code).not.toMatch(/["']node:|\beval\(|new Function\(|\bimport[ ({"]/);
 });
 

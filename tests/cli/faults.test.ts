@@ -70,9 +70,9 @@ describe("--until", () => {
     ["millis.csv", "milliseconds"],
     ["days.csv", "spreadsheet day numbers"],
     ["digits.csv", "YYYYMMDD"],
-  ])("as a date warns of %s, with the number to give", (file, scale) => {
+  ])("as a date is refused for %s, with the number to give", (file, scale) => {
     const { stderr } = attempt(until(file, "2024-03-01"));
-    const [, number] = new RegExp(`^warning: .*${scale}.* --until (\\d+)\n$`).exec(stderr);
+    const [, number] = new RegExp(`^error: .*${scale}; give (\\d+) .*--until`).exec(stderr);
     expect(JSON.parse(run(until(file, number))).nodes).toEqual(["a", "b"]);
   });
 

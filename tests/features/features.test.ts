@@ -183,7 +183,7 @@ describe("a loader's features", () => {
     await open({ nodes: { user: { shared } }, edges: { rates: { stars } } }, { workers: 2 })
       .epoch(0)
       .next();
-    const sent = post.mock.calls.flatMap(([{ features }]) => (features ? [...features.nodes, ...features.edges] : []));
+    const sent = post.mock.calls.flatMap(([{ common }]) => (common ? Object.values(common.features).flat() : []));
     const buffers = new Set(sent.flatMap((matrices) => [...matrices.values()].map(({ buffer }) => buffer)));
     expect([...buffers].map((buffer) => buffer instanceof SharedArrayBuffer)).toEqual([true, true]);
     expect(buffers.has(shared.buffer)).toBe(true);

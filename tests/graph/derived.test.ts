@@ -13,6 +13,14 @@ describe("withoutEdges", () => {
       [anyGraph, fc.array(fc.tuple(fc.nat(99), fc.nat(99)), { maxLength: 40 })],
       (built, picks) => {
         const { graph } = built;
+        // Relations that happen to be each other's reverses are the subject of tests/links/reverses.
+        const pairsOf = ({ src, dst }) =>
+          Array.from(src, (source, i) => `${source}>${dst[i]}`)
+            .sort()
+            .join();
+        const lists = Object.keys(built.relations).map((relation) => graph.edges(relation));
+        const isTurned = (edges, { src, dst }) => src.length > 0 && pairsOf(edges) === pairsOf({ src: dst, dst: src });
+        fc.pre(!lists.some((edges, i) => lists.slice(0, i).some((other) => isTurned(edges, other))));
         const before = graph.toBytes();
         const ids = {};
         const gone = new Set();

@@ -71,6 +71,23 @@ test.each([
   }
 });
 
+test.each([0, 1])("no batch has another's link or an avoided pair as a negative, on %i workers", async (workers) => {
+  const graph = large.withoutEdges({ rates: range(200_000) });
+  const links = { relation: "rates", src: Array(1000).fill(0), dst: range(1000) };
+  const avoid = { src: Array(990).fill(0), dst: range(990).map((item) => 1000 + item) };
+  // The second loader must not find the lists of the first.
+  for (const [negatives, least] of [
+    [{ avoid }, 1990],
+    [{}, 1000],
+  ]) {
+    const batches = await collect(graph, links, { negatives, workers, batchSize: 100, shard: { index: 0, count: 2 } });
+    const drawn = batches.flatMap(({ sample, pairs }) =>
+      Array.from(pairs.dst.subarray(100), (i) => sample.nodes.item[i]),
+    );
+    expect(Math.floor(Math.min(...drawn) / 10) * 10).toBe(least);
+  }
+});
+
 test("later changes to the links and options reach no batch", async () => {
   const links = { relation: "rates", ids: Int32Array.from(ids) };
   const negatives = { count: 1 };

@@ -8,15 +8,13 @@ import { build, checkProperty, endsOf } from "../support/graphs";
 const SIZE = 7;
 const anyTime = fc.nat(5);
 const anyCase = fc.record({
-  // Node 5 and node 6 have no edges and the earliest time, so there is always a negative.
+  // Node 5 and node 6 have no edges, so there is always a negative.
   events: fc.array(fc.record({ src: fc.nat(4), dst: fc.nat(4), t: anyTime }), {
     minLength: 1,
     maxLength: 25,
     size: "max",
   }),
-  nodeTimes: fc.array(anyTime, { minLength: 2 * SIZE, maxLength: 2 * SIZE }),
   isWithinType: fc.boolean(),
-  timesOn: fc.constantFrom("edges", "nodes"),
   picks: fc.array(fc.nat(), { minLength: 1, maxLength: 4 }),
   isById: fc.boolean(),
   mode: fc.constantFrom("joint", "disjoint", "timed", "timed", "hgt"),
@@ -27,13 +25,13 @@ const anyCase = fc.record({
 });
 
 /** Stores each event both ways. `eventOf` says which event a stored edge is. */
-function store({ events, nodeTimes, isWithinType, timesOn }, reverse) {
+function store({ events, isWithinType }, reverse) {
   const target = isWithinType || reverse === "undirected" || reverse === "listed both ways" ? "a" : "b";
   const turned = events.map(({ src, dst, t }) => ({ src: dst, dst: src, t })).reverse();
-  const listOf = (list, isTimed = timesOn === "edges") => ({
+  const listOf = (list) => ({
     src: list.map(({ src }) => src),
     dst: list.map(({ dst }) => dst),
-    attributes: isTimed ? { t: list.map(({ t }) => t) } : {},
+    attributes: { t: list.map(({ t }) => t) },
   });
   const relation = `a:x:${target}`;
   const relations = {
@@ -43,18 +41,15 @@ function store({ events, nodeTimes, isWithinType, timesOn }, reverse) {
     },
   };
   if (reverse === "built by hand") relations[`${target}:rev_x:a`] = listOf(turned);
-  const timeOfNode = (type, node) => (node > 4 ? 0 : nodeTimes[node + (type === "a" ? 0 : SIZE)]);
-  const attributesOf = (type) => (timesOn === "nodes" ? { t: range(SIZE).map((node) => timeOfNode(type, node)) } : {});
   const built = build(relations, {
     numNodes: { a: SIZE, b: SIZE },
-    nodeAttributes: { a: attributesOf("a"), b: attributesOf("b") },
     addReverse: reverse === "generated",
   });
   const eventOf = (name, id) => {
     const isTurned = id >= events.length || (reverse === "built by hand" && name !== relation);
     return events[isTurned ? events.length - 1 - (id % events.length) : id];
   };
-  const timeOf = (name, { src, id }) => (timesOn === "edges" ? eventOf(name, id).t : timeOfNode(endsOf(name)[0], src));
+  const timeOf = (name, { id }) => eventOf(name, id).t;
   return { ...built, relation, target, eventOf, timeOf };
 }
 
@@ -68,7 +63,7 @@ test.each(["generated", "listed both ways", "undirected", "built by hand"])(
         const { graph, model, relation, target, eventOf, timeOf } = store(given, reverse);
         const ids = picks.map((pick) => pick % events.length);
         const { src, dst } = graph.endpoints(ids, relation);
-        const times = ids.map((id, i) => timeOf(relation, { src: src[i], id }));
+        const times = ids.map((id) => timeOf(relation, { id }));
         const isTimed = mode === "timed";
         const time = isTimed ? { attribute: "t" } : undefined;
         const { sample, pairs } = sampleLinks(
@@ -92,7 +87,8 @@ test.each(["generated", "listed both ways", "undirected", "built by hand"])(
           const link = label ? pair : Math.floor((pair - ids.length) / negatives.count);
           const [from, to] = [sample.nodes.a[pairs.src[pair]], sample.nodes[target][pairs.dst[pair]]];
           expect(Number(from === src[link]) + Number(to === dst[link])).toBe(1 + label);
-          expect(model[relation].some((edge) => edge.src === from && edge.dst === to)).toBe(label === 1);
+          const between = model[relation].filter((edge) => edge.src === from && edge.dst === to);
+          expect(between.some((edge) => !isTimed || timeOf(relation, edge) === times[link])).toBe(label === 1);
           ends.add(`a${from}`).add(`${target}${to}`);
           if (!sample.rootOf) continue;
           for (const root of [sample.rootOf.a[pairs.src[pair]], sample.rootOf[target][pairs.dst[pair]]]) {
@@ -102,12 +98,11 @@ test.each(["generated", "listed both ways", "undirected", "built by hand"])(
         }
         expect(numRoots).toBe(sample.rootOf ? ids.length * (2 + negatives.count) : ends.size);
 
-        // Where times are on nodes, every event between a link's nodes has the link's time.
         const isHidden = (event) =>
           ids.some((_, i) => {
             const isSame = event.src === src[i] && event.dst === dst[i];
             const isTurned = target === "a" && event.src === dst[i] && event.dst === src[i];
-            return (isSame || isTurned) && !(isTimed && given.timesOn === "edges" && event.t < times[i]);
+            return (isSame || isTurned) && !isTimed;
           });
         for (const [name, edges] of Object.entries(sample.edges)) {
           const [sourceType, type] = endsOf(name);
@@ -162,12 +157,12 @@ describe("between one user and one film", () => {
     expect(idsIn(graph, links, options, more)).toEqual(expected);
   });
 
-  test("a reverse that was built by hand hides its original, and with no times goes unless all edges are earlier", () => {
+  test("a reverse that was built by hand hides its original, and with no times is not the past of a link", () => {
     const byHand = Graph.fromRelations({ "user:rated:film": rated, "film:rev_rated:user": { src: [0], dst: [0] } });
     const time = { attribute: "t" };
     expect(idsIn(byHand, { relation: "rev_rated", ids: [0] })).toEqual(["", ""]);
     expect(idsIn(byHand, link, { time })).toEqual(["0", ""]);
-    expect(idsIn(byHand, { relation: "rated", src: [0], dst: [0], times: [10] }, { time })).toEqual(["012", "0"]);
+    expect(idsIn(byHand, { relation: "rated", src: [0], dst: [0], times: [10] }, { time })).toEqual(["012", ""]);
     expect(idsIn(byHand, { relation: "rated", ids: [1, 1] }, { time })).toEqual(["00", ""]);
     expectError(() => idsIn(byHand, { relation: "rev_rated", ids: [0] }, { time }), "that edge has no time");
   });

@@ -43,7 +43,7 @@ test("a snapshot saves and loads with every id, and later changes do not reach i
   expect(snapshot.toBytes()).toEqual(saved);
   await saveGraph(snapshot, path("again.hopkit"));
   const restarted = new LiveGraph(await loadGraph(path("again.hopkit")));
-  expect(restarted.endpoints([2, 3, 4, 6])).toEqual({ src: Int32Array.of(2, 3, 0, 0), dst: Int32Array.of(3, 4, 4, 5) });
+  expect(restarted.endpoints([2, 3, 4, 6])).toEqual(ring().endpoints([2, 3, 4, 6]));
   expectError(() => restarted.addEdges({ src: [1], dst: [0], attributes: { w: [1] } }), "has been removed");
   expect([...restarted.addEdges({ src: ["secret"], dst: ["a"], attributes: { w: [1] } })]).toEqual([7]);
   expect([...restarted.idsOf(["secret", "f"])]).toEqual([6, 5]);

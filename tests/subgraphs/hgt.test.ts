@@ -186,7 +186,7 @@ test.each([
   [{}, { numSamples: { paper: [1], author: [1, 1] } }, "numSamples.author has 2 hops, but numSamples.paper has 1"],
   [{}, { maxNeighbors: 0 }, "maxNeighbors is 0"],
   [{}, { seed: 0.5 }, "seed is 0.5"],
-  [{}, { time: { attribute: "year" } }, "no node attribute"],
+  [{}, { time: { attribute: "year" } }, "no edge or node attribute"],
 ])("bad input is named, and the graph still works: %#", (roots, options, message) => {
   const good = () => sampleHgt(small.graph, { paper: [0] }, { numSamples: [2], seed: 1 });
   const before = good();

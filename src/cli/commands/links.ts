@@ -6,7 +6,7 @@ import { chooseExcluded } from "../exclude.js";
 import { givenOnly, parseColumns, parseNumber, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
-import { chooseLinks, type LinkFlags } from "../link-input.js";
+import { chooseAvoided, chooseLinks, type LinkFlags } from "../link-input.js";
 import { writeOutput } from "../output.js";
 import {
   addOptions,
@@ -29,7 +29,7 @@ interface LinksFlags extends GraphFlags, LinkFlags, LoaderFlags, SamplerFlags, F
 }
 
 const hasOwnTimes = (flags: LinksFlags): flags is LinksFlags & { time: string } =>
-  flags.time !== undefined && !flags.until;
+  flags.time !== undefined && flags.until === undefined;
 
 function checkFlags(flags: LinksFlags): void {
   const { fanouts, numSamples, linksFile, linksColumns } = flags;
@@ -40,7 +40,8 @@ function checkFlags(flags: LinksFlags): void {
       `--time needs --until with ${numSamples ? "--num-samples" : "--shared"}, since one subgraph cannot have each link's own time`,
     );
   if (!linksColumns) return;
-  if (linksFile === undefined) throw usageError("--links-columns needs --links-file");
+  if ((linksFile ?? flags.avoidFile) === undefined)
+    throw usageError("--links-columns needs --links-file or --avoid-file");
   if (linksColumns.length < 2 || linksColumns.length > 3)
     throw usageError("--links-columns must name a source, a target and perhaps a time");
   if (linksColumns.length === 3 && !hasOwnTimes(flags))
@@ -48,8 +49,9 @@ function checkFlags(flags: LinksFlags): void {
 }
 
 /** Any flag about negatives asks for them. */
-function negativesOf({ negatives, corrupt, negativesWeights, filter }: LinksFlags): NegativeOptions | undefined {
-  const given = givenOnly({ count: negatives, corrupt, weights: negativesWeights, filter: filter ? undefined : false });
+function negativesOf(flags: LinksFlags, avoid: NegativeOptions["avoid"]): NegativeOptions | undefined {
+  const { negatives: count, corrupt, negativesWeights: weights, filter } = flags;
+  const given = givenOnly({ count, corrupt, weights, filter: filter ? undefined : false, avoid });
   return Object.keys(given).length > 0 ? given : undefined;
 }
 
@@ -58,7 +60,8 @@ async function writeLinks(files: string[], flags: LinksFlags): Promise<void> {
   checkFlags(flags);
   const [graph] = await openGraph(files, flags);
   const exclude = await chooseExcluded(graph, flags);
-  const job = { ...subgraphJob(graph, flags, exclude), negatives: negativesOf(flags), hide: flags.hide };
+  const negatives = negativesOf(flags, await chooseAvoided(graph, flags));
+  const job = { ...subgraphJob(graph, flags, exclude), negatives, hide: flags.hide };
   const links = await chooseLinks(graph, flags, {
     exclude,
     timeNames: hasOwnTimes(flags) ? timeNames(graph, flags.time) : undefined,
@@ -80,7 +83,8 @@ addLoaderFlags(command, "links", 128)
   .option("--negatives <n>", "negatives for each link (default: none, or 1 with another of these flags)", parseNumber)
   .addOption(new Option("--corrupt <end>", "the end that is drawn (default: dst)").choices(["dst", "src", "either"]))
   .option("--negatives-weights <attribute>", "draw nodes in proportion to this node attribute")
-  .option("--no-filter", "allow negatives that are edges or self-loops");
+  .option("--avoid-file <file>", "an edge list of more pairs that are never negatives, such as another split")
+  .option("--no-filter", "allow negatives that are edges, links or self-loops");
 addOptions(
   command.optionsGroup("Neighbour sampling:"),
   neighborOptions().map((option) => option.conflicts("numSamples")),

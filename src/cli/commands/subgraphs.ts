@@ -21,17 +21,17 @@ import { chooseFormat, type FormatFlags, formatOption } from "../subgraph-format
 
 type SubgraphFlags = GraphFlags & BatchFlags & SamplerFlags & FormatFlags;
 
-const NO_LIMIT = { value: Number.POSITIVE_INFINITY, isDate: false };
-
 async function writeSubgraphs(files: string[], flags: SubgraphFlags): Promise<void> {
   const format = chooseFormat(flags);
   checkTimeFlags(flags);
-  if (flags.window !== undefined && !flags.until) throw usageError("--window needs --until, to say where it ends");
+  if (flags.window !== undefined && flags.until === undefined)
+    throw usageError("--window needs --until, to say where it ends");
   const [graph] = await openGraph(files, flags);
-  const job = subgraphJob(graph, { until: NO_LIMIT, ...flags }, await chooseExcluded(graph, flags)) as Pick<
-    LoaderOptions<Shape, "hgt" | "neighbors">,
-    "sampler" | "options"
-  >;
+  const job = subgraphJob(
+    graph,
+    { until: Number.POSITIVE_INFINITY, ...flags },
+    await chooseExcluded(graph, flags),
+  ) as Pick<LoaderOptions<Shape, "hgt" | "neighbors">, "sampler" | "options">;
   await writeOutput(flags, format(graph, runBatches(graph, await chooseRoots(graph, flags, job), job, flags)));
 }
 
