@@ -2,7 +2,7 @@
 import { Table } from "../engine/list";
 import { Slice, uninitialized } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
-import { Graph, NONE } from "./graph";
+import { Graph } from "./graph";
 
 @unmanaged
 export class ListedEdge {
@@ -17,8 +17,8 @@ export type EdgeLists = Slice<Table<ListedEdge>>;
 
 /** Whether searching the columns of a relation's targets would cost more than reading its edges. */
 export function isRare(graph: Graph, relation: i32): bool {
-  const targets = graph.targetsOf(relation);
-  return !graph.isLive && targets.soleRelation === NONE && graph.relations[relation].numEdges >> 1 < targets.count;
+  const ends = graph.relations[relation];
+  return graph.searchesColumns(ends.targetType) && ends.numEdges >> 1 < graph.targetsOf(relation).count;
 }
 
 export function allocateEdgeLists(graph: Graph): EdgeLists {

@@ -93,6 +93,7 @@ export class Graph {
   /** By node. Absent if none has been removed. */
   removed: Bitset;
 
+  /** Only this class and runs.ts ask. Other kernels find runs through them, and so serve both kinds. */
   @inline get isLive(): bool {
     return this.directories.exists;
   }
@@ -141,6 +142,26 @@ export class Graph {
   runEnd(node: i32, relation: i32): i32 {
     if (this.isLive) return this.storedRun(node, relation).end;
     return this.relationOf.exists ? this.lowerBound(this.begins[node], this.ends[node], relation + 1) : this.ends[node];
+  }
+
+  /** Brings into the cache what `runBegin` reads first for these nodes. */
+  @inline prefetchBounds(nodes: Ids, count: i32): void {
+    prefetch(this.isLive ? this.directories : this.begins, nodes, count);
+  }
+
+  /** Brings into the cache `values[source]` for the edges into the nodes [first, last), if those lie together. */
+  prefetchBySource(values: Ids, first: i32, last: i32): void {
+    if (!this.isLive) prefetch(values, this.sources.from(this.begins[first]), this.ends[last - 1] - this.begins[first]);
+  }
+
+  /** Whether a run of this type's nodes is found only by searching its column, so that an index may pay. */
+  searchesColumns(type: i32): bool {
+    return !this.isLive && this.types[type].soleRelation === NONE;
+  }
+
+  /** Whether `begins` and `ends` bound the relation's runs. */
+  fillsColumns(relation: i32): bool {
+    return !this.isLive && this.targetsOf(relation).soleRelation === relation;
   }
 
   @inline relationAt(position: i32): i32 {

@@ -17,6 +17,8 @@ export class OutEdges {
   positions: Ids;
   relation: i32;
   numSlots: i32;
+  /** Whether each node's targets ascend. Otherwise they are in the order they came. */
+  isSorted: bool;
 
   @inline get exists(): bool {
     return changetype<usize>(this) !== 0;
@@ -34,7 +36,7 @@ export class OutEdges {
     return this.positions.exists ? this.positions[slot] : slot;
   }
 
-  /** The first slot in [begin, end) whose target is at least `target`. For a transposed index only. */
+  /** The first slot in [begin, end) whose target is at least `target`. They must be sorted. */
   @inline lowerBound(begin: i32, end: i32, target: i32): i32 {
     return lowerBound(this.targets, begin, end, target);
   }
@@ -62,7 +64,7 @@ export function mirroredOutEdges(graph: Graph, relation: i32): OutEdges {
   edges.ends = graph.ends;
   if (relation === NONE) return edges;
   const sources = graph.sourcesOf(relation);
-  if (!graph.isLive && sources.soleRelation === graph.relations[relation].transposed) return edges;
+  if (graph.fillsColumns(graph.relations[relation].transposed)) return edges;
 
   edges.begins = uninitialized<i32>(2 * <f64>sources.room).from(-2 * sources.start);
   edges.ends = edges.begins.from(1);
@@ -86,6 +88,7 @@ export function allocateOutEdges(graph: Graph, relation: i32, withPositions: boo
   const edges = record<OutEdges>();
   edges.relation = relation;
   edges.numSlots = numEdges;
+  edges.isSorted = true;
   edges.begins = uninitialized<i32>(sources.count + 1).from(-sources.start);
   edges.ends = edges.begins.from(1);
   edges.targets = uninitialized<i32>(numEdges);
@@ -119,7 +122,7 @@ function transposeStretch(
   const sources = graph.sources;
   const relation = edges.relation;
   const isAll = relation === NONE;
-  const isWhole = isAll || (!graph.isLive && !graph.relationOf.exists);
+  const isWhole = isAll || graph.fillsColumns(relation);
   const start = isAll ? 0 : graph.sourcesOf(relation).start;
   for (let node = first; node < last; node++) {
     const begin = isWhole ? graph.begins[node] : graph.runBegin(node, relation);

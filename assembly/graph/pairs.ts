@@ -1,5 +1,5 @@
-// Finds the edges between two nodes. A packed graph's out-edges are sorted for this. A live graph's are in the order they
-// came, so the shorter of the two nodes' runs is scanned.
+// Finds the edges between two nodes: by a search where out-edges are sorted, and otherwise by scanning the shorter of the
+// source's out-edges and the target's run.
 import { Random } from "../core/random";
 import { indexOf, lowerBound } from "../core/search";
 import { Ids, Slice } from "../engine/slice";
@@ -11,7 +11,7 @@ import { OutEdges } from "./out-edges";
 export function findBetween(graph: Graph, edges: OutEdges, source: i32, target: i32, found: FoundEdges): void {
   found.clear();
   const end = edges.end(source);
-  if (!graph.isLive) {
+  if (edges.isSorted) {
     for (
       let slot = edges.lowerBound(edges.begin(source), end, target);
       slot < end && edges.targets[slot] === target;
@@ -21,13 +21,14 @@ export function findBetween(graph: Graph, edges: OutEdges, source: i32, target: 
     return;
   }
 
-  const run = graph.storedRun(target, edges.relation);
-  if (end - edges.begin(source) < run.length) {
+  const runBegin = graph.runBegin(target, edges.relation);
+  const runEnd = graph.runEnd(target, edges.relation);
+  if (end - edges.begin(source) < runEnd - runBegin) {
     let slot = indexOf(edges.targets, edges.begin(source), end, target);
-    for (let first = run.begin; slot < end; slot = indexOf(edges.targets, slot + 1, end, target)) {
-      const at = lowerBound(graph.edgeIds, first, run.end, graph.edgeIds[slot]);
+    for (let first = runBegin; slot < end; slot = indexOf(edges.targets, slot + 1, end, target)) {
+      const at = lowerBound(graph.edgeIds, first, runEnd, graph.edgeIds[slot]);
       // Only ids from `fromCSC` can be out of order.
-      if (at === run.end || graph.sources[at] !== source) break;
+      if (at === runEnd || graph.sources[at] !== source) break;
       found.push(target, at);
       first = at + 1;
     }
@@ -35,9 +36,9 @@ export function findBetween(graph: Graph, edges: OutEdges, source: i32, target: 
     found.clear();
   }
   for (
-    let at = indexOf(graph.sources, run.begin, run.end, source);
-    at < run.end;
-    at = indexOf(graph.sources, at + 1, run.end, source)
+    let at = indexOf(graph.sources, runBegin, runEnd, source);
+    at < runEnd;
+    at = indexOf(graph.sources, at + 1, runEnd, source)
   )
     found.push(target, at);
 }
@@ -46,15 +47,17 @@ export function findBetween(graph: Graph, edges: OutEdges, source: i32, target: 
 export function costOfFinding(graph: Graph, edges: OutEdges, source: i32, target: i32): i32 {
   const begin = edges.begin(source);
   const end = edges.end(source);
-  if (graph.isLive) return min(end - begin, graph.storedRun(target, edges.relation).length);
+  if (!edges.isSorted)
+    return min(end - begin, graph.runEnd(target, edges.relation) - graph.runBegin(target, edges.relation));
   return edges.lowerBound(begin, end, target + 1) - edges.lowerBound(begin, end, target);
 }
 
 export function areJoined(graph: Graph, edges: OutEdges, source: i32, target: i32): bool {
-  if (!graph.isLive) return edges.connects(source, target);
-  const run = graph.storedRun(target, edges.relation);
+  if (edges.isSorted) return edges.connects(source, target);
+  const runBegin = graph.runBegin(target, edges.relation);
+  const runEnd = graph.runEnd(target, edges.relation);
   const end = edges.end(source);
-  if (run.length < end - edges.begin(source)) return indexOf(graph.sources, run.begin, run.end, source) < run.end;
+  if (runEnd - runBegin < end - edges.begin(source)) return indexOf(graph.sources, runBegin, runEnd, source) < runEnd;
   return indexOf(edges.targets, edges.begin(source), end, target) < end;
 }
 

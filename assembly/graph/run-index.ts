@@ -37,7 +37,7 @@ export function allocateRunIndex(graph: Graph, hasRoom: bool): RunIndex {
       runs.stride = 1;
     } else if (
       hasRoom &&
-      !graph.isLive &&
+      graph.searchesColumns(type) &&
       <f64>nodes.count * runs.numRelations * FEWEST_EDGES_PER_ENTRY <= nodes.numEdges
     ) {
       // Each node has an entry for its column's end, so that it does not depend on where the next column lies.

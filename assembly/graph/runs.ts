@@ -82,6 +82,15 @@ export class Runs {
     }
   }
 
+  /** Adds the runs that hold a live graph's edges out of a node, each with the edges' relation as its row. */
+  pushOutRuns(graph: Graph, node: i32): void {
+    for (let i = 0; i < graph.numStoredRuns(node); i++) {
+      const run = graph.storedRuns(node)[i];
+      const relation = graph.relations[run.relation].transposed;
+      if (relation < graph.numRelations) this.push(relation, run.begin, run.end);
+    }
+  }
+
   /** Becomes the whole columns of a block of nodes, and brings their sources into the cache. */
   fetchColumns(graph: Graph, nodes: Ids, count: i32): void {
     prefetch(graph.begins, nodes, count);

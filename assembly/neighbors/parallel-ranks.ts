@@ -1,7 +1,6 @@
 // A lazy index that tells parallel edges apart, so that LABOR can give each a key of its own.
 
 import { Ranking } from "../core/ranking";
-import { prefetch } from "../core/staging";
 import { Ids } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph } from "../graph/graph";
@@ -28,7 +27,7 @@ export function refreshParallelRanks(graph: Graph, ranks: Ids, nodes: Ids, count
 function rankStretch(graph: Graph, ranks: Ids, runs: Runs, first: i32, last: i32): i32 {
   const sources = graph.sources;
   const nodeTable = graph.nodeTable;
-  if (!graph.isLive) prefetch(nodeTable, sources.from(graph.begins[first]), graph.ends[last - 1] - graph.begins[first]);
+  graph.prefetchBySource(nodeTable, first, last);
   let anyRank = 0;
   for (let node = first; node < last; node++) {
     runs.listColumn(graph, node);

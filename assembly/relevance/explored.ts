@@ -93,17 +93,12 @@ export class Explored {
     return spreader;
   }
 
-  /** The slots of a node's out-edges: one range of the index or, in a live graph, a run for each relation, as its row. */
+  /** The slots of a node's out-edges: one range of the index or, without one, the graph's own runs of them. */
   private listOutRuns(node: i32): Runs {
-    const graph = this.graph;
     const runs = this.runs;
     runs.clear();
     if (this.edges.exists) runs.push(NONE, this.edges.begin(node), this.edges.end(node));
-    for (let i = 0; graph.isLive && i < graph.numStoredRuns(node); i++) {
-      const run = graph.storedRuns(node)[i];
-      const relation = graph.relations[run.relation].transposed;
-      if (relation < graph.numRelations) runs.push(relation, run.begin, run.end);
-    }
+    else runs.pushOutRuns(this.graph, node);
     return runs;
   }
 

@@ -26,7 +26,7 @@ export function relabelOneHop(graph: Graph, relation: i32, ids: Ids, count: i32)
   let numEdges: i64 = 0;
   offsets[0] = 0;
   for (let i = 0; i < count; i++) {
-    if (i % BLOCK === 0) prefetch(graph.isLive ? graph.directories : graph.begins, ids.from(i), min(BLOCK, count - i));
+    if (i % BLOCK === 0) graph.prefetchBounds(ids.from(i), min(BLOCK, count - i));
     begins[i] = graph.runBegin(ids[i], relation);
     numEdges += graph.runEnd(ids[i], relation) - begins[i];
     offsets[i + 1] = <i32>numEdges;

@@ -1,70 +1,40 @@
-// Memories that several small graphs have copies in. Runtimes allow few live memories (Chromium 124), so only large
-// graphs get their own.
+// Decides which linear memory a graph or a point index lies in. docs/architecture.md states the policy.
 import { HopkitError } from "../errors.js";
 import { Call } from "./call.js";
 import { Memory } from "./memory.js";
 
-/** A common memory is full once its copies and their indexes pass this. */
-const FULL_BYTES = 48 * 2 ** 20;
-/** One whose scratch went past this is left to the collector, so that one huge call is not paid for ever after. */
-const MOST_SCRATCH_BYTES = 128 * 2 ** 20;
+/** Runtimes allow few live memories (Chromium 124), so whatever is smaller than this shares the common one. */
+const SMALLEST_OWN_BYTES = 4 * 2 ** 20;
+/** The common memory is emptied once its newcomers outweigh the copies that came back by this much. */
+const MOST_NEW_BYTES = 48 * 2 ** 20;
+/** It is also emptied once its idle pages outweigh its copies by this much, so that one huge call is not paid for ever after. */
+const MOST_IDLE_BYTES = 128 * 2 ** 20;
+/** It takes no more copies beyond this, which leaves the rest of its 4 GiB for calls. */
+const FULL_BYTES = 2 ** 30;
 
-export class CommonMemory {
-  /** What each graph has in the memory now. */
-  copies = new WeakMap<object, unknown>();
-  #memory: Memory | undefined;
-  readonly #emptiesWhenFull: boolean;
-
-  constructor({ emptiesWhenFull }: { emptiesWhenFull: boolean }) {
-    this.#emptiesWhenFull = emptiesWhenFull;
-  }
-
-  get memory(): Memory {
-    this.#memory ??= Memory.create(0);
-    return this.#memory;
-  }
-
-  get isFull(): boolean {
-    return this.#memory !== undefined && this.#memory.owner.takenBytes > FULL_BYTES;
-  }
-
-  use<Result>(run: (memory: Memory) => Result): Result {
-    const { memory } = this;
-    try {
-      return run(memory);
-    } finally {
-      // A caller's getter or iterator may have called hopkit from within another call.
-      if (!memory.call) this.#tidy(memory);
-    }
-  }
-
-  #tidy(memory: Memory): void {
-    const { pages, takenBytes } = memory.owner;
-    if (pages.peak - takenBytes > MOST_SCRATCH_BYTES) this.#memory = undefined;
-    else if (this.#emptiesWhenFull && takenBytes > FULL_BYTES) memory.empty();
-    else return;
-    this.copies = new WeakMap();
-  }
+interface Copy<Placed = unknown> {
+  readonly memory: Memory;
+  readonly placed: Placed;
+  readonly hasComeBack: boolean;
 }
 
-/** For calls that have no graph, and for graphs that may soon be dropped. */
-export const passing = new CommonMemory({ emptiesWhenFull: true });
+let common: Memory | undefined;
+/** By the graph or index that each is a copy of. Only these keep a full memory alive. */
+let copies = new WeakMap<object, Copy>();
+const everCopied = new WeakSet<object>();
+/** The bytes of newcomers, less those of the copies that came back. Both include their indexes. */
+let newBytes = 0;
+/** A caller's getter or iterator may call hopkit from within another call. */
+let depth = 0;
 
-let lasting: CommonMemory | undefined;
-
-/**
- * For graphs that would be dear to copy and index again. A full one takes no more of them, and lives for as long as
- * any that it has.
- */
-export function lastingMemory(): CommonMemory {
-  if (!lasting || lasting.isFull) lasting = new CommonMemory({ emptiesWhenFull: false });
-  // Chromium refuses a memory once it has too many.
-  return ifGranted(() => lasting?.memory) ? lasting : passing;
+function commonMemory(): Memory {
+  common ??= Memory.create(0);
+  return common;
 }
 
-/** Undefined if the runtime refuses the new memory. `passing` is made first, so that it is there to fall back on. */
+/** Undefined if the runtime refuses the memory that `create` asks for. The common one is made first, to fall back on. */
 export function ifGranted<Result>(create: () => Result): Result | undefined {
-  passing.memory;
+  commonMemory();
   try {
     return create();
   } catch (error) {
@@ -73,25 +43,60 @@ export function ifGranted<Result>(create: () => Result): Result | undefined {
   }
 }
 
-/** Runs kernels that need no graph. */
-export function withScratch<Result>(run: (call: Call) => Result): Result {
-  return passing.use((memory) => new Call(memory).run(run));
+/** Undefined for something that is to stay an ordinary buffer, and be used through `withCopy`. */
+export function ownMemory(bytes: number): Memory | undefined {
+  return bytes < SMALLEST_OWN_BYTES ? undefined : ifGranted(() => Memory.create(bytes));
 }
 
-const LARGEST_SPARE_BYTES = 16 * 2 ** 20;
-let spare: Memory | undefined;
+function useCommon<Result>(memory: Memory, hasComeBack: boolean, run: () => Result): Result {
+  const takenBefore = memory.owner.takenBytes;
+  depth++;
+  try {
+    return run();
+  } finally {
+    if (--depth === 0) {
+      const { pages, takenBytes } = memory.owner;
+      newBytes += hasComeBack ? takenBefore - takenBytes : takenBytes - takenBefore;
+      const isIdle = pages.peak - takenBytes > takenBytes + MOST_IDLE_BYTES;
+      if (isIdle || newBytes > MOST_NEW_BYTES) {
+        // Pages that have been touched are cheaper than new ones, but only dropping a memory gives them back.
+        if (memory === common && pages.peak <= MOST_IDLE_BYTES) memory.empty();
+        else common = undefined;
+        copies = new WeakMap();
+        newBytes = 0;
+      } else if (memory === common && takenBytes > FULL_BYTES) common = ifGranted(() => Memory.create(0)) ?? common;
+    }
+  }
+}
 
-/** For work that awaits between kernels, and so cannot leave other calls a tidy memory. */
+/** Runs kernels on the common memory's copy of `original`, which `place` makes if there is none. */
+export function withCopy<Placed, Result>(
+  original: object,
+  place: (memory: Memory) => Placed,
+  run: (placed: Placed, memory: Memory) => Result,
+): Result {
+  const known = copies.get(original) as Copy<Placed> | undefined;
+  const memory = known?.memory ?? commonMemory();
+  const hasComeBack = known?.hasComeBack ?? everCopied.has(original);
+  return useCommon(memory, hasComeBack, () => {
+    if (known) return run(known.placed, memory);
+    const placed = place(memory);
+    copies.set(original, { memory, placed, hasComeBack });
+    everCopied.add(original);
+    return run(placed, memory);
+  });
+}
+
+/** Runs kernels that need no graph. */
+export function withScratch<Result>(run: (call: Call) => Result): Result {
+  const memory = commonMemory();
+  return useCommon(memory, false, () => new Call(memory).run(run));
+}
+
+/** For work that awaits between kernels, while other calls may empty the common memory. */
 export async function withOwnScratch<Result>(run: (call: Call) => Promise<Result>): Promise<Result> {
-  const memory = spare ?? Memory.create(0);
-  spare = undefined;
+  const memory = Memory.create(0);
   const call = new Call(memory);
   memory.call = call;
-  // Work that has failed may not have stopped yet, so only after success is the memory used again.
-  const result = await run(call);
-  if (memory.owner.pages.peak <= LARGEST_SPARE_BYTES) {
-    memory.empty();
-    spare = memory;
-  }
-  return result;
+  return run(call);
 }

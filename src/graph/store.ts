@@ -1,17 +1,14 @@
-// Decides where a graph's block lives. A large one has a memory of its own, so dropping the graph gives that back. A
-// small one is an ordinary buffer, which is copied into a common memory when a kernel needs it.
+// A graph's block, in a memory of its own or as an ordinary buffer, and the calls that run on it.
 import type { TypedArray } from "../check/arrays.js";
 import { Call } from "../engine/call.js";
-import { ifGranted, withScratch } from "../engine/common.js";
-import { Memory } from "../engine/memory.js";
+import { ownMemory, withCopy, withScratch } from "../engine/common.js";
+import type { Memory } from "../engine/memory.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
 import type { Address } from "../engine/records.js";
-import { commonMemoryFor } from "../engine/tenure.js";
 import { HopkitError, plural, tooLarge } from "../errors.js";
 import { type Found, GraphCall, type Indexes, type Placement, place, tableBytes } from "./graph-call.js";
 import type { Layout, Section } from "./layout.js";
 
-const SMALLEST_OWN_BYTES = 4 * 2 ** 20;
 /** What a graph must leave free for sampling. */
 const SCRATCH_RESERVE = 16 * 2 ** 20;
 
@@ -39,10 +36,6 @@ export function checkFits(layout: Layout): void {
     "TOO_LARGE",
     `a graph of ${numNodes} nodes and ${numEdges} edges is ${plural(excess, "byte")} too large to be sampled in WebAssembly's 4 GiB`,
   );
-}
-
-function ownMemory(bytes: number): Memory | undefined {
-  return bytes < SMALLEST_OWN_BYTES ? undefined : ifGranted(() => Memory.create(bytes));
 }
 
 function copyInto(memory: Memory, layout: Layout, bytes: Uint8Array): Placement {
@@ -92,22 +85,14 @@ export class Store {
       return call.keep(() => place(call, layout, block));
     });
     new GraphCall(built).run(fill);
-    // Building around a huge hub takes much scratch, which only a move gives back.
-    const { takenBytes, pages } = memory.owner;
-    const tighter = pages.peak - takenBytes > takenBytes / 8 + 2 ** 21 ? ownMemory(takenBytes) : undefined;
-    const store = new Store(built.layout, built);
-    return tighter ? new Store(built.layout, copyInto(tighter, built.layout, store.view(built.layout.bytes))) : store;
+    return new Store(built.layout, built);
   }
 
   /** Runs kernels on the graph, wherever it lives. */
   use<Result>(run: (call: GraphCall) => Result): Result {
-    if (this.own) return new GraphCall(this.own).run(run);
-    const common = commonMemoryFor(this, this.layout.bytes.length);
-    const { copies } = common;
-    return common.use((memory) => {
-      if (!copies.has(this)) copies.set(this, copyInto(memory, this.layout, this.#bytes as Uint8Array));
-      return new GraphCall(copies.get(this) as Placement).run(run);
-    });
+    const runAt = (placement: Placement): Result => new GraphCall(placement).run(run);
+    if (this.own) return runAt(this.own);
+    return withCopy(this, (memory) => copyInto(memory, this.layout, this.#bytes as Uint8Array), runAt);
   }
 
   run<Result>({ indexes, run }: Plan<Result>): Result {

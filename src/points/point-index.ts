@@ -1,15 +1,12 @@
 import { type FloatArray, newArray } from "../check/arrays.js";
 import { checkOptions } from "../check/values.js";
 import { Call } from "../engine/call.js";
-import { ifGranted, withScratch } from "../engine/common.js";
-import { Memory } from "../engine/memory.js";
+import { ownMemory, withCopy, withScratch } from "../engine/common.js";
+import type { Memory } from "../engine/memory.js";
 import type { Address } from "../engine/records.js";
-import { commonMemoryFor } from "../engine/tenure.js";
 import { invalid } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds } from "./clouds.js";
 
-/** As with graphs, only a large index has a memory of its own. */
-const SMALLEST_OWN_BYTES = 4 * 2 ** 20;
 /** A cloud's padding and smallest tree take as much room as this many points. */
 const OVERHEAD_POINTS = 128;
 
@@ -50,31 +47,28 @@ function indexAll(memory: Memory, clouds: Clouds): Address<"Cloud">[] {
 function keepClouds(clouds: Clouds): Searchable {
   const { points, Type, dim, count, offsets } = clouds;
   const bytes = (offsets[count] + OVERHEAD_POINTS * count) * ((dim + 1) * Type.BYTES_PER_ELEMENT + 4);
-  const own = bytes < SMALLEST_OWN_BYTES ? undefined : ifGranted(() => Memory.create(bytes));
+  const own = ownMemory(bytes);
   if (own) {
     const addresses = indexAll(own, clouds);
     clouds.points = new Type(0);
     return { clouds, use: (run) => new Call(own).run((call) => run(call, (cloud) => addresses[cloud])) };
   }
 
-  // A common memory may be emptied, and then the index is built again from this copy.
+  // The common memory may be emptied, and then the index is built again from this copy.
   clouds.points = newArray(Type, points.length, "the index");
   if (points.length > 0) clouds.points.set(points);
-  const use: Searchable["use"] = (run) => {
-    const common = commonMemoryFor(clouds, bytes);
-    const { copies } = common;
-    return common.use((memory) => {
-      if (!copies.has(clouds)) copies.set(clouds, indexAll(memory, clouds));
-      const addresses = copies.get(clouds) as Address<"Cloud">[];
-      return new Call(memory).run((call) => run(call, (cloud) => addresses[cloud]));
-    });
-  };
+  const use: Searchable["use"] = (run) =>
+    withCopy(
+      clouds,
+      (memory) => indexAll(memory, clouds),
+      (addresses, memory) => new Call(memory).run((call) => run(call, (cloud) => addresses[cloud])),
+    );
   // Bad points are refused now, and not by the first search.
   use(() => undefined);
   return { clouds, use };
 }
 
-function indexInPassing(clouds: Clouds): Searchable {
+function indexForOneCall(clouds: Clouds): Searchable {
   const use: Searchable["use"] = (run) =>
     withScratch((call) => {
       const slot = new CloudSlot(call, clouds);
@@ -95,7 +89,7 @@ export function checkSearchable(
   options: Partial<Record<(typeof CLOUD_KEYS)[number], unknown>>,
 ): Searchable {
   const searchable = kept.get(points as object);
-  if (!searchable) return indexInPassing(new Clouds(points, options));
+  if (!searchable) return indexForOneCall(new Clouds(points, options));
   const extra = CLOUD_KEYS.find((key) => options[key] !== undefined);
   if (extra) throw invalid(`${extra} is given beside a PointIndex, which takes it only when it is built`);
   return searchable;

@@ -48,7 +48,7 @@ test("a few survivors among many small graphs do not pin the copies of the rest"
       if (i % 10 === 0) survivors.push(graph);
     }`;
   const [numMemories, ends] = memoriesAfter(body, "survivors.map(step)");
-  expect(numMemories).toBeLessThanOrEqual(6);
+  expect(numMemories).toBe(1);
   expect(ends).toEqual(range(12).map((i) => 10 * i));
 });
 
