@@ -6,10 +6,10 @@ export default defineConfig({
   // For the few tests of internals, which import sources.
   plugins: [
     {
-      name: "wasm-as-latin1",
+      name: "embed-wasm",
       enforce: "pre",
       load: (path) =>
-        path.endsWith(".wasm") ? `export default ${JSON.stringify(readFileSync(path, "latin1"))};` : undefined,
+        path.endsWith(".wasm") ? `export default ${JSON.stringify(readFileSync(path, "hex"))};` : undefined,
     },
   ],
   test: {

@@ -6,7 +6,6 @@ export {
   type MatchOptions,
   matchNeighbors,
 } from "./coarsen/coarsen.js";
-export { type InitOptions, init } from "./engine/module.js";
 export { type ErrorCode, HopkitError } from "./errors.js";
 export { gatherFeatures } from "./features/gather.js";
 export type { Features, GatheredFeatures } from "./features/types.js";
@@ -30,6 +29,7 @@ export type {
   SomeRelations,
   SomeTypes,
 } from "./graph/shape.js";
+export { type InitOptions, init } from "./init.js";
 export type { Links } from "./links/links.js";
 export { type NegativeOptions, sampleNegatives } from "./links/negatives.js";
 export { type LinkOptions, type Pairs, sampleLinks } from "./links/sample-links.js";

@@ -1,5 +1,6 @@
-// An AssemblyScript compiler transform that writes src/engine/boundary.ts: the type of every export, the layout of every
-// record that those reach, and a name for the build. The facade can so never disagree with the kernels.
+// An AssemblyScript compiler transform that writes src/kernels.ts, with the type of every export, and
+// src/engine/boundary.ts, with the layout of every record that those reach and a name for the build. The facade can so
+// never disagree with the kernels.
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import {
@@ -11,10 +12,10 @@ import {
   type FunctionPrototype,
   type Program,
   type PropertyPrototype,
-  SourceKind,
   type Type,
 } from "assemblyscript";
 import { Transform } from "assemblyscript/transform";
+import { subjectsOf } from "./subjects.js";
 
 /** By the kernels' name of each number type: what `DataView` and the typed arrays call it. */
 const NUMBERS: Readonly<Record<string, string>> = {
@@ -97,39 +98,53 @@ function describeKernel(name: string, prototype: FunctionPrototype, declarations
   return `  ${name}(${parameters.join(", ")}): ${result};`;
 }
 
-function describeBoundary(program: Program): string[] {
-  const files = [...program.filesByName.values()].filter(({ name }) => name.startsWith("assembly/"));
-  const entry = files.find(({ source }) => source.sourceKind === SourceKind.UserEntry);
-  const exported = [entry, ...(entry?.exportsStar ?? [])].flatMap((file) => [...(file?.exports ?? [])]);
-  const declarations = new Declarations();
-  const kernels = exported
-    .filter(([, { kind }]) => kind === ElementKind.FunctionPrototype)
-    .map(([name, prototype]) => describeKernel(name, prototype as FunctionPrototype, declarations));
-  const enums = files
+/** One file has every subject, so that the modules lie together in a bundle, where they gzip best. */
+function describeSubjects(program: Program, declarations: Declarations): string[] {
+  const subjects = [...subjectsOf(program)].map(([subject, kernels]) => {
+    const type = `${subject[0].toUpperCase()}${subject.slice(1)}Kernels`;
+    return [
+      `import ${subject}Wasm from "../build/kernels/${subject}.wasm";`,
+      `export const ${subject}Kernels: Subject<${type}> = { wasm: ${subject}Wasm };`,
+      `export interface ${type} {`,
+      ...[...kernels].map(([name, prototype]) => describeKernel(name, prototype, declarations)),
+      "}",
+    ].join("\n");
+  });
+  return [
+    'import type { Subject } from "./engine/module.js";\nimport type { Address } from "./engine/records.js";',
+    ...subjects,
+  ];
+}
+
+function describeEnums(program: Program): string[] {
+  const enums = [...program.filesByName.values()]
+    .filter(({ name }) => name.startsWith("assembly/"))
     .flatMap((file) => [...(file.members?.values() ?? [])])
     .filter(({ kind }) => kind === ElementKind.Enum);
-  return [
-    ["export interface Kernels {", ...kernels, "}"].join("\n"),
-    ...[...declarations.records.values()].filter(Boolean),
-    ...[...new Set(enums)].map((element) => describeEnum(element as Enum)),
-  ];
+  return [...new Set(enums)].map((element) => describeEnum(element as Enum));
+}
+
+function generate(path: string, parts: string[]): void {
+  writeFileSync(path, `// Generated from assembly/ by tools/boundary.ts.\n${parts.join("\n\n")}\n`);
 }
 
 export default class Boundary extends Transform {
   override afterCompile(module: Parameters<NonNullable<Transform["afterCompile"]>>[0]): void {
-    const declarations = describeBoundary(this.program);
+    const declarations = new Declarations();
+    generate("src/kernels.ts", describeSubjects(this.program, declarations));
+
+    const shapes = [...[...declarations.records.values()].filter(Boolean), ...describeEnums(this.program)];
     const hash = createHash("sha256");
-    for (const text of [...this.program.sources.map(({ text }) => text).sort(), ...declarations]) hash.update(text);
+    for (const text of [...this.program.sources.map(({ text }) => text).sort(), ...shapes]) hash.update(text);
     // An export's name can be read from a compiled module in every runtime.
     const build = `build_${hash.digest("hex").slice(0, 16)}`;
     module.addGlobal(build, this.binaryen.i32, false, module.i32.const(0));
     module.addGlobalExport(build, build);
 
-    const text = [
-      '// Generated from assembly/ by tools/boundary.ts.\nimport type { Address, RecordType } from "./records.js";',
+    generate("src/engine/boundary.ts", [
+      'import type { Address, RecordType } from "./records.js";',
       `/** The name of an export that only this build has. */\nexport const BUILD = "${build}";`,
-      ...declarations,
-    ];
-    writeFileSync("src/engine/boundary.ts", `${text.join("\n\n")}\n`);
+      ...shapes,
+    ]);
   }
 }

@@ -8,6 +8,7 @@ import { storeOf } from "../graph/reader.js";
 import type { Homogeneous, Shape } from "../graph/shape.js";
 import { plan, type Store } from "../graph/store.js";
 import { checkWeightsName, findWeights } from "../graph/weights.js";
+import { coarsenKernels } from "../kernels.js";
 
 export interface MatchOptions {
   /** Each node takes its heaviest free neighbour in place of a random one. */
@@ -42,8 +43,8 @@ function homogeneousStore(graph: unknown): Store {
 const symmetryIndex: Index<"Symmetry"> = {
   key: "symmetry",
   build({ kernels, graph }, keep) {
-    const symmetry = keep(() => kernels.allocateSymmetry());
-    kernels.checkSymmetry(graph, symmetry);
+    const symmetry = keep(() => kernels(coarsenKernels).allocateSymmetry());
+    kernels(coarsenKernels).checkSymmetry(graph, symmetry);
     return symmetry;
   },
 };
@@ -66,8 +67,14 @@ function withMatching<Result>(
         );
       }
       const weights = findWeights(call, attribute, store.layout.relations[0]);
-      const random = kernels.createRandom(kernels.deriveSeed(options.seed, options.level));
-      return read(call, kernels.matchNeighbors(graph, symmetry, weights, options.normalizedCut, random), weights);
+      const random = kernels(coarsenKernels).createRandom(
+        kernels(coarsenKernels).deriveSeed(options.seed, options.level),
+      );
+      return read(
+        call,
+        kernels(coarsenKernels).matchNeighbors(graph, symmetry, weights, options.normalizedCut, random),
+        weights,
+      );
     }),
   );
 }
@@ -94,7 +101,10 @@ export function coarsen<S extends Shape>(graph: Graph<S>, options?: CoarsenOptio
   for (let level = 0; level < numLevels; level++) {
     const settings = { weights: level === 0 ? given.weights : "weight", normalizedCut, seed, level };
     const { parents, ...csc } = withMatching(store, settings, (call, leaders, weights) => {
-      const coarse = call.read(records.CoarseGraph, call.kernels.contract(call.graph, leaders, weights));
+      const coarse = call.read(
+        records.CoarseGraph,
+        call.kernels(coarsenKernels).contract(call.graph, leaders, weights),
+      );
       if (coarse.hasOverflowed) {
         throw new HopkitError(
           "TOO_LARGE",

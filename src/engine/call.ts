@@ -1,7 +1,7 @@
 // What a facade works with while it runs kernels: scratch memory, copies in and out, records, and lazy indexes.
 import type { ArrayType, TypedArray } from "../check/arrays.js";
 import { outOfMemory } from "../errors.js";
-import { type Kernels, List } from "./boundary.js";
+import { List } from "./boundary.js";
 import type { Memory } from "./memory.js";
 import type { KeptIndex } from "./owner.js";
 import { alignUp, type Region } from "./pages.js";
@@ -15,7 +15,8 @@ const SHARED_REGION_BYTES = 2 ** 18;
 const LARGEST_SMALL_BYTES = SHARED_REGION_BYTES / 4;
 
 export class Call {
-  readonly kernels: Kernels;
+  /** As in `call.kernels(walkKernels).walk(…)`. A bundle holds only the subjects that its facades import. */
+  readonly kernels: Memory["kernels"];
   readonly #scratch: Region[] = [];
   /** What is left of the latest region for small allocations. */
   #top = 0;

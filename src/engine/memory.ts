@@ -1,15 +1,11 @@
 import { newArray } from "../check/arrays.js";
 import { HopkitError } from "../errors.js";
-import type { Kernels } from "./boundary.js";
-import { type Host, instantiate, plainModule } from "./module.js";
+import { type Host, instantiate, type Subject } from "./module.js";
 import { FIRST_ADDRESS, Owner, SMALLEST_GROWTH, type Supply } from "./owner.js";
 import { alignUp, MEMORY_LIMIT, PAGE } from "./pages.js";
 
 /** @internal What another thread needs to work in a shared memory. */
-export interface Shared {
-  module: WebAssembly.Module;
-  wasm: WebAssembly.Memory;
-}
+export type Shared = WebAssembly.Memory;
 
 function newWasmMemory(descriptor: WebAssembly.MemoryDescriptor): WebAssembly.Memory {
   try {
@@ -42,21 +38,35 @@ export function newSharedMemory(bytes: number, usedBytes: number): WebAssembly.M
   return wasm;
 }
 
-/** A linear memory as one thread sees it, with that thread's instance of the kernels. */
+/** A linear memory as one thread sees it, with that thread's instances of the kernels. */
 export class Memory {
-  kernels!: Kernels;
   /** Replaced whenever the memory grows. */
   data!: DataView;
   supply!: Supply;
   /** The innermost call under way, which the kernels allocate from. */
   call: Host | undefined;
-  #wasm!: WebAssembly.Memory;
+  /** @internal */
+  wasm!: WebAssembly.Memory;
+  readonly #instances = new Map<Subject, unknown>();
+
+  /** A subject's kernels, which are instantiated when first asked for. */
+  readonly kernels = <Kernels>(subject: Subject<Kernels>): Kernels => {
+    let kernels = this.#instances.get(subject);
+    if (!kernels) {
+      kernels = instantiate(subject, this.wasm, {
+        allocateBytes: (bytes) => (this.call as Host).allocateBytes(bytes),
+        release: (address) => (this.call as Host).release(address),
+      });
+      this.#instances.set(subject, kernels);
+    }
+    return kernels as Kernels;
+  };
 
   /** A new memory that this thread owns, with room for `bytes` to start with. */
   static create(bytes: number): Memory {
     const size = Math.min(alignUp(FIRST_ADDRESS + bytes + SMALLEST_GROWTH, PAGE), MEMORY_LIMIT);
     const memory = new Memory();
-    memory.attach({ module: plainModule(), wasm: newWasmMemory({ initial: size / PAGE }) });
+    memory.attach(newWasmMemory({ initial: size / PAGE }));
     memory.empty();
     return memory;
   }
@@ -73,17 +83,14 @@ export class Memory {
 
   /** With 0 bytes, this catches up with another thread's growth. */
   grow(bytes: number): void {
-    this.#wasm.grow(bytes / PAGE);
-    this.data = new DataView(this.#wasm.buffer);
+    this.wasm.grow(bytes / PAGE);
+    this.data = new DataView(this.wasm.buffer);
   }
 
   /** @internal */
-  attach({ module, wasm }: Shared): void {
-    this.kernels = instantiate(module, wasm, {
-      allocateBytes: (bytes) => (this.call as Host).allocateBytes(bytes),
-      release: (address) => (this.call as Host).release(address),
-    });
-    this.#wasm = wasm;
+  attach(wasm: WebAssembly.Memory): void {
+    this.#instances.clear();
+    this.wasm = wasm;
     this.data = new DataView(wasm.buffer);
   }
 }

@@ -1,23 +1,32 @@
-// Compiles and instantiates the wasm. Nothing happens at import.
+// Compiles and instantiates the wasm, a subject at a time. Nothing happens at import.
+import { type Imports, instantiateSync } from "@assemblyscript/loader";
+import { fromHex } from "@exodus/bytes/hex.js";
+import { HopkitError } from "../errors.js";
 
-import plainBuild from "../../build/plain.wasm";
-import { checkOptions } from "../check/values.js";
-import { badValue, HopkitError } from "../errors.js";
-import { BUILD, type Kernels } from "./boundary.js";
-import { unpackWasm } from "./embedded.js";
-
-export interface InitOptions {
-  /** A `WebAssembly.Module` of `hopkit/hopkit.wasm`, for hosts that forbid compiling bytes. */
-  module?: object | undefined;
+/** The module of one entry in assembly/subjects/. The build generates these, in src/kernels.ts. */
+export interface Subject<Kernels = unknown> {
+  /** In hexadecimal. */
+  readonly wasm: string;
+  /** Only ever a type. */
+  readonly kernels?: Kernels;
 }
-
-let compiled: WebAssembly.Module | undefined;
 
 /** What assembly/engine/host.ts imports. */
 export interface Host {
   allocateBytes(bytes: number): number;
   release(address: number): void;
 }
+
+// A module's import of "memory" ends with its limits, which are all that a shared memory needs changed.
+const IMPORT_OF_MEMORY = "066d656d6f727902";
+const PLAIN_LIMITS = "0081808000";
+const SHARED_LIMITS = "0301808004";
+
+const plainModules = new Map<Subject, WebAssembly.Module>();
+const sharedModules = new Map<Subject, WebAssembly.Module>();
+
+/** @internal `whole` is the module given to `init`, which serves every subject in a memory that is not shared. */
+export const given: { whole?: WebAssembly.Module | undefined } = {};
 
 function unsupported(cause: unknown): HopkitError {
   return new HopkitError(
@@ -30,49 +39,40 @@ function unsupported(cause: unknown): HopkitError {
 }
 
 /** @internal */
-export function plainModule(): WebAssembly.Module {
+export function moduleOf(subject: Subject, isShared: boolean): WebAssembly.Module {
+  const modules = isShared ? sharedModules : plainModules;
+  let module = (isShared ? undefined : given.whole) ?? modules.get(subject);
+  if (module) return module;
+  const { wasm } = subject;
   try {
-    compiled ??= new WebAssembly.Module(unpackWasm(plainBuild));
-    return compiled;
+    module = new WebAssembly.Module(
+      fromHex(isShared ? wasm.replace(IMPORT_OF_MEMORY + PLAIN_LIMITS, IMPORT_OF_MEMORY + SHARED_LIMITS) : wasm),
+    );
+  } catch (cause) {
+    throw unsupported(cause);
+  }
+  modules.set(subject, module);
+  return module;
+}
+
+/** After this, the subject works where a synchronous compile is forbidden. */
+export async function compileAhead(subject: Subject): Promise<void> {
+  if (given.whole || plainModules.has(subject)) return;
+  try {
+    plainModules.set(subject, await WebAssembly.compile(fromHex(subject.wasm)));
   } catch (cause) {
     throw unsupported(cause);
   }
 }
 
 /** @internal */
-export function adoptModule(module: WebAssembly.Module): void {
-  compiled = module;
-}
-
-/** Optional: compiles ahead of the first call, for hosts that forbid a synchronous compile or compiling bytes. */
-export async function init(options?: InitOptions): Promise<void> {
-  const { module } = checkOptions(options, "options", ["module"]);
-  if (module === undefined) {
-    try {
-      compiled ??= await WebAssembly.compile(unpackWasm(plainBuild));
-    } catch (cause) {
-      throw unsupported(cause);
-    }
-  } else if (
-    module instanceof WebAssembly.Module &&
-    WebAssembly.Module.exports(module).some(({ name }) => name === BUILD)
-  ) {
-    adoptModule(module);
-  } else {
-    throw badValue(
-      "module",
-      module,
-      "must be a WebAssembly.Module compiled from the hopkit.wasm of this very build of hopkit",
-    );
-  }
-}
-
-/** @internal */
-export function instantiate(
-  module: WebAssembly.Module,
+export function instantiate<Kernels>(
+  subject: Subject<Kernels>,
   memory: WebAssembly.Memory,
   { allocateBytes: allocate, release }: Host,
 ): Kernels {
-  return new WebAssembly.Instance(module, { env: { memory }, host: { allocate, release } })
-    .exports as unknown as Kernels;
+  const module = moduleOf(subject, memory.buffer[Symbol.toStringTag] !== "ArrayBuffer");
+  // The instance's own exports, since the loader wraps each of its in a function that spreads the arguments.
+  return instantiateSync(module, { env: { memory }, host: { allocate, release } } as Imports).instance
+    .exports as Kernels;
 }

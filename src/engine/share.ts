@@ -1,13 +1,11 @@
-// Moves a memory's contents to one that other threads can work in, which needs the second build of the kernels.
+// Moves a memory's contents to one that other threads can work in.
 
-import sharedBuild from "../../build/shared.wasm";
-import { unpackWasm } from "./embedded.js";
 import { type Memory, newSharedMemory, type Shared } from "./memory.js";
+import { moduleOf, type Subject } from "./module.js";
 import { FIRST_ADDRESS } from "./owner.js";
 import { copyInPieces, pacer } from "./pace.js";
 import { PAGE } from "./pages.js";
 
-let sharedModule: WebAssembly.Module | undefined;
 const moves = new WeakMap<Memory, Promise<Shared | undefined>>();
 
 /** @internal */
@@ -15,20 +13,24 @@ export function canShare(): boolean {
   return typeof SharedArrayBuffer === "function" && globalThis.crossOriginIsolated !== false;
 }
 
-/** @internal Undefined if the runtime will not share memory. The memory can be used meanwhile, and keeps its addresses. */
-export function share(memory: Memory): Promise<Shared | undefined> {
+/**
+ * @internal Undefined if the runtime will not share memory, or compile `subject` for it.
+ * The memory can be used meanwhile, and keeps its addresses.
+ */
+export function share(memory: Memory, subject: Subject): Promise<Shared | undefined> {
   if (!canShare()) return Promise.resolve(undefined);
   const move =
     moves.get(memory) ??
-    // Workers can still be given copies where the build cannot be compiled or the memory is refused.
-    moveToShared(memory).catch(() => void moves.delete(memory));
+    // Workers can still be given copies where the kernels cannot be compiled or the memory is refused.
+    moveToShared(memory, subject).catch(() => void moves.delete(memory));
   moves.set(memory, move);
   return move;
 }
 
-async function moveToShared(memory: Memory): Promise<Shared> {
+async function moveToShared(memory: Memory, subject: Subject): Promise<Shared> {
   const { owner } = memory;
-  sharedModule ??= new WebAssembly.Module(unpackWasm(sharedBuild));
+  // A host that will not compile must say so now, while the memory can still stay as it is.
+  moduleOf(subject, true);
   const size = memory.data.byteLength;
   const wasm = newSharedMemory(size, owner.takenBytes);
   const copy = (start: number, end: number): void =>
@@ -46,7 +48,6 @@ async function moveToShared(memory: Memory): Promise<Shared> {
   for (const index of owner.indexes.values())
     if (!copied.has(index)) for (const region of index.regions) copy(region.start, region.end);
 
-  const shared = { module: sharedModule, wasm };
-  memory.attach(shared);
-  return shared;
+  memory.attach(wasm);
+  return wasm;
 }

@@ -1,5 +1,5 @@
 declare module "*.wasm" {
-  /** The build embeds the file. */
+  /** The build embeds the file, in hexadecimal. */
   const embedded: string;
   export default embedded;
 }

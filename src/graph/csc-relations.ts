@@ -4,6 +4,7 @@ import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { badValue, invalid, plural, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { type Attributes, checkNumRelations } from "./block.js";
 import { isFloat64 } from "./graph-call.js";
 import { type BorrowedIds, CHUNK, copyIdChunk } from "./id-chunks.js";
@@ -77,7 +78,7 @@ export class Classifier {
     this.classify((relationOf, first) => {
       for (const { values, hasValue, address, record } of attributes) {
         call.copyTo(address, values.subarray(first, first + relationOf.length));
-        call.kernels.markValued(this.#address, record, relationOf.length, hasValue);
+        call.kernels(graphKernels).markValued(this.#address, record, relationOf.length, hasValue);
       }
     });
     for (const [relation, address] of this.#known) {
@@ -105,7 +106,7 @@ export class Classifier {
       for (let edge = 0; edge < count; ) {
         while (offsets[typeStarts[target + 1]] <= first + edge) target++;
         const last = Math.min(count, offsets[typeStarts[target + 1]] - first);
-        edge = call.kernels.classifyEdges(this.#address, target, edge, last);
+        edge = call.kernels(graphKernels).classifyEdges(this.#address, target, edge, last);
         if (edge < last) this.#addRelationOf(first + edge, target);
       }
       take(call.view(Uint16Array, chunk.relationOf, count), first);

@@ -4,6 +4,7 @@ import * as records from "../engine/boundary.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
 import { type Address, NONE } from "../engine/records.js";
 import { invalid } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import type { Attributes } from "./block.js";
 import type { DateMarks } from "./dates.js";
 import { visitEdges } from "./edge-blocks.js";
@@ -86,7 +87,7 @@ function writeAttribute(call: GraphCall, section: Section<FloatArray>, users: Ma
   const spans = call.layout.relations.map(() => ({ firstId: 0, count: 0, firstPlace: 0 }));
   let filled = 0;
   const flush = (): void => {
-    call.kernels.storeById(call.graph, stored, window, call.writeTable(records.IdSpan, spans));
+    call.kernels(graphKernels).storeById(call.graph, stored, window, call.writeTable(records.IdSpan, spans));
     spans.fill({ firstId: 0, count: 0, firstPlace: 0 });
     filled = 0;
   };
@@ -118,7 +119,7 @@ export function exportEdgeAttribute(store: Store, relation: Relation, { name, va
       call.view(values.Type, address, count).fill(Number.NaN);
       call.view(Int32Array, seen, numWords).fill(0);
       visitEdges(call, relation, (cursor, size) => {
-        const id = call.kernels.loadById(cursor, size, stored, window, span, seen);
+        const id = call.kernels(graphKernels).loadById(cursor, size, stored, window, span, seen);
         if (id === NONE) return;
         throw invalid(
           `edges that share the id ${id} differ in ${name}, so it has no value by id; toCSC() has it by position`,

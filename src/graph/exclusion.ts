@@ -1,6 +1,7 @@
 // Edges that are to be treated as absent, together with their reverses.
 import { checkIds } from "../check/arrays.js";
 import type { Address } from "../engine/records.js";
+import { graphKernels } from "../kernels.js";
 import { idIndex } from "./find-edges.js";
 import type { GraphCall } from "./graph-call.js";
 import type { Layout } from "./layout.js";
@@ -16,7 +17,8 @@ export function checkEdgeIds(layout: Layout, given: unknown, name: string): IdsB
 }
 
 export function listExcluded(call: GraphCall, excluded: IdsByRelation): Address<"Exclusion"> {
-  const { kernels, graph, layout } = call;
+  const { graph, layout } = call;
+  const kernels = call.kernels(graphKernels);
   const exclusion = kernels.createExclusion();
   for (const [index, ids] of excluded.entries()) {
     if (!ids?.length) continue;

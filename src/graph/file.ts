@@ -5,6 +5,7 @@ import { Fault } from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import type { Address } from "../engine/records.js";
 import { badValue, HopkitError } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { checkSchema } from "./check-schema.js";
 import type { GraphCall } from "./graph-call.js";
 import { CHECKSUM_BYTES, HEADER_BYTES, Layout, type Schema } from "./layout.js";
@@ -50,7 +51,7 @@ export function encodeHeader(schema: Schema): Uint8Array {
 }
 
 function checksumOf(call: Call, block: Address, byteLength: number): bigint {
-  return call.kernels.checksum(block as Address<BigUint64Array>, (byteLength - CHECKSUM_BYTES) / 8);
+  return call.kernels(graphKernels).checksum(block as Address<BigUint64Array>, (byteLength - CHECKSUM_BYTES) / 8);
 }
 
 export function saveBlock(store: Store): Uint8Array {
@@ -155,7 +156,8 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
 }
 
 function validate(call: GraphCall): void {
-  const { kernels, layout } = call;
+  const { layout } = call;
+  const kernels = call.kernels(graphKernels);
   const fault = FAULTS[kernels.validateGraph(call.graph) as keyof typeof FAULTS];
   if (fault) throw damaged(fault);
   if (hasEdgeAtRemovedNode(call)) throw damaged("a removed node has an edge");

@@ -3,6 +3,7 @@ import { checkIds, checkLength } from "../check/arrays.js";
 import { isRecord } from "../check/values.js";
 import { type Address, NONE } from "../engine/records.js";
 import { badValue } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 import { edgeIdRange, idRange } from "./names.js";
@@ -17,8 +18,8 @@ export interface Ends {
 export function idIndex({ index }: Relation): Index<"IdIndex"> {
   return {
     key: `ids ${index}`,
-    build: ({ kernels, graph }, keep) => keep(() => kernels.buildIdIndex(graph, index)),
-    follow: ({ kernels, graph }, ids, change, keep) => keep(() => kernels.followIds(graph, ids, change)),
+    build: ({ kernels, graph }, keep) => keep(() => kernels(graphKernels).buildIdIndex(graph, index)),
+    follow: ({ kernels, graph }, ids, change, keep) => keep(() => kernels(graphKernels).followIds(graph, ids, change)),
   };
 }
 
@@ -43,9 +44,9 @@ export function findEndpoints(
   const index = call.find(idIndex(relation));
   const positions = call.allocate(Int32Array, ids.length);
   const listed = call.copyIn(ids);
-  const bad = call.kernels.findEndpoints(call.graph, index, listed, ids.length, src, dst, positions);
+  const bad = call.kernels(graphKernels).findEndpoints(call.graph, index, listed, ids.length, src, dst, positions);
   if (bad === NONE) {
-    if (relation.mirror === relation.index) call.kernels.turnByIds(listed, ids.length, src, dst);
+    if (relation.mirror === relation.index) call.kernels(graphKernels).turnByIds(listed, ids.length, src, dst);
     return positions;
   }
   const numEdges = call.view(Int32Array, positions, ids.length)[bad];
@@ -72,7 +73,7 @@ export function hasEdges(store: Store, relation: Relation, pairs: unknown): Uint
   return store.run(
     plan(ownOutEdges(store.layout, relation), (call, edges) => {
       const answers = call.allocate(Uint8Array, src.length);
-      call.kernels.hasEdges(call.graph, edges, call.copyIn(src), call.copyIn(dst), src.length, answers);
+      call.kernels(graphKernels).hasEdges(call.graph, edges, call.copyIn(src), call.copyIn(dst), src.length, answers);
       return call.copyOut(Uint8Array, answers, src.length);
     }),
   );

@@ -6,6 +6,7 @@ import * as records from "../engine/boundary.js";
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
 import { badValue, invalid, plural, required, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { checkAttributes, createBlock } from "./block.js";
 import { Classifier, type CscParts, type EdgeType, newRelation } from "./csc-relations.js";
 import type { GraphCall } from "./graph-call.js";
@@ -120,7 +121,8 @@ function relationsWithValues(relations: RelationSchema[], valued: Set<RelationSc
 }
 
 function fillColumns(call: GraphCall, csc: CscParts): void {
-  const { kernels, graph, layout } = call;
+  const { graph, layout } = call;
+  const kernels = call.kernels(graphKernels);
   const copyIds = (ids: BorrowedIds, section: Section<Int32Array>): void => {
     for (let first = 0; first < section.length; first += CHUNK)
       copyIdChunk(call, ids, first, (call.addressOf(section) + 4 * first) as Address<Int32Array>);

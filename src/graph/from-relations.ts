@@ -6,6 +6,7 @@ import type { Call } from "../engine/call.js";
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
 import { badValue, invalid, plural, required, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { type Attributes, checkAttributes, createBlock } from "./block.js";
 import { type DateMarks, marksIn } from "./dates.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
@@ -212,7 +213,8 @@ function build(heterogeneous: boolean, read: (call: Call) => Input): Store {
 }
 
 function sortIntoColumns(call: GraphCall, lists: EdgeList[], ranges: IdRange[]): void {
-  const { kernels, graph } = call;
+  const { graph } = call;
+  const kernels = call.kernels(graphKernels);
   const longest = lists.reduce((most, list) => Math.max(most, list.src.ids.length), 0);
   const [srcChunk, dstChunk] = [0, 1].map(() => call.allocate(Int32Array, Math.min(CHUNK, longest)));
   const copyChunk = ({ ids, type, name }: End, first: number, chunk: Address<Int32Array>): number =>

@@ -4,6 +4,7 @@ import { INT32_MAX } from "../check/values.js";
 import type { Call } from "../engine/call.js";
 import type { Address } from "../engine/records.js";
 import { invalid } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 
 /** A few arrays of this many ids fit the L2 cache. */
 export const CHUNK = 16384;
@@ -32,7 +33,7 @@ export function copyIdChunk(
 ): number {
   const part = ids.subarray(first, first + CHUNK);
   call.copyTo(to, part);
-  if (call.kernels.allInRange(to, part.length, 0, range?.count ?? INT32_MAX)) return part.length;
+  if (call.kernels(graphKernels).allInRange(to, part.length, 0, range?.count ?? INT32_MAX)) return part.length;
   // Only a failed check is repeated in JavaScript, for its message.
   checkIdsInPlace(ids, name, range);
   throw invalid(`${name} was changed while hopkit was reading it`);

@@ -5,6 +5,7 @@ import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import { ABSENT, type Address, NONE } from "../engine/records.js";
 import { badValue, HopkitError } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 
 /** Differs between processes, so that no file can be made whose labels all collide. */
 export const HASH_SEED = /* @__PURE__ */ Math.floor(Math.random() * 2 ** 53);
@@ -91,7 +92,7 @@ export class LabelLoader {
       const lengths = call.view(Int32Array, call.read(records.LabelBatch, batch).ends, count);
       for (let i = 0; i < count; i++) lengths[i] = labels[i].length;
       call.copyTo(text, encoded);
-      call.kernels.splitJoinedLabels(batch, text, count, isAscii);
+      call.kernels(graphKernels).splitJoinedLabels(batch, text, count, isAscii);
       take(
         { batch, text, count },
         first,
@@ -105,7 +106,7 @@ export class LabelLoader {
     const room = this.#room;
     // Twice what is needed, so that all that was outgrown takes no more than the last.
     if (room.count < count)
-      Object.assign(room, { count: 2 * count, batch: this.call.kernels.createLabelBatch(2 * count) });
+      Object.assign(room, { count: 2 * count, batch: this.call.kernels(graphKernels).createLabelBatch(2 * count) });
     if (room.bytes <= bytes)
       Object.assign(room, { bytes: 2 * bytes + 1, text: this.call.allocate(Uint8Array, 2 * bytes + 1) });
     return room;
@@ -124,7 +125,7 @@ export class LabelTable {
   }
 
   static create(call: Call): LabelTable {
-    return new LabelTable(call, call.kernels.createLabelTable(HASH_SEED));
+    return new LabelTable(call, call.kernels(graphKernels).createLabelTable(HASH_SEED));
   }
 
   get count(): number {
@@ -146,7 +147,7 @@ export class LabelTable {
   /** Valid until the next allocation. */
   findBytes({ batch, text, count }: LabelBytes, { addsMissing }: { addsMissing: boolean }): Int32Array {
     const { call } = this;
-    call.kernels.findLabels(this.address, batch, text, count, addsMissing);
+    call.kernels(graphKernels).findLabels(this.address, batch, text, count, addsMissing);
     return call.view(Int32Array, call.read(records.LabelBatch, batch).ids, count);
   }
 
@@ -158,6 +159,9 @@ export class LabelTable {
     const bounds = call.copyList(Uint32Array, pieces);
     for (let i = 0, filled = 0; i < bounds.length; filled += bounds[i + 1], i += 2)
       text.set(call.view(Uint8Array, bounds[i] as Address, bounds[i + 1]), filled);
-    return new EncodedLabels(call.copyOut(Int32Array, call.kernels.labelOffsets(this.address), count + 1), text);
+    return new EncodedLabels(
+      call.copyOut(Int32Array, call.kernels(graphKernels).labelOffsets(this.address), count + 1),
+      text,
+    );
   }
 }

@@ -129,8 +129,8 @@ export class Axis<Item extends { index: number; name: string }> {
   }
 }
 
-export const byType = new Axis<NodeType>("node type", (layout) => layout.types, findType);
-export const byRelation = new Axis<Relation>("relation", (layout) => layout.relations, findRelation);
+export const byType = /* @__PURE__ */ new Axis<NodeType>("node type", (layout) => layout.types, findType);
+export const byRelation = /* @__PURE__ */ new Axis<Relation>("relation", (layout) => layout.relations, findRelation);
 
 export function checkNodesByType(layout: Layout, nodes: unknown, name: string): (Int32Array | undefined)[] {
   if (nodes === undefined) throw badValue(name, nodes, "must be given");

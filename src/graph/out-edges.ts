@@ -1,5 +1,6 @@
 // The lazy indexes of a relation's edges by source.
 import { NONE } from "../engine/records.js";
+import { graphKernels, walkKernels } from "../kernels.js";
 import type { Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 
@@ -8,8 +9,8 @@ export function sortedOutEdges({ index }: Pick<Relation, "index">, withPositions
   return {
     key: `sorted ${withPositions ? "out-edges" : "targets"} ${index}`,
     build({ kernels, graph }, keep) {
-      const edges = keep(() => kernels.allocateOutEdges(graph, index, withPositions));
-      kernels.transpose(graph, edges);
+      const edges = keep(() => kernels(graphKernels).allocateOutEdges(graph, index, withPositions));
+      kernels(graphKernels).transpose(graph, edges);
       return edges;
     },
   };
@@ -30,8 +31,8 @@ export function ownOutEdges(layout: Layout, relation: Relation): Index<"OutEdges
 function mirroredOutEdges({ index }: Pick<Relation, "index">): Index<"OutEdges"> {
   return {
     key: `mirrored out-edges ${index}`,
-    build: ({ kernels, graph }, keep) => keep(() => kernels.mirroredOutEdges(graph, index)),
-    refresh: ({ kernels, graph }, ...stale) => kernels.refreshOutEdges(graph, ...stale),
+    build: ({ kernels, graph }, keep) => keep(() => kernels(graphKernels).mirroredOutEdges(graph, index)),
+    refresh: ({ kernels, graph }, ...stale) => kernels(graphKernels).refreshOutEdges(graph, ...stale),
   };
 }
 
@@ -52,8 +53,8 @@ export function edgeFilter(relation: Relation, sorted: Index<"OutEdges">): Index
     key: `edge filter ${relation.index}`,
     build(call, keep) {
       const edges = call.find(sorted);
-      const filter = keep(() => call.kernels.allocateEdgeFilter(edges));
-      call.kernels.fillEdgeFilter(call.graph, edges, filter);
+      const filter = keep(() => call.kernels(walkKernels).allocateEdgeFilter(edges));
+      call.kernels(walkKernels).fillEdgeFilter(call.graph, edges, filter);
       return filter;
     },
   };

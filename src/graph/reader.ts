@@ -2,6 +2,7 @@
 import { checkIds, type FloatArray, type Ids } from "../check/arrays.js";
 import { suggest } from "../check/suggest.js";
 import { badValue, invalid } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { exportEdgeAttribute } from "./edge-attributes.js";
 import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { saveBlock } from "./file.js";
@@ -136,5 +137,7 @@ function degrees(
   end: "source" | "target",
 ): Int32Array {
   const found = findRelation(store.layout, relation);
-  return store.use((call) => call.copyOut(Int32Array, call.kernels[kernel](call.graph, found.index), found[end].count));
+  return store.use((call) =>
+    call.copyOut(Int32Array, call.kernels(graphKernels)[kernel](call.graph, found.index), found[end].count),
+  );
 }

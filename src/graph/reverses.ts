@@ -1,6 +1,7 @@
 // Finds the reverses that hopkit did not generate. Whatever takes an edge out of a sample must take theirs out too.
 import * as records from "../engine/boundary.js";
 import type { Address } from "../engine/records.js";
+import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 import { ownOutEdges } from "./out-edges.js";
@@ -8,11 +9,11 @@ import { ownOutEdges } from "./out-edges.js";
 const pairSums: Index<"PairSums"> = {
   key: "pair sums",
   build({ kernels, graph }, keep) {
-    const sums = keep(() => kernels.allocatePairSums(graph));
-    kernels.sumPairs(graph, sums);
+    const sums = keep(() => kernels(graphKernels).allocatePairSums(graph));
+    kernels(graphKernels).sumPairs(graph, sums);
     return sums;
   },
-  follow: ({ kernels, graph }, sums, change) => kernels.followPairSums(graph, sums, change),
+  follow: ({ kernels, graph }, sums, change) => kernels(graphKernels).followPairSums(graph, sums, change),
 };
 
 /** The relation itself, unless it is a generated reverse. */

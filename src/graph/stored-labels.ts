@@ -3,6 +3,7 @@ import { type IdRange, newArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
 import { badValue, HopkitError, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import { checkLabel, checkLabelList, HASH_SEED, LABELS_PER_BATCH, LabelTable, labelList } from "./labels.js";
 import type { NodeType } from "./layout.js";
@@ -38,10 +39,10 @@ export function enterLabels(
   offsets: Address<Int32Array>,
   text: Address<Uint8Array>,
 ): void {
-  const batch = call.kernels.createLabelBatch(Math.min(count, LABELS_PER_BATCH));
+  const batch = call.kernels(graphKernels).createLabelBatch(Math.min(count, LABELS_PER_BATCH));
   for (let first = 0; first < count; first += LABELS_PER_BATCH) {
     const size = Math.min(LABELS_PER_BATCH, count - first);
-    const repeat = call.kernels.enterStoredLabels(call.graph, index, table, batch, offsets, text, size);
+    const repeat = call.kernels(graphKernels).enterStoredLabels(call.graph, index, table, batch, offsets, text, size);
     if (repeat === NONE) continue;
     const [begin, end] = call.view(Int32Array, offsets, count + 1).subarray(repeat);
     const label = decode(call.view(Uint8Array, text, end).subarray(begin));
@@ -53,7 +54,7 @@ function labelIndex(type: NodeType): Index<"LabelTable"> {
   return {
     key: `labels ${type.index}`,
     build(call, keep) {
-      const table = keep(() => call.kernels.allocateStoredLabels(type.count, HASH_SEED));
+      const table = keep(() => call.kernels(graphKernels).allocateStoredLabels(type.count, HASH_SEED));
       enterLabels(call, type, table, call.addressOf(type.labels?.offsets), call.addressOf(type.labels?.text));
       return table;
     },

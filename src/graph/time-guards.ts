@@ -1,6 +1,7 @@
 // Refuses timed calls that would sample the future: through a cut-off in the wrong unit, or a date that is not listed.
 import { NONE } from "../engine/records.js";
 import { badValue, invalid, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 import { type CallTime, writeTimes } from "./times.js";
@@ -65,11 +66,12 @@ function untimedIds(names: readonly string[]): Index<Int32Array> {
   return {
     key: `untimed ids ${JSON.stringify(names)}`,
     build(call, keep) {
-      const ids = keep(() => call.kernels.allocateUntimedIds(call.graph));
-      call.kernels.findUntimedIds(call.graph, writeTimes(call, names), ids);
+      const ids = keep(() => call.kernels(graphKernels).allocateUntimedIds(call.graph));
+      call.kernels(graphKernels).findUntimedIds(call.graph, writeTimes(call, names), ids);
       return ids;
     },
-    follow: (call, ids, change) => call.kernels.followUntimedIds(call.graph, writeTimes(call, names), ids, change),
+    follow: (call, ids, change) =>
+      call.kernels(graphKernels).followUntimedIds(call.graph, writeTimes(call, names), ids, change),
   };
 }
 

@@ -5,6 +5,7 @@ import { checkList, checkNumber, checkString } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import type { Address } from "../engine/records.js";
 import { badValue, invalid } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { type GraphCall, type Index, isFloat64 } from "./graph-call.js";
 import type { Layout, NodeType, Relation, Section } from "./layout.js";
 import { nodeAttributeNames } from "./names.js";
@@ -124,11 +125,11 @@ export function timeOrder(names: readonly string[], withNodes = true): Index<"Ti
   return {
     key: `time order ${JSON.stringify(names)} ${withNodes}`,
     build(call, keep) {
-      const order = keep(() => call.kernels.allocateTimeOrder(call.graph));
-      call.kernels.sortByTime(call.graph, writeTimes(call, names, withNodes), order);
+      const order = keep(() => call.kernels(graphKernels).allocateTimeOrder(call.graph));
+      call.kernels(graphKernels).sortByTime(call.graph, writeTimes(call, names, withNodes), order);
       return order;
     },
     follow: (call, order, change) =>
-      call.kernels.followTimeOrder(call.graph, writeTimes(call, names, withNodes), order, change),
+      call.kernels(graphKernels).followTimeOrder(call.graph, writeTimes(call, names, withNodes), order, change),
   };
 }

@@ -2,6 +2,7 @@
 import { type FloatArray, newArray } from "../check/arrays.js";
 import type { Address } from "../engine/records.js";
 import { invalid, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { type Attributes, blueprintOf, createBlock, type NodeTypeBlueprint } from "./block.js";
 import type { DateMarks } from "./dates.js";
 import { isFloat64 } from "./graph-call.js";
@@ -63,7 +64,9 @@ export function copyAsHomogeneous(store: Store): Store {
       const nextIds = call.copyIn(firstIds);
       const relations = call.addressOf(sectionOf("relation")) as Address<Float32Array>;
       for (let first = 0; first < numEdges; first += CHUNK)
-        call.kernels.numberByRelation(call.graph, relations, nextIds, first, Math.min(first + CHUNK, numEdges));
+        call
+          .kernels(graphKernels)
+          .numberByRelation(call.graph, relations, nextIds, first, Math.min(first + CHUNK, numEdges));
     },
   );
 }

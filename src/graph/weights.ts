@@ -1,6 +1,7 @@
 import * as records from "../engine/boundary.js";
 import { ABSENT, type Address, NONE } from "../engine/records.js";
 import { invalid, show } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { EdgeAttribute, Layout, Relation } from "./layout.js";
 import { findEdgeAttribute } from "./names.js";
@@ -15,8 +16,12 @@ export function weightsIndex(attribute: EdgeAttribute | undefined): Index<"Weigh
     attribute && {
       key: `weights ${attribute.name}`,
       build: (call, keep) =>
-        keep(() => call.kernels.checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values)))),
-      follow: ({ kernels, graph }, weights, change) => kernels.followWeights(graph, weights, change),
+        keep(() =>
+          call
+            .kernels(graphKernels)
+            .checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values))),
+        ),
+      follow: ({ kernels, graph }, weights, change) => kernels(graphKernels).followWeights(graph, weights, change),
     }
   );
 }

@@ -2,6 +2,7 @@ import { newArray, type TypedArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { badValue } from "../errors.js";
+import { graphKernels } from "../kernels.js";
 import { blueprintOf, createBlock } from "./block.js";
 import { checkEdgeIds, type IdsByRelation, listExcluded } from "./exclusion.js";
 import { type GraphCall, tableBytes } from "./graph-call.js";
@@ -32,7 +33,7 @@ export function copyWithoutEdges(store: Store, ids: unknown): Store {
         const items = store.view(section).subarray(first, first + CHUNK);
         call.copyTo(chunk, items);
         call.copyTo(chunkMarks, marks.subarray(first / 8, (first + CHUNK) / 8));
-        const keptBytes = itemBytes * call.kernels.dropMarked(chunk, itemBytes, items.length, chunkMarks);
+        const keptBytes = itemBytes * call.kernels(graphKernels).dropMarked(chunk, itemBytes, items.length, chunkMarks);
         call.copyTo(to as Address, call.view(Uint8Array, chunk, keptBytes));
         to += keptBytes;
       }
@@ -50,7 +51,8 @@ function markRemoved(
   call: GraphCall,
   given: IdsByRelation,
 ): { relations: Layout["schema"]["relations"]; ends: Int32Array; marks: Uint8Array } {
-  const { kernels, graph, layout } = call;
+  const { graph, layout } = call;
+  const kernels = call.kernels(graphKernels);
   // A hand-built reverse has ids of its own, so its edges are found one by one. That takes indexes, which the rest do not.
   const hasReverses = (index: number): boolean =>
     findReverses(call, originalOf(layout, layout.relations[index])).length > 0;

@@ -10,6 +10,7 @@ import type { Layout, Relation } from "../graph/layout.js";
 import { edgeIdRange, findRelation } from "../graph/names.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 import { hasSingleTimes, writeTimes } from "../graph/times.js";
+import { linkKernels } from "../kernels.js";
 import { checkTimeEach } from "../neighbors/time.js";
 
 /** Edges of the graph, or pairs of nodes that need not be edges. */
@@ -80,7 +81,7 @@ export function writeLinks(
   if ("ids" in columns) {
     const positions = findEndpoints(call, relation, { ids: columns.ids, name: "links.ids" }, src, dst);
     const untimed = timeNames
-      ? call.kernels.readLinkTimes(call.graph, links, positions, writeTimes(call, timeNames))
+      ? call.kernels(linkKernels).readLinkTimes(call.graph, links, positions, writeTimes(call, timeNames))
       : NONE;
     if (untimed !== NONE) throw badValue(`links.ids[${untimed}]`, columns.ids[untimed], "that edge has no time");
   } else {

@@ -22,6 +22,7 @@ import { anyStoreOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
 import { LongList, type Standing } from "../graph/standing.js";
 import { type CallTime, timeOrder, writeTimes } from "../graph/times.js";
+import { linkKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { type CheckedLinks, checkLinks, type Links, writeLinks } from "./links.js";
 
@@ -91,7 +92,7 @@ function pairSet(call: GraphCall, { index, mirror }: Relation, pairs: PairList):
       call.copyIn(dst),
       times ? call.copyIn(new Float64Array(times)) : ABSENT,
     ] as const;
-    return keep(() => call.kernels.createPairSet(...columns, src.length, mirror === index));
+    return keep(() => call.kernels(linkKernels).createPairSet(...columns, src.length, mirror === index));
   });
 }
 
@@ -101,11 +102,12 @@ function nodeWeights(type: NodeType, name: string): Index<"NodeWeights"> {
   return {
     key: `node weights ${type.index} ${name}`,
     build(call, keep) {
-      const weights = keep(() => call.kernels.allocateNodeWeights(type.room));
-      call.kernels.fillNodeWeights(call.graph, type.index, valuesIn(call), weights, 0, type.count);
+      const weights = keep(() => call.kernels(linkKernels).allocateNodeWeights(type.room));
+      call.kernels(linkKernels).fillNodeWeights(call.graph, type.index, valuesIn(call), weights, 0, type.count);
       return weights;
     },
-    refresh: (call, ...stale) => call.kernels.refreshNodeWeights(call.graph, type.index, valuesIn(call), ...stale),
+    refresh: (call, ...stale) =>
+      call.kernels(linkKernels).refreshNodeWeights(call.graph, type.index, valuesIn(call), ...stale),
   };
 }
 
@@ -120,7 +122,7 @@ function findNodeWeights(
   const section = name === undefined ? undefined : type.attributes.get(name);
   if (name === undefined || !section) return undefined;
   const weights = call.find(nodeWeights(type, name));
-  const bad = call.kernels.findBadWeight(weights);
+  const bad = call.kernels(linkKernels).findBadWeight(weights);
   if (bad !== NONE) {
     throw invalid(
       `the weight ${show(name)} of ${describeNode(call.layout, type, bad)} is ${call.viewOf(section)[bad]}, but weights must be finite and not negative`,
@@ -153,7 +155,7 @@ export function drawNegatives(
     until: typeof time?.until === "number" ? time.until : 0,
     order: time && time.until === undefined ? call.find(timeOrder(time.names)) : undefined,
   });
-  const failed = call.kernels.drawNegatives(call.graph, links, options, seed);
+  const failed = call.kernels(linkKernels).drawNegatives(call.graph, links, options, seed);
   if (failed === NONE) return;
 
   const link = Math.floor(failed / numNegatives);

@@ -10,6 +10,7 @@ import type { Inferring, Shape } from "../graph/shape.js";
 import type { Standing } from "../graph/standing.js";
 import { type Plan, plan } from "../graph/store.js";
 import { checkSeconds } from "../graph/time-guards.js";
+import { linkKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { checkNeighborOptions, type NeighborOptions, type NeighborSampleFor } from "../neighbors/neighbors.js";
 import { checkFiniteForWindow, type TimeOptions } from "../neighbors/time.js";
@@ -105,7 +106,7 @@ function planLinks(
   if ("times" in columns && timeNames) checkSeconds(layout, timeNames, columns.times ?? [], "links.times");
 
   return plan(undefined, (call) => {
-    const { kernels } = call;
+    const kernels = call.kernels(linkKernels);
     const sample = expansion.start(call, [relation.source, relation.target]);
     const written = writeLinks(call, checked, negatives?.count ?? 0, timeNames);
     const found = call.read(records.Links, written);

@@ -11,6 +11,7 @@ import { isFloat64 } from "../graph/graph-call.js";
 import { findEdgeAttribute, findRelation } from "../graph/names.js";
 import { storeOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
+import { linkKernels } from "../kernels.js";
 
 export interface SplitOptions<S extends Shape = Shape> {
   relation?: RelationName<S> | undefined;
@@ -47,7 +48,7 @@ export function splitEdges<S extends Shape>(graph: Graph<S>, options: SplitOptio
   const isUndirected = relation.mirror === relation.index;
 
   return withScratch((call) => {
-    const { kernels } = call;
+    const kernels = call.kernels(linkKernels);
     const split = kernels.createSplit(call.copyIn(src), call.copyIn(dst), call.copyIn(ids), ids.length, isUndirected);
     if (times) {
       const values = call.write(records.Values, { address: call.copyIn(times), isFloat64: isFloat64(times) });

@@ -9,6 +9,7 @@ import { labelList } from "../graph/labels.js";
 import type { Layout, Relation, Section } from "../graph/layout.js";
 import { edgeIdRange, findRelation, findType, idRange } from "../graph/names.js";
 import { holdsLabels, interleave } from "../graph/node-numbering.js";
+import { liveKernels } from "../kernels.js";
 import type { LiveStore } from "./live-store.js";
 import { checkUnambiguous } from "./named-nodes.js";
 import { findTooNarrow, NewNodes } from "./new-nodes.js";
@@ -55,7 +56,7 @@ export function addNodes(store: LiveStore, nodes: unknown, options: unknown): In
     room.reserveNodes(call, Object.assign([], { [type.index]: count }));
     const ids = idsFrom(type.count, count);
     const globalIds = { address: call.copyIn(ids.map((id) => type.start + id)), count };
-    const [commit, change] = [added.prepare(attributes), call.kernels.createChange()];
+    const [commit, change] = [added.prepare(attributes), call.kernels(liveKernels).createChange()];
     room.widen(call, tooNarrow);
     commit();
     store.finish(call, change, [], globalIds);
@@ -113,7 +114,7 @@ export function addEdges(store: LiveStore, edges: unknown, relationName: unknown
     );
 
   return store.use((call) => {
-    const { kernels } = call;
+    const kernels = call.kernels(liveKernels);
     const sources = new NewNodes(store, call, relation.source);
     const targets = relation.source === relation.target ? sources : new NewNodes(store, call, relation.target);
     const number = (nodes: NewNodes, ends: string[] | Int32Array, name: string): Int32Array =>

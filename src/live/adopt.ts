@@ -10,6 +10,7 @@ import { Layout, type NodeType, type Relation, type Section } from "../graph/lay
 import { isRemovedIn } from "../graph/removed.js";
 import type { Store } from "../graph/store.js";
 import { enterLabels } from "../graph/stored-labels.js";
+import { graphKernels, liveKernels } from "../kernels.js";
 import { emptySection, type Mutable, type Plain } from "./arrays.js";
 import { LiveStore } from "./live-store.js";
 import { Room } from "./room.js";
@@ -23,7 +24,9 @@ function lackingOutEdges(packed: Store): Relation[] {
   const hasPairs = relations.some(({ index, mirror }) => mirror !== null && mirror !== index);
   const fingerprints = packed.use((call) =>
     [...(hasPairs ? edgeAttributes.values() : [])].map(({ values }) => {
-      const sums = call.kernels.fingerprintValues(call.graph, call.write(records.Values, call.valuesOf(values)));
+      const sums = call
+        .kernels(liveKernels)
+        .fingerprintValues(call.graph, call.write(records.Values, call.valuesOf(values)));
       return call.copyOut(BigUint64Array, sums, relations.length);
     }),
   );
@@ -62,9 +65,9 @@ export function adopt(packed: Store): LiveStore {
   store.use((call) => adoptColumns(store.room, call, packed));
   for (const { index } of lacking) {
     store.use((call) => {
-      const degrees = call.kernels.outDegrees(call.graph, index);
-      store.room.reserveDirectories(call, call.kernels.wordsForOutEdges(call.graph, index, degrees));
-      call.kernels.storeOutEdges(store.room.columns, index, degrees);
+      const degrees = call.kernels(graphKernels).outDegrees(call.graph, index);
+      store.room.reserveDirectories(call, call.kernels(liveKernels).wordsForOutEdges(call.graph, index, degrees));
+      call.kernels(liveKernels).storeOutEdges(store.room.columns, index, degrees);
     });
   }
   return store;
@@ -90,12 +93,12 @@ function adoptLabels(store: LiveStore, call: GraphCall, packed: Store, type: Mut
   type.labels = undefined;
   if (!labels) return;
   const [table, text] = store.growLabels(call, () => {
-    const created = call.kernels.createLabelTable(HASH_SEED);
-    call.kernels.reserveLabels(created, type.count + (type.count >> 3), 0);
+    const created = call.kernels(graphKernels).createLabelTable(HASH_SEED);
+    call.kernels(liveKernels).reserveLabels(created, type.count + (type.count >> 3), 0);
     return [created, call.copyIn(packed.view(labels.text))] as const;
   });
   enterLabels(call, type, table, call.copyIn(packed.view(labels.offsets)), text);
-  store.growLabels(call, () => call.kernels.adoptLabelText(table, text, labels.text.length));
+  store.growLabels(call, () => call.kernels(liveKernels).adoptLabelText(table, text, labels.text.length));
   type.labelTable = table;
 }
 
@@ -113,14 +116,9 @@ function adoptColumns(room: Room, call: GraphCall, packed: Store): void {
   for (const { index, start, count } of types) {
     for (let node = start; node < start + count; ) {
       room.reserveDirectories(call, DIRECTORY_WORDS_AT_A_TIME + 40 * relations.length);
-      node = call.kernels.adoptColumns(
-        room.columns,
-        bounds,
-        index,
-        node,
-        Math.min(node + 2 ** 12, start + count),
-        shifts,
-      );
+      node = call
+        .kernels(liveKernels)
+        .adoptColumns(room.columns, bounds, index, node, Math.min(node + 2 ** 12, start + count), shifts);
     }
   }
 }

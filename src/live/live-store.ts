@@ -8,6 +8,7 @@ import { HopkitError } from "../errors.js";
 import { GraphCall, type Index, type Placement } from "../graph/graph-call.js";
 import type { Growth, Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
+import { liveKernels } from "../kernels.js";
 import type { Mutable } from "./arrays.js";
 import type { Room } from "./room.js";
 import { snapshot } from "./snapshot.js";
@@ -30,7 +31,7 @@ class LiveCall extends GraphCall {
     if (!index) return ABSENT;
     const address = this.index(index.key, (keep) => {
       const fresh = index.build(this, keep);
-      const stale = index.refresh && keep(() => this.kernels.createStaleNodes(this.graph));
+      const stale = index.refresh && keep(() => this.kernels(liveKernels).createStaleNodes(this.graph));
       this.built.set(index.key, { index: index as Index<unknown>, stale });
       return fresh;
     });
@@ -38,7 +39,7 @@ class LiveCall extends GraphCall {
     if (!stale) return address;
     const { nodes, count } = this.read(records.StaleNodes, stale);
     if (count > 0) index.refresh?.(this, address, nodes, count);
-    this.kernels.clearStale(stale);
+    this.kernels(liveKernels).clearStale(stale);
     return address;
   }
 }
@@ -107,7 +108,7 @@ export class LiveStore extends Store {
       Object.assign(relation, { count: numEdges, idLimit });
     }
     this.#evict(({ index, stale }, { address, regions }) => {
-      if (stale) call.kernels.markStale(stale, change, nodes.address, nodes.count);
+      if (stale) call.kernels(liveKernels).markStale(stale, change, nodes.address, nodes.count);
       if (stale) return false;
       try {
         return !index.follow?.(call, address as Address, change, (allocate) =>
@@ -118,7 +119,7 @@ export class LiveStore extends Store {
         throw error;
       }
     });
-    call.kernels.finishChange(this.room.columns, change);
+    call.kernels(liveKernels).finishChange(this.room.columns, change);
   }
 
   #evict(isOutdated: (built: Built, kept: { address: number; regions: readonly Region[] }) => boolean): void {

@@ -11,6 +11,7 @@ import { HASH_SEED, type LabelList, LabelTable } from "../graph/labels.js";
 import type { NodeType, Section } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
 import { isRemovedIn } from "../graph/removed.js";
+import { graphKernels, liveKernels } from "../kernels.js";
 import type { Mutable } from "./arrays.js";
 import type { LiveStore } from "./live-store.js";
 
@@ -96,10 +97,10 @@ export class NewNodes {
     let addLabels = (): void => {};
     if (this.#labels) {
       const { offsets, text } = this.#labels.encode();
-      const target = table ?? store.growLabels(call, () => kernels.createLabelTable(HASH_SEED));
-      store.growLabels(call, () => kernels.reserveLabels(target, count, text.length));
-      const staged = [kernels.createLabelBatch(count), call.copyIn(offsets), call.copyIn(text)] as const;
-      addLabels = () => kernels.addLabels(target, ...staged, count);
+      const target = table ?? store.growLabels(call, () => kernels(graphKernels).createLabelTable(HASH_SEED));
+      store.growLabels(call, () => kernels(liveKernels).reserveLabels(target, count, text.length));
+      const staged = [kernels(graphKernels).createLabelBatch(count), call.copyIn(offsets), call.copyIn(text)] as const;
+      addLabels = () => kernels(liveKernels).addLabels(target, ...staged, count);
       table = target;
     }
     return () => {

@@ -6,6 +6,7 @@ import { edgeIdRange, findRelation, findType, idRange } from "../graph/names.js"
 import { holdsLabels } from "../graph/node-numbering.js";
 import { isRemovedIn } from "../graph/removed.js";
 import { idsOf } from "../graph/stored-labels.js";
+import { liveKernels } from "../kernels.js";
 import type { LiveStore } from "./live-store.js";
 import { checkUnambiguous } from "./named-nodes.js";
 
@@ -17,7 +18,11 @@ export function removeEdges(store: LiveStore, given: unknown, relationName: unkn
   if (ids.length === 0) return;
   store.use((call) => {
     const index = call.find(idIndex(layout.relations[Math.min(...pair)]));
-    store.finish(call, call.kernels.removeEdges(store.room.columns, index, call.copyIn(ids), ids.length), pair);
+    store.finish(
+      call,
+      call.kernels(liveKernels).removeEdges(store.room.columns, index, call.copyIn(ids), ids.length),
+      pair,
+    );
   });
 }
 
@@ -29,7 +34,7 @@ export function removeNodes(store: LiveStore, given: unknown, typeName: unknown)
   const ids = holdsLabels(given) ? idsOf(store, type, range, given) : checkIds(given, "ids", range);
   store.use((call) => {
     const nodes = { address: call.copyIn(ids.map((id) => type.start + id)), count: ids.length };
-    const change = call.kernels.isolateNodes(store.room.columns, nodes.address, nodes.count);
+    const change = call.kernels(liveKernels).isolateNodes(store.room.columns, nodes.address, nodes.count);
     const isRemoved = isRemovedIn(store, type);
     const bits = call.viewOf(layout.removed as Section<Uint8Array>);
     const attributes = [...type.attributes.values()].map((section) => call.viewOf(section));
@@ -37,11 +42,11 @@ export function removeNodes(store: LiveStore, given: unknown, typeName: unknown)
       if (isRemoved(id)) continue;
       bits[(type.start + id) >> 3] |= 1 << (id & 7);
       for (const values of attributes) values[id] = Number.NaN;
-      if (type.labelTable) call.kernels.eraseLabel(type.labelTable, id);
+      if (type.labelTable) call.kernels(liveKernels).eraseLabel(type.labelTable, id);
     }
     store.finish(call, change, layout.relations.keys(), nodes);
     const { labelTable } = type;
     // The nodes are gone by now, so a lack of memory only leaves this to a later removal.
-    if (labelTable) ifGranted(() => store.growLabels(call, () => call.kernels.compactLabels(labelTable)));
+    if (labelTable) ifGranted(() => store.growLabels(call, () => call.kernels(liveKernels).compactLabels(labelTable)));
   });
 }

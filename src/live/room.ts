@@ -8,6 +8,7 @@ import { alignUp } from "../engine/pages.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { tableBytes } from "../graph/graph-call.js";
 import type { Layout, NodeType, Section } from "../graph/layout.js";
+import { liveKernels } from "../kernels.js";
 import { Arrays, emptySection, type Mutable, type Plain, type Replacement } from "./arrays.js";
 
 /**
@@ -53,8 +54,8 @@ export class Room {
     this.columns = allocate(records.Columns);
     this.types = allocate(records.NodeType, layout.types.length);
     this.#attributes = allocate(records.Values, layout.edgeAttributes.size);
-    this.#positionArena = call.kernels.createArena(layout.numEdges);
-    this.#directoryArena = call.kernels.createArena(FIRST_DIRECTORY);
+    this.#positionArena = call.kernels(liveKernels).createArena(layout.numEdges);
+    this.#directoryArena = call.kernels(liveKernels).createArena(FIRST_DIRECTORY);
   }
 
   reservePositions(call: Call, extra: number): void {
@@ -131,7 +132,7 @@ export class Room {
     for (const type of layout.types) Object.assign(type, ranges[type.index]);
     layout.numIds = numIds;
     this.#publish(call);
-    if (shiftsAddress) call.kernels.shiftSources(this.graph, shiftsAddress);
+    if (shiftsAddress) call.kernels(liveKernels).shiftSources(this.graph, shiftsAddress);
     this.onMove(false);
   }
 

@@ -7,6 +7,7 @@ import { checkLabelBytes } from "../graph/labels.js";
 import { kindOf, type NodeType } from "../graph/layout.js";
 import { isRemovedIn } from "../graph/removed.js";
 import type { Store } from "../graph/store.js";
+import { graphKernels, liveKernels } from "../kernels.js";
 
 const NODES_AT_A_TIME = 2 ** 11;
 
@@ -17,8 +18,8 @@ function describeType(call: GraphCall, type: NodeType): NodeTypeBlueprint {
   if (!labelTable) return unlabelled;
   const { numBytes } = call.read(records.LabelTable, labelTable);
   checkLabelBytes(numBytes);
-  const offsets = call.kernels.labelOffsets(labelTable);
-  const text = call.copyOut(Uint8Array, call.kernels.joinLabels(labelTable, offsets), numBytes);
+  const offsets = call.kernels(graphKernels).labelOffsets(labelTable);
+  const text = call.copyOut(Uint8Array, call.kernels(liveKernels).joinLabels(labelTable, offsets), numBytes);
   return { ...unlabelled, labels: { offsets: call.copyOut(Int32Array, offsets, count + 1), text } };
 }
 
@@ -55,7 +56,7 @@ export function snapshot(store: Store): Store {
 }
 
 function packColumns(live: GraphCall, call: GraphCall): void {
-  const { kernels } = live;
+  const kernels = live.kernels(liveKernels);
   const to = call.layout;
   const shifts = live.copyIn(Int32Array.from(to.types, ({ index, start }) => live.layout.types[index].start - start));
   const packed = kernels.createPackedColumns();

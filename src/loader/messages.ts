@@ -8,7 +8,7 @@ import type { Common, Job, JobResult } from "./samplers.js";
 /** A graph's block, where it lies in a shared memory or as a copy. */
 export type GraphMessage = { schema: Schema; schemaBytes: number } & (
   | { shared: Shared; block: number; mailbox: Int32Array }
-  | { module: WebAssembly.Module; bytes: Uint8Array }
+  | { module: WebAssembly.Module | undefined; bytes: Uint8Array }
 );
 
 /** What jobs have in common and the graph come before the first job, and the graph again whenever the worker's pages were taken back. */

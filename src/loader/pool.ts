@@ -1,11 +1,12 @@
 import { newArray } from "../check/arrays.js";
 import type { Shared } from "../engine/memory.js";
-import { plainModule } from "../engine/module.js";
+import { given } from "../engine/module.js";
 import { copyInPieces } from "../engine/pace.js";
 import { share } from "../engine/share.js";
 import { WorkerAccount } from "../engine/worker-account.js";
 import { blames, HopkitError } from "../errors.js";
 import type { Store } from "../graph/store.js";
+import { graphKernels } from "../kernels.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
 import type { Common, Job, JobResult } from "./samplers.js";
 
@@ -75,7 +76,7 @@ export class Pool {
     // The threads load while the graph is made ready for them.
     for (let i = 0; i < size; i++) this.#enlist(spawn);
     const { own } = this.store;
-    this.#shared = own && (await share(own.memory));
+    this.#shared = own && (await share(own.memory, graphKernels));
     for (const member of this.#members) {
       if (this.#ending) return;
       member.thread.post({ common: this.common }, []);
@@ -101,7 +102,7 @@ export class Pool {
     const { schema, schemaBytes, bytes: block } = store.layout;
     const bytes = newArray(Uint8Array, block.length, "a worker's copy of the graph");
     await copyInPieces(0, block.length, (start, end) => bytes.set(store.view(block).subarray(start, end), start));
-    thread.post({ graph: { schema, schemaBytes, module: plainModule(), bytes } }, [bytes.buffer as ArrayBuffer]);
+    thread.post({ graph: { schema, schemaBytes, module: given.whole, bytes } }, [bytes.buffer as ArrayBuffer]);
   }
 
   #wake(thread: Thread, account: WorkerAccount): void {

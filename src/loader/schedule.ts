@@ -6,6 +6,7 @@ import type { Layout } from "../graph/layout.js";
 import type { Splittable } from "../graph/sampler.js";
 import { createStanding, type Standing } from "../graph/standing.js";
 import { permutation } from "../index.js";
+import { shuffleKernels } from "../kernels.js";
 import { type Job, SAMPLERS } from "./samplers.js";
 
 export const SCHEDULE_KEYS = ["batchSize", "shuffle", "dropLast", "seed", "shard"] as const;
@@ -17,7 +18,7 @@ export interface ScheduledBatch {
 }
 
 function deriveSeed(seed: number, stream: number): number {
-  return withScratch(({ kernels }) => kernels.deriveSeed(seed, stream));
+  return withScratch(({ kernels }) => kernels(shuffleKernels).deriveSeed(seed, stream));
 }
 
 function checkShard(shard: unknown): { index: number; count: number } {

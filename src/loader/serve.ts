@@ -1,6 +1,6 @@
 // A worker's side of the conversation.
 import { Call } from "../engine/call.js";
-import { adoptModule } from "../engine/module.js";
+import { given } from "../engine/module.js";
 import type { Address } from "../engine/records.js";
 import { joinMemory } from "../engine/worker-supply.js";
 import { blames } from "../errors.js";
@@ -28,7 +28,7 @@ function largeBuffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffer[
 function open(graph: GraphMessage, post: Post): Store {
   const layout = new Layout(graph.schema, graph.schemaBytes);
   if ("bytes" in graph) {
-    adoptModule(graph.module);
+    given.whole = graph.module;
     return Store.of(layout, graph.bytes);
   }
   const memory = joinMemory(graph.shared, graph.mailbox, (ask) => post({ ask }, []));

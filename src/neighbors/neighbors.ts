@@ -13,6 +13,7 @@ import type { Standing } from "../graph/standing.js";
 import { guardTime } from "../graph/time-guards.js";
 import { timeOrder, writeTimes } from "../graph/times.js";
 import { checkWeightsName, weightsByRelation, weightsIndex } from "../graph/weights.js";
+import { subgraphKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { checkExclude, excludedParallels, startSample } from "../subgraphs/exclude.js";
 import {
@@ -69,12 +70,12 @@ const checkFanout = (value: unknown, name: string): number => checkLimit(value, 
 const parallelRanks: Index<Int32Array> = {
   key: "parallel ranks",
   build(call, keep) {
-    if (!call.layout.isLive && !call.kernels.rankParallelEdges(call.graph, ABSENT)) return ABSENT;
+    if (!call.layout.isLive && !call.kernels(subgraphKernels).rankParallelEdges(call.graph, ABSENT)) return ABSENT;
     const ranks = keep(() => call.allocate(Int32Array, call.layout.numPositions));
-    call.kernels.rankParallelEdges(call.graph, ranks);
+    call.kernels(subgraphKernels).rankParallelEdges(call.graph, ranks);
     return ranks;
   },
-  refresh: ({ kernels, graph }, ...stale) => kernels.refreshParallelRanks(graph, ...stale),
+  refresh: ({ kernels, graph }, ...stale) => kernels(subgraphKernels).refreshParallelRanks(graph, ...stale),
 };
 
 /** Samples in-edges hop by hop, by default expanding only the nodes that are new at each, as PyG does. */
@@ -168,7 +169,7 @@ export function checkNeighborOptions(
       parallelRanks: ranks,
       excludedParallels: ranks === ABSENT ? undefined : excludedParallels(call, excluded),
     });
-    call.kernels.sampleNeighbors(sample, settings, seed);
+    call.kernels(subgraphKernels).sampleNeighbors(sample, settings, seed);
 
     const found = call.read(records.Sample, sample);
     const result = readSubgraph(call, found) as NeighborSample;

@@ -13,6 +13,7 @@ import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import type { Address } from "../engine/records.js";
 import { badValue, HopkitError, invalid, plural } from "../errors.js";
+import { pointKernels } from "../kernels.js";
 
 export interface CloudOptions {
   /** Coordinates per point: 3 by default. */
@@ -142,18 +143,22 @@ export class CloudSlot {
 
   /** Starts on a new kernel `Cloud`. One that is searched for nearest points takes a little longer to index. */
   allocate(capacity: number, isSearched: boolean): void {
-    this.address = this.call.kernels.createCloud(this.clouds.isFloat64, capacity, this.clouds.dim, isSearched);
+    this.address = this.call
+      .kernels(pointKernels)
+      .createCloud(this.clouds.isFloat64, capacity, this.clouds.dim, isSearched);
   }
 
   /** Returns the number of valid points. */
   load(cloud: number): number {
     const { call } = this;
     const { points, isFloat64, dim, stride, offsets, skipInvalid } = this.clouds;
-    call.kernels.emptyCloud(this.address);
+    call.kernels(pointKernels).emptyCloud(this.address);
     for (let row = offsets[cloud]; row < offsets[cloud + 1]; row += this.#rowsPerChunk) {
       const numRows = Math.min(this.#rowsPerChunk, offsets[cloud + 1] - row);
       call.copyTo(this.#chunk, points.subarray(row * stride, (row + numRows) * stride));
-      const bad = call.kernels.appendPoints(isFloat64, this.address, this.#chunk, numRows, stride, skipInvalid);
+      const bad = call
+        .kernels(pointKernels)
+        .appendPoints(isFloat64, this.address, this.#chunk, numRows, stride, skipInvalid);
       if (bad >= 0) throw notFinite(points, "points", offsets[cloud] + bad, stride, dim);
     }
     return call.read(records.Cloud, this.address).count;
@@ -162,7 +167,7 @@ export class CloudSlot {
   /** Readies the loaded cloud, which is not empty, for about `numScans` picks or queries. */
   index(cloud: number, numScans: number): void {
     const { isFloat64 } = this.clouds;
-    if (this.call.kernels.indexCloud(isFloat64, this.address, numScans)) return;
+    if (this.call.kernels(pointKernels).indexCloud(isFloat64, this.address, numScans)) return;
     const advice = isFloat64 ? "float64; scale it down" : "float32; scale it down or use a Float64Array";
     throw invalid(`${this.clouds.nameOf(cloud)} is so wide that squared distances overflow ${advice}`);
   }

@@ -3,6 +3,7 @@ import { checkChoice, checkInteger, checkList, checkOptions, checkSeed } from ".
 import { withScratch } from "../engine/common.js";
 import { ABSENT } from "../engine/records.js";
 import { badValue, invalid, plural } from "../errors.js";
+import { pointKernels } from "../kernels.js";
 import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, checkDistance, type SamePrecision } from "./clouds.js";
 
 export interface FarthestPointOptions extends CloudOptions {
@@ -134,7 +135,7 @@ export function farthestPointSample<Points extends FloatArray>(
   const offsets = new Int32Array(clouds.count + 1);
 
   withScratch((call) => {
-    const { kernels } = call;
+    const kernels = call.kernels(pointKernels);
     const slot = new CloudSlot(call, clouds);
     slot.allocate(clouds.largest, false);
     const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);

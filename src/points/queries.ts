@@ -3,6 +3,7 @@ import { checkLength, checkUnchanged, type FloatArray } from "../check/arrays.js
 import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import { badValue, invalid, plural } from "../errors.js";
+import { pointKernels } from "../kernels.js";
 import { CHUNK, type Clouds, checkCoordinates, checkRowOffsets, countRows, equalOffsets, notFinite } from "./clouds.js";
 import type { OpenCloud } from "./point-index.js";
 
@@ -62,7 +63,7 @@ export function copyInto(allRows: Int32Array, allDistances: FloatArray): Pass["t
 
 /** @internal */
 export function runQueries(call: Call, open: OpenCloud, clouds: Clouds, queries: Queries, pass: Pass): void {
-  const { kernels } = call;
+  const kernels = call.kernels(pointKernels);
   const { Type, isFloat64, dim, skipInvalid, largest: mostPoints } = clouds;
   const { k, radius, byIndex = false, padWithFirst = false, isCounting = false, offsets } = pass;
   const { coordinates } = queries;

@@ -3,6 +3,7 @@ import { checkInteger, checkOptions, checkSeed, INT32_MAX } from "../check/value
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
 import { invalid } from "../errors.js";
+import { pointKernels } from "../kernels.js";
 import { checkCoordinates, countRows, type SamePrecision } from "./clouds.js";
 
 export interface SurfaceOptions {
@@ -46,16 +47,9 @@ export function sampleSurface<Points extends FloatArray>(
     const [doubles, points, barycentric] = [numRows, count, count].map((rows) => call.allocate(Float64Array, 3 * rows));
     const faceIds = call.allocate(Int32Array, count);
     if (numRows > 0) call.view(Float64Array, doubles, 3 * numRows).set(vertices);
-    const area = call.kernels.sampleSurface(
-      doubles,
-      call.copyIn(faces),
-      faces.length / 3,
-      count,
-      seed,
-      points,
-      faceIds,
-      barycentric,
-    );
+    const area = call
+      .kernels(pointKernels)
+      .sampleSurface(doubles, call.copyIn(faces), faces.length / 3, count, seed, points, faceIds, barycentric);
     if (area === 0 || !Number.isFinite(area)) throw badArea(vertices, faces, area);
     const rowsAt = (address: Address): SamePrecision<Points> => {
       const rows = newArrayLike(vertices, 3 * count, "the sample");

@@ -3,6 +3,7 @@ import { checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { withScratch } from "../engine/common.js";
 import { badValue, invalid } from "../errors.js";
+import { pointKernels } from "../kernels.js";
 import { CHUNK, CLOUD_KEYS, type CloudOptions, Clouds, notFinite, type SamePrecision } from "./clouds.js";
 
 export interface VoxelOptions extends CloudOptions {
@@ -40,7 +41,7 @@ export function voxelSample<Points extends FloatArray>(
   const offsets = new Int32Array(clouds.count + 1);
 
   return withScratch((call) => {
-    const { kernels } = call;
+    const kernels = call.kernels(pointKernels);
     const chunkSize = Math.min(numRows, Math.ceil(CHUNK / 4 / stride));
     const grid = kernels.createVoxelGrid(size, dim, stride, clouds.skipInvalid, numRows, chunkSize);
     const chunk = call.allocate(Float64Array, chunkSize * stride);

@@ -10,6 +10,7 @@ import { anyStoreOf } from "../graph/reader.js";
 import type { ByType, Shape, SomeTypes } from "../graph/shape.js";
 import { plan } from "../graph/store.js";
 import { checkWeightsName, weightsByRelation, weightsIndex } from "../graph/weights.js";
+import { relevanceKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 
 export interface PageRankOptions<S extends Shape = Shape> {
@@ -114,7 +115,7 @@ export function personalizedPageRank<S extends Shape>(
       });
       const { nodes, scores, residual } = call.read(
         records.Scores,
-        call.kernels.personalizedPageRank(call.graph, settings),
+        call.kernels(relevanceKernels).personalizedPageRank(call.graph, settings),
       );
       return {
         nodes: byType.write(layout, ({ index }) => call.copyList(Int32Array, nodes, index)),

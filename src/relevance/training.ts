@@ -5,6 +5,7 @@ import { pacer } from "../engine/pace.js";
 import { alignUp, MEMORY_LIMIT } from "../engine/pages.js";
 import type { Address } from "../engine/records.js";
 import { badValue, type HopkitError, plural, tooLarge } from "../errors.js";
+import { relevanceKernels } from "../kernels.js";
 import type { Corpus } from "./corpus.js";
 
 export interface Settings {
@@ -55,7 +56,7 @@ export class Training {
     this.#settings = settings;
     this.#walksPerChunk = Math.ceil(CHUNK / width);
     this.#vectorsPerChunk = Math.ceil(CHUNK / settings.dim);
-    this.#model = call.kernels.createModel(numNodes, settings.dim);
+    this.#model = call.kernels(relevanceKernels).createModel(numNodes, settings.dim);
     this.#roots = call.allocate(Int32Array, numRoots);
     this.#traces = call.allocate(Int32Array, this.#walksPerChunk * width);
     this.#noiseWork = call.allocate(Int32Array, numNodes);
@@ -69,7 +70,7 @@ export class Training {
       learningRate: settings.learningRate,
       numWalks: numRoots * settings.walksPerNode,
     });
-    this.#trainer = call.kernels.createTrainer(this.#model, plan, settings.seed);
+    this.#trainer = call.kernels(relevanceKernels).createTrainer(this.#model, plan, settings.seed);
   }
 
   /** Fills `vectors`, which go by type. */
@@ -88,17 +89,17 @@ export class Training {
   *#round(round: number): Generator<number> {
     const call = this.#call;
     const { numRoots } = this.#corpus;
-    const seed = call.kernels.deriveSeed(this.#settings.seed, round);
-    call.kernels.shuffleRoots(this.#roots, numRoots, seed);
+    const seed = call.kernels(relevanceKernels).deriveSeed(this.#settings.seed, round);
+    call.kernels(relevanceKernels).shuffleRoots(this.#roots, numRoots, seed);
     for (let first = 0; first < numRoots; first += this.#walksPerChunk) {
       const roots = call.view(Int32Array, this.#roots, numRoots).subarray(first, first + this.#walksPerChunk);
-      call.copyTo(this.#traces, this.#corpus.walksFrom(roots, call.kernels.deriveSeed(seed, first)));
+      call.copyTo(this.#traces, this.#corpus.walksFrom(roots, call.kernels(relevanceKernels).deriveSeed(seed, first)));
       yield roots.length;
     }
   }
 
   async #countVisits(): Promise<void> {
-    const { kernels } = this.#call;
+    const kernels = this.#call.kernels(relevanceKernels);
     let missing = ENOUGH_VISITS * this.#corpus.numNodes;
     for (let round = 0; round < this.#settings.walksPerNode && missing > 0; round++) {
       for (const numWalks of this.#round(round)) {
@@ -110,7 +111,7 @@ export class Training {
   }
 
   async #train(): Promise<void> {
-    const { kernels } = this.#call;
+    const kernels = this.#call.kernels(relevanceKernels);
     const { width, numRoots } = this.#corpus;
     const { dim, walksPerNode, window, negatives, onProgress } = this.#settings;
     const slice = Math.ceil(SLICE_WORK / (Math.min(window + 1, width) * (negatives + 6) * (dim + 16)));
@@ -133,7 +134,7 @@ export class Training {
     const { dim, normalize } = this.#settings;
     for (let first = 0, end = vectors.length / dim; first < end; first += this.#vectorsPerChunk) {
       const count = Math.min(this.#vectorsPerChunk, end - first);
-      if (!call.kernels.readVectors(this.#model, start + first, count, normalize, this.#vectors))
+      if (!call.kernels(relevanceKernels).readVectors(this.#model, start + first, count, normalize, this.#vectors))
         throw this.#diverged();
       vectors.set(call.view(Float32Array, this.#vectors, count * dim), first * dim);
       await this.#pause();

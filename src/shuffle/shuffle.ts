@@ -3,6 +3,7 @@ import { checkInteger, checkOptions, checkSeed } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
 import { badValue, plural, tooLarge } from "../errors.js";
+import { shuffleKernels } from "../kernels.js";
 import { gatherRows } from "../tensors.js";
 
 export interface ShuffleOptions {
@@ -22,7 +23,7 @@ export function permutation(n: number, options?: ShuffleOptions): Int32Array {
     throw badValue(`offsets[${numGroups}]`, offsets[numGroups], `the input has ${plural(n, "item")}`);
   const seed = checkSeed(given.seed);
   return withScratch((call) =>
-    call.copyOut(Int32Array, call.kernels.permutation(n, call.copyIn(offsets), numGroups, seed), n),
+    call.copyOut(Int32Array, call.kernels(shuffleKernels).permutation(n, call.copyIn(offsets), numGroups, seed), n),
   );
 }
 

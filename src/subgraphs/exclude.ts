@@ -5,6 +5,7 @@ import type { GraphCall } from "../graph/graph-call.js";
 import type { Layout } from "../graph/layout.js";
 import { runIndex } from "../graph/run-index.js";
 import { LongList, type Standing } from "../graph/standing.js";
+import { subgraphKernels } from "../kernels.js";
 
 export type Excluded = LongList<IdsByRelation> | undefined;
 
@@ -18,7 +19,8 @@ export function startSample(
   excluded: Excluded,
   limits: Address<"TimeLimits"> = ABSENT,
 ): Address<"Sample"> {
-  const { kernels, graph } = call;
+  const { graph } = call;
+  const kernels = call.kernels(subgraphKernels);
   const holes = excluded?.prepare<"Holes">(call, "holes", (_, keep) => {
     const slots = kernels.sortExcluded(graph, listExcluded(call, excluded.checked), limits);
     return keep(() => kernels.createHoles(slots, call.layout.numPositions));
@@ -30,6 +32,6 @@ export function startSample(
 export function excludedParallels(call: GraphCall, excluded: Excluded): Address<"ExcludedParallels"> | undefined {
   return excluded?.prepare<"ExcludedParallels">(call, "parallels", (_, keep) => {
     const exclusion = listExcluded(call, excluded.checked);
-    return keep(() => call.kernels.createExcludedParallels(call.graph, exclusion));
+    return keep(() => call.kernels(subgraphKernels).createExcludedParallels(call.graph, exclusion));
   });
 }

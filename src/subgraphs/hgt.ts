@@ -18,6 +18,7 @@ import {
   timeOrder,
   writeTimes,
 } from "../graph/times.js";
+import { subgraphKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { checkExclude, startSample } from "./exclude.js";
 import {
@@ -128,7 +129,7 @@ export function checkHgtOptions(
       times: time && writeTimes(call, time.names),
       until: time?.until ?? 0,
     });
-    call.kernels.sampleHgt(sample, settings, seed);
+    call.kernels(subgraphKernels).sampleHgt(sample, settings, seed);
 
     const found = call.read(records.Sample, sample);
     const result: HgtSample = readSubgraph(call, found);

@@ -4,6 +4,7 @@ import * as records from "../engine/boundary.js";
 import { checkNodesByType } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
+import { subgraphKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { checkExclude, startSample } from "./exclude.js";
 import { readSubgraph, type Subgraph, setRoots } from "./subgraph.js";
@@ -20,7 +21,7 @@ export function inducedSubgraph<S extends Shape>(
   return store.use((call) => {
     const sample = startSample(call, excluded);
     setRoots(call, sample, nodesByType);
-    call.kernels.inducedSubgraph(sample);
+    call.kernels(subgraphKernels).inducedSubgraph(sample);
     return readSubgraph(call, call.read(records.Sample, sample)) as Subgraph<S>;
   });
 }

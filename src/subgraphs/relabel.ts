@@ -5,6 +5,7 @@ import { invalid, plural } from "../errors.js";
 import { findRelation, idRange } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
+import { subgraphKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
 import { gatherRows } from "../tensors.js";
 
@@ -55,7 +56,9 @@ export function relabelOneHop(graph: unknown, nodes: unknown, options?: unknown)
     );
 
   const result = store.use((call): Relabelled => {
-    const found = call.kernels.relabelOneHop(call.graph, relation.index, call.copyIn(targets), targets.length);
+    const found = call
+      .kernels(subgraphKernels)
+      .relabelOneHop(call.graph, relation.index, call.copyIn(targets), targets.length);
     const { numEdges, offsets, rows, edgeIds, nodes: nodeList } = call.read(records.RelabelledColumns, found);
     const allNodes = call.copyList(Int32Array, nodeList);
     const indptr = newArray(Int32Array, (bipartite ? targets : allNodes).length + 1, "indptr").fill(numEdges);

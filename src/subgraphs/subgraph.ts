@@ -12,6 +12,7 @@ import type { ByRelation, ByType, Shape } from "../graph/shape.js";
 import type { Standing } from "../graph/standing.js";
 import { type Plan, plan } from "../graph/store.js";
 import type { CallTime } from "../graph/times.js";
+import { subgraphKernels } from "../kernels.js";
 
 export interface Subgraph<S extends Shape = Shape> {
   /** Graph ids: the roots in order, then hop by hop. */
@@ -61,7 +62,8 @@ export interface Expansion<Result> {
 
 /** @internal */
 export function setRoots(call: GraphCall, sample: Address<"Sample">, roots: RootsByType): void {
-  for (const [type, ids] of roots.entries()) if (ids) call.kernels.setRoots(sample, type, call.copyIn(ids), ids.length);
+  for (const [type, ids] of roots.entries())
+    if (ids) call.kernels(subgraphKernels).setRoots(sample, type, call.copyIn(ids), ids.length);
 }
 
 /** @internal The `plan` of a sampler that takes roots by type. */

@@ -7,6 +7,7 @@ import { findRelation } from "../graph/names.js";
 import { edgeFilter, outEdges, ownOutEdges, sortedOutEdges } from "../graph/out-edges.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import { findWeights, weightsIndex } from "../graph/weights.js";
+import { walkKernels } from "../kernels.js";
 
 export function checkMetapath(layout: Layout, metapath: unknown): Relation[] {
   if (metapath === undefined) return [findRelation(layout, undefined, "metapath")];
@@ -31,11 +32,12 @@ export function checkRepeatable(path: readonly Relation[]): void {
     throw invalid(`metapath starts at ${start.name} and ends at ${end.name}, so it cannot be repeated`);
 }
 
-/** What the samplers that walk a metapath have in common: bare roots, of the type that it starts on. */
-export const metapathRoots: Pick<Sampler, "rootType" | "split"> = {
+/** The samplers that walk a metapath take bare roots, of the type that it starts on. */
+export const metapathSampler = <Result>(plan: Sampler<Result>["plan"]): Sampler<Result> => ({
   rootType: (layout, { metapath }) => checkMetapath(layout, metapath)[0].source,
   split: (_, roots, options) => RootList.bare(roots).with(options),
-};
+  plan,
+});
 
 function aliasTable(relation: Relation, attribute: EdgeAttribute, slots: Index<"OutEdges">): Index<"AliasTable"> {
   const index: Index<"AliasTable"> = {
@@ -43,14 +45,16 @@ function aliasTable(relation: Relation, attribute: EdgeAttribute, slots: Index<"
     build(call, keep) {
       const weights = findWeights(call, attribute, relation);
       const edges = call.find(slots);
-      const table = keep(() => call.kernels.allocateAliasTable(edges));
-      call.kernels.fillAliasTable(call.graph, edges, weights, table);
+      const table = keep(() => call.kernels(walkKernels).allocateAliasTable(edges));
+      call.kernels(walkKernels).fillAliasTable(call.graph, edges, weights, table);
       return table;
     },
   };
   if (slots.refresh) {
     index.refresh = (call, ...stale) =>
-      call.kernels.refreshAliasTable(call.graph, call.find(slots), findWeights(call, attribute, relation), ...stale);
+      call
+        .kernels(walkKernels)
+        .refreshAliasTable(call.graph, call.find(slots), findWeights(call, attribute, relation), ...stale);
   }
   return index;
 }
@@ -61,8 +65,8 @@ function massSums(relation: Relation, attribute: EdgeAttribute): Index<Float64Ar
     build(call, keep) {
       const weights = findWeights(call, attribute, relation);
       const edges = call.find(sortedOutEdges(relation));
-      const sums = keep(() => call.kernels.allocateMassSums(edges));
-      call.kernels.fillMassSums(edges, weights, sums);
+      const sums = keep(() => call.kernels(walkKernels).allocateMassSums(edges));
+      call.kernels(walkKernels).fillMassSums(edges, weights, sums);
       return sums;
     },
   };

@@ -22,8 +22,9 @@ import type { Sampler } from "../graph/sampler.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 import { type Plan, plan } from "../graph/store.js";
 import { checkWeightsName } from "../graph/weights.js";
+import { walkKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkMetapath, checkRepeatable, metapathRoots, stepIndexes } from "./metapath.js";
+import { checkMetapath, checkRepeatable, metapathSampler, stepIndexes } from "./metapath.js";
 
 export interface PinSageOptions<S extends Shape = Shape> {
   /** It must end on the type it starts on, and may be left out if the graph has one relation. */
@@ -126,7 +127,7 @@ function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<Pin
   const rows = new Rows(starts.length, mostPerRoot);
   const indexes = path.map((relation) => stepIndexes(layout, relation, weights));
   return plan(indexes, (call, steps) => {
-    const { kernels } = call;
+    const kernels = call.kernels(walkKernels);
     const settings = call.write(records.PinSagePlan, {
       steps: call.writeTable(records.Step, steps),
       numSteps: path.length,
@@ -150,7 +151,7 @@ function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<Pin
 }
 
 /** @internal */
-export const pinSageSampler: Sampler<PinSageNeighbors> = { ...metapathRoots, plan: planPinSage };
+export const pinSageSampler: Sampler<PinSageNeighbors> = /* @__PURE__ */ metapathSampler(planPinSage);
 
 /** PinSAGE's selection alone, over blocks of `blockSize` visits. -1 is skipped, and a block's root is its first `dst`. */
 export function selectPinSageNeighbors(
@@ -170,8 +171,8 @@ export function selectPinSageNeighbors(
   const numBlocks = src.length / blockSize;
   const rows = new Rows(numBlocks, Math.min(numNeighbors, blockSize));
   withScratch((call) => {
-    const neighborhoods = call.kernels.createNeighborhoods(numNeighbors);
-    call.kernels.selectNeighbors(call.copyIn(src), call.copyIn(dst), numBlocks, blockSize, neighborhoods);
+    const neighborhoods = call.kernels(walkKernels).createNeighborhoods(numNeighbors);
+    call.kernels(walkKernels).selectNeighbors(call.copyIn(src), call.copyIn(dst), numBlocks, blockSize, neighborhoods);
     rows.append(call, neighborhoods);
   });
   return rows.finish();

@@ -10,8 +10,9 @@ import type { Sampler } from "../graph/sampler.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 import { type Plan, plan } from "../graph/store.js";
 import { checkWeightsName } from "../graph/weights.js";
+import { walkKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkMetapath, checkRepeatable, metapathRoots, stepIndexes } from "./metapath.js";
+import { checkMetapath, checkRepeatable, metapathSampler, stepIndexes } from "./metapath.js";
 
 export interface WalkOptions<S extends Shape = Shape> {
   /** The number of steps. With a metapath, that is cycled to this length. */
@@ -109,7 +110,7 @@ export function planWalks(layout: Layout, roots: unknown, options: unknown): Pla
 
   const indexes = path.map((relation) => stepIndexes(layout, relation, weights, { isSecondOrder, returnEdgeIds }));
   return plan(indexes, (call, steps) => {
-    const { kernels } = call;
+    const kernels = call.kernels(walkKernels);
     const settings = call.write(records.WalkPlan, {
       numSteps,
       steps: call.writeTable(records.Step, steps),
@@ -138,4 +139,4 @@ export function planWalks(layout: Layout, roots: unknown, options: unknown): Pla
 }
 
 /** @internal */
-export const walkSampler: Sampler<Walks> = { ...metapathRoots, plan: planWalks };
+export const walkSampler: Sampler<Walks> = /* @__PURE__ */ metapathSampler(planWalks);

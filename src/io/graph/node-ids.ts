@@ -6,6 +6,7 @@ import type { Call } from "../../engine/call.js";
 import { type Address, NONE } from "../../engine/records.js";
 import type { HopkitError } from "../../errors.js";
 import { LABELS_PER_BATCH, LabelLoader, LabelTable, labelList } from "../../graph/labels.js";
+import { ioKernels } from "../../kernels.js";
 import type { Blame, Cells } from "../table/rows.js";
 import type { IdColumn } from "./column.js";
 
@@ -139,11 +140,13 @@ export class NodeIds {
       const ids = this.table.findBytes(cells, { addsMissing: false });
       return ids.includes(NONE) ? this.#encodeOthers(ids.slice(), cells, respell) : ids;
     }
-    const numOthers = call.kernels.parseIndexes(batch, text, count, this.#codes, this.#otherRows);
+    const numOthers = call.kernels(ioKernels).parseIndexes(batch, text, count, this.#codes, this.#otherRows);
     if (numOthers > 0 && (respell || this.#kind === "index"))
       return this.#encodeOthers(call.copyOut(Int32Array, this.#codes, count), cells, respell);
     if (numOthers > 0) {
-      call.kernels.codeLabels(this.table.address, batch, text, numOthers, this.#otherRows, this.#codes, this.#tally);
+      call
+        .kernels(ioKernels)
+        .codeLabels(this.table.address, batch, text, numOthers, this.#otherRows, this.#codes, this.#tally);
       const { numWords, numNewWords, firstWord, firstEmpty } = call.read(records.LabelTally, this.#tally);
       if (firstEmpty !== NONE) throw this.#refusal(cells, firstEmpty);
       this.#words.cells += numWords;
@@ -184,7 +187,7 @@ export class NodeIds {
     for (let first = 0; first < codes.length; first += LABELS_PER_BATCH) {
       const part = codes.subarray(first, first + LABELS_PER_BATCH);
       this.call.copyTo(this.#codes, part);
-      largest = Math.max(largest, this.call.kernels.largestOf(this.#codes, part.length));
+      largest = Math.max(largest, this.call.kernels(ioKernels).largestOf(this.#codes, part.length));
     }
     const { numNodes = INT32_MAX } = this;
     const beyond =

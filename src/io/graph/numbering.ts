@@ -4,6 +4,7 @@ import type { Call } from "../../engine/call.js";
 import { ABSENT, type Address } from "../../engine/records.js";
 import { CHUNK } from "../../graph/id-chunks.js";
 import { checkLabelBytes, EncodedLabels } from "../../graph/labels.js";
+import { graphKernels, ioKernels } from "../../kernels.js";
 import type { IdColumn } from "./column.js";
 import type { Categories } from "./edge-list.js";
 import type { NodeIds } from "./node-ids.js";
@@ -18,7 +19,9 @@ type End = [codes: IdColumn, numbering: Numbering | undefined];
 export function startNumbering(call: Call, { table, largest, numCells }: NodeIds): Numbering {
   const chunkSize = Math.min(CHUNK, numCells);
   const numSmall = Math.min(largest + 1, 4 * numCells, MOST_SMALL);
-  return call.kernels.createNumbering(table.address, numSmall, call.kernels.createLabelBatch(chunkSize), chunkSize);
+  return call
+    .kernels(ioKernels)
+    .createNumbering(table.address, numSmall, call.kernels(graphKernels).createLabelBatch(chunkSize), chunkSize);
 }
 
 /** In place, and edge by edge, so that nodes get the numbers that `Graph.fromEdges` gives to strings. */
@@ -33,7 +36,7 @@ export function numberEnds(call: Call, source: End, target: End = [source[0], un
   for (let first = 0; first < length && numbered.length > 0; first += CHUNK) {
     const count = Math.min(CHUNK, length - first);
     for (const { codes, chunk } of numbered) call.copyTo(chunk, codes.subarray(first, first + count));
-    call.kernels.numberEnds(ends[0].numbering, ends[0].chunk, ends[1].numbering, ends[1].chunk, count);
+    call.kernels(ioKernels).numberEnds(ends[0].numbering, ends[0].chunk, ends[1].numbering, ends[1].chunk, count);
     for (const { codes, chunk } of numbered)
       codes.subarray(first, first + count).set(call.view(Int32Array, chunk, count));
   }
@@ -46,10 +49,10 @@ export function countNumbered(call: Call, numbering: Numbering): number {
 export function spellLabels(call: Call, numbering: Numbering): EncodedLabels {
   const numOffsets = countNumbered(call, numbering) + 1;
   const offsets = call.allocate(Int32Array, numOffsets);
-  const numBytes = call.kernels.measureLabels(numbering, offsets);
+  const numBytes = call.kernels(ioKernels).measureLabels(numbering, offsets);
   checkLabelBytes(numBytes);
   const text = call.allocate(Uint8Array, numBytes);
-  call.kernels.spellLabels(numbering, offsets, text);
+  call.kernels(ioKernels).spellLabels(numbering, offsets, text);
   return new EncodedLabels(call.copyOut(Int32Array, offsets, numOffsets), call.copyOut(Uint8Array, text, numBytes));
 }
 

@@ -1,5 +1,4 @@
 import { isRecord } from "../../check/values.js";
-import { withOwnScratch } from "../../engine/common.js";
 import { invalid } from "../../errors.js";
 import type { EndTypes, Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous, Shape } from "../../index.js";
@@ -10,6 +9,7 @@ import { isParquet, parquetParts } from "../parquet/index.js";
 import { refuseGeometry } from "../points/formats.js";
 import { Reading, type ReadOptions } from "../reading.js";
 import { isSavedGraph, readSavedGraph } from "../saved-graph.js";
+import { withReaderScratch } from "../scratch.js";
 import { type Input, isSource, type Source, sourceHolder, withInput } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 import { readAdjacencyList } from "./adjacency-list.js";
@@ -161,7 +161,7 @@ export async function readGraph(
 ): Promise<unknown> {
   const given = checkGiven(options);
   const reading = new Reading(given);
-  return withOwnScratch(async (call) => {
+  return withReaderScratch(async (call) => {
     const assembly = new Assembly(call, given, reading);
     try {
       if (!isSource(source) && isRecord(source)) return await readRelations(source, given, assembly);

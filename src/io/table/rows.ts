@@ -1,6 +1,7 @@
 import type { Address } from "../../engine/records.js";
 import { type HopkitError, show } from "../../errors.js";
 import type { LabelBytes } from "../../graph/labels.js";
+import { ioKernels } from "../../kernels.js";
 import { badFile } from "../errors.js";
 import { ROWS_PER_BATCH, type Scanner } from "./scanner.js";
 import { type Conventions, isDate, isInexactInteger, readValue } from "./values.js";
@@ -55,7 +56,7 @@ export class Rows {
     const { call, count } = scanner;
     const { batch, text } = scanner.column(column);
     const mark = layout.decimal?.charCodeAt(0) ?? -1;
-    const numOthers = call.kernels.parseNumbers(batch, text, count, mark, this.#values, this.#otherRows);
+    const numOthers = call.kernels(ioKernels).parseNumbers(batch, text, count, mark, this.#values, this.#otherRows);
     const values = call.view(Float64Array, this.#values, count);
     let hasDate = false;
     for (const row of call.view(Int32Array, this.#otherRows, numOthers)) {

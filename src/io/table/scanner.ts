@@ -5,6 +5,7 @@ import type { Call } from "../../engine/call.js";
 import { ABSENT, type Address } from "../../engine/records.js";
 import { HopkitError } from "../../errors.js";
 import type { LabelBytes } from "../../graph/labels.js";
+import { graphKernels, ioKernels } from "../../kernels.js";
 import { badFile } from "../errors.js";
 
 /** In characters, for a line or for a row whose quotes span several. */
@@ -86,8 +87,8 @@ export class Scanner {
       mostCells: width ?? INT32_MAX,
       mostBytes: LONGEST_ROW,
     });
-    this.#address = call.kernels.createScanner(dialect, ROWS_PER_BATCH);
-    this.#cells = call.kernels.createLabelBatch(ROWS_PER_BATCH);
+    this.#address = call.kernels(ioKernels).createScanner(dialect, ROWS_PER_BATCH);
+    this.#cells = call.kernels(graphKernels).createLabelBatch(ROWS_PER_BATCH);
     this.#dropped = call.allocate(Int32Array, ROWS_PER_BATCH);
     this.#state = call.read(records.Scanner, this.#address);
   }
@@ -98,8 +99,13 @@ export class Scanner {
     this.#append(bytes);
     if (ending === "whole") this.#append(Uint8Array.of(10));
     if (ending === "more" && this.#length - this.#scanned < FEWEST_NEW_BYTES) return;
-    call.kernels.feedScanner(this.#address, this.#text, this.#length, this.#bounds);
-    for (call.kernels.scanRows(this.#address); this.#readState(); call.kernels.scanRows(this.#address)) onBatch();
+    call.kernels(ioKernels).feedScanner(this.#address, this.#text, this.#length, this.#bounds);
+    for (
+      call.kernels(ioKernels).scanRows(this.#address);
+      this.#readState();
+      call.kernels(ioKernels).scanRows(this.#address)
+    )
+      onBatch();
 
     const { at, nextLine } = this.#state;
     this.#checkLength(nextLine, at, this.#length);
@@ -114,7 +120,7 @@ export class Scanner {
     const dropped = this.call.copyList(Int32Array, this.#state.oddRows).filter((row) => !keeps(this.lineAt(row)));
     if (dropped.length === 0) return;
     this.call.copyTo(this.#dropped, dropped);
-    this.call.kernels.dropRows(this.#address, this.#dropped, dropped.length);
+    this.call.kernels(ioKernels).dropRows(this.#address, this.#dropped, dropped.length);
     this.#readState();
   }
 
@@ -142,7 +148,7 @@ export class Scanner {
 
   /** A cell of each row. Valid until the next call of this. */
   column(column: number): LabelBytes {
-    this.call.kernels.takeColumn(this.#address, column, this.#cells);
+    this.call.kernels(ioKernels).takeColumn(this.#address, column, this.#cells);
     return { batch: this.#cells, text: this.#text, count: this.count };
   }
 
@@ -156,7 +162,8 @@ export class Scanner {
   /** The first of the cells last asked for that is not valid UTF-8, or -1. */
   findUndecodable(count: number): number {
     const [begin, end] = this.#span();
-    this.#isUtf8 ??= this.call.kernels.isAscii(this.#text, begin, end) === 1 || isUtf8(this.#bytes(begin, end));
+    this.#isUtf8 ??=
+      this.call.kernels(ioKernels).isAscii(this.#text, begin, end) === 1 || isUtf8(this.#bytes(begin, end));
     if (this.#isUtf8) return -1;
     const [begins, ends] = this.#selected(count);
     return begins.findIndex((cellBegin, i) => !isUtf8(this.#bytes(cellBegin, ends[i])));
@@ -181,7 +188,7 @@ export class Scanner {
   #decode(): { begin: number; ascii: string | undefined } {
     if (!this.#decoded) {
       const [begin, end] = this.#span();
-      const isAscii = this.call.kernels.isAscii(this.#text, begin, end);
+      const isAscii = this.call.kernels(ioKernels).isAscii(this.#text, begin, end);
       this.#decoded = { begin, ascii: isAscii ? decoder.decode(this.#bytes(begin, end)) : undefined };
     }
     return this.#decoded;

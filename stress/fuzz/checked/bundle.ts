@@ -1,5 +1,6 @@
 // Bundles src/ with the instrumented wasm and the checked engine, into build/checked/.
 import { readFileSync, rmSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { embedWasm } from "../../../tools/embed-wasm.js";
@@ -15,9 +16,8 @@ const STAND_INS = [
   [/pool\.ts$/, /\/share\.js$/, "share.ts"],
 ] as const;
 
-/** The shared build is never instantiated here. */
 const checkedWasm = embedWasm((path) =>
-  path.endsWith("plain.wasm") ? instrument(readFileSync(path)) : readFileSync(path),
+  basename(dirname(path)) === "kernels" ? instrument(readFileSync(path)) : readFileSync(path),
 );
 
 const checkedEngine: Plugin = {

@@ -1,26 +1,30 @@
-// Stands in for src/engine/module.ts where memory.ts imports it, to give each instance its shadow.
-import type { Kernels } from "../../../src/engine/boundary.js";
-import type { Host } from "../../../src/engine/module.js";
+// Stands in for src/engine/module.ts where memory.ts imports it, so that each instance reports to its memory's shadow.
+import type { Memory } from "../../../src/engine/memory.js";
+import { type Host, moduleOf, type Subject } from "../../../src/engine/module.js";
 import { Shadow } from "./shadow.js";
 
-export { plainModule } from "../../../src/engine/module.js";
+const shadows = new WeakMap<WebAssembly.Memory, Shadow>();
 
-const shadows = new WeakMap<Kernels, Shadow>();
-
-export function shadowOf({ kernels }: { kernels: Kernels }): Shadow {
-  return shadows.get(kernels) as Shadow;
+export function shadowOf(user: { memory: Memory } | Memory): Shadow {
+  return shadowOfWasm(("memory" in user ? user.memory : user).wasm);
 }
 
-export function instantiate(
-  module: WebAssembly.Module,
+function shadowOfWasm(memory: WebAssembly.Memory): Shadow {
+  const shadow = shadows.get(memory) ?? new Shadow();
+  shadows.set(memory, shadow);
+  return shadow;
+}
+
+export function instantiate<Kernels>(
+  subject: Subject<Kernels>,
   memory: WebAssembly.Memory,
   { allocateBytes: allocate, release }: Host,
 ): Kernels {
-  const shadow = new Shadow();
+  const shadow = shadowOfWasm(memory);
   const report = (address: number, offset: number, size: number, access: number): void =>
     shadow.check((address >>> 0) + (offset >>> 0), size >>> 0, access);
   const imports = { env: { memory }, host: { allocate, release }, bounds: { report } };
-  const { staticStart, staticEnd, ...exported } = new WebAssembly.Instance(module, imports).exports;
+  const { staticStart, staticEnd, ...exported } = new WebAssembly.Instance(moduleOf(subject, false), imports).exports;
   shadow.allowStatic((staticStart as WebAssembly.Global).value, (staticEnd as WebAssembly.Global).value);
 
   const named = Object.entries(exported).map(([name, kernel]) => [
@@ -34,7 +38,5 @@ export function instantiate(
       }
     },
   ]);
-  const kernels: Kernels = Object.fromEntries(named);
-  shadows.set(kernels, shadow);
-  return kernels;
+  return Object.fromEntries(named);
 }

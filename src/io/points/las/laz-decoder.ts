@@ -1,8 +1,8 @@
 // laz-perf, which decompresses chunks. This file is imported only when a file needs it, and holds its wasm.
 
+import { fromHex } from "@exodus/bytes/hex.js";
 import createLazPerf, { type ChunkDecoder, type LazPerf } from "laz-perf/lib/web/laz-perf.js";
 import wasm from "laz-perf/lib/web/laz-perf.wasm";
-import { unpackWasm } from "../../../engine/embedded.js";
 import { outOfMemory } from "../../../errors.js";
 import { HopkitError } from "../../../index.js";
 import { badFile } from "../../errors.js";
@@ -18,7 +18,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** Each file gets an instance of its own, since a damaged file may leave one in any state. */
 async function instantiate(): Promise<LazPerf> {
-  compiled ??= await WebAssembly.compile(unpackWasm(wasm));
+  compiled ??= await WebAssembly.compile(fromHex(wasm));
   const module = compiled;
   return new Promise((resolve, reject) => {
     createLazPerf({

@@ -1,0 +1,4 @@
+export { isAscii } from "../io/bytes";
+export { largestOf, parseIndexes, parseNumbers } from "../io/cells";
+export { codeLabels, createNumbering, measureLabels, numberEnds, spellLabels } from "../io/node-codes";
+export { createScanner, dropRows, feedScanner, scanRows, takeColumn } from "../io/scanner";

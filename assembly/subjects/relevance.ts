@@ -1,0 +1,5 @@
+export { deriveSeed } from "../core/random";
+export { descend } from "../relevance/gradient";
+export { createModel, readVectors } from "../relevance/model";
+export { personalizedPageRank } from "../relevance/pagerank";
+export { admitWalks, createTrainer, fixNoise, shuffleRoots, train } from "../relevance/skip-gram";

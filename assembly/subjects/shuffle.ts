@@ -1,0 +1,2 @@
+export { deriveSeed } from "../core/random";
+export { permutation } from "../shuffle/permutation";

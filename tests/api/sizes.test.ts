@@ -1,0 +1,36 @@
+// What a bundler makes of the published files.
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+
+const SUBJECTS = readdirSync("build/kernels").map((file) => file.replace(".wasm", ""));
+
+async function bundle(names) {
+  const { outputFiles } = await build({
+    stdin: { contents: `export ${names} from "hopkit";`, resolveDir: "." },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+  });
+  return outputFiles[0].text;
+}
+
+const subjectsIn = (code) =>
+  SUBJECTS.filter((name) => code.includes(readFileSync(`build/kernels/${name}.wasm`, "hex")));
+
+test.each([
+  ["{ permutation }", 25, ["shuffle"]],
+  ["{ farthestPointSample }", 40, ["point"]],
+  ["{ Graph, sampleHgt, sampleNeighbors }", 60, ["graph", "subgraph"]],
+  ["*", 128, SUBJECTS.filter((name) => name !== "io")],
+])("%s is at most %i KB gzipped, and brings only its own modules", async (names, mostKilobytes, subjects) => {
+  const code = await bundle(names);
+  expect(subjectsIn(code)).toEqual(subjects);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(1000 * mostKilobytes);
+});
+
+test("init compiles every module that the core has", async () => {
+  expect(subjectsIn(await bundle("{ init }"))).toEqual(subjectsIn(await bundle("*")));
+});
