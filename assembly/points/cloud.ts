@@ -4,7 +4,6 @@
 // stored a dimension at a time, so that one vector holds several of them.
 import { Table, table } from "../engine/list";
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
-import { sortIntoBuckets } from "./kd-split";
 import { spreadMax, squaredGap, squaredGapToSpan, storeLine } from "./vectors";
 
 /** At most 64, so that a bucket's points fit one bit mask. */
@@ -124,9 +123,8 @@ export class Cloud<T extends number> {
     return this.coordinates.from(<i32>(<u32>position / BUCKET) * this.bucketStride + (position & (BUCKET - 1)));
   }
 
-  /** Readies a cloud that is not empty for `numScans` queries. Returns false if squared distances overflow. */
-  index(numScans: i32): bool {
-    if (this.dim <= MOST_SORTED_DIMENSIONS && numScans >= FEWEST_SCANS_TO_SORT) sortIntoBuckets<T>(this, 0, this.count);
+  /** Builds the box tree of a cloud that is not empty. Returns false if squared distances overflow. */
+  index(): bool {
     // Padding repeats the last point, so that it stretches no box.
     const numBuckets = groupsOf(this.count, BUCKET);
     for (let d = 0; d < this.dim; d++) {

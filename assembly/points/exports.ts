@@ -5,6 +5,7 @@ import { addToAll } from "../core/staging";
 import { Ids, Slice, uninitialized } from "../engine/slice";
 import { Cloud, MOST_LEVELS, NO_ROW, newCloud } from "./cloud";
 import { FarthestPoints, newFarthestPoints } from "./farthest";
+import { sortAndIndex } from "./kd-split";
 import { NearestOptions, NearestPoints, newNearestPoints, QueryChunk, squaredReach } from "./nearest";
 
 export function createCloud(isFloat64: bool, capacity: i32, dim: i32, isSearched: bool): Cloud<f32> {
@@ -27,7 +28,9 @@ export function appendPoints(
 }
 
 export function indexCloud(isFloat64: bool, cloud: Cloud<f32>, numScans: i32): bool {
-  const isNarrow = isFloat64 ? changetype<Cloud<f64>>(cloud).index(numScans) : cloud.index(numScans);
+  const isNarrow = isFloat64
+    ? sortAndIndex<f64>(changetype<Cloud<f64>>(cloud), numScans)
+    : sortAndIndex<f32>(cloud, numScans);
   if (cloud.lowestRows.exists) {
     cloud.findLowestRows();
     cloud.mapRows();

@@ -2,7 +2,7 @@
 // Any order gives correct results; a better one only gives tighter boxes.
 import { Compact } from "../core/compact";
 import { Ids, Slice } from "../engine/slice";
-import { BUCKET, Cloud, groupsOf } from "./cloud";
+import { BUCKET, Cloud, FEWEST_SCANS_TO_SORT, groupsOf, MOST_SORTED_DIMENSIONS } from "./cloud";
 import { laneBits } from "./vectors";
 
 /** Points looked at to choose a dimension, and to choose a pivot. */
@@ -11,7 +11,14 @@ const PIVOT_SAMPLE: i32 = 8;
 const MOST_PARTITIONS: i32 = 20;
 const NO_DIMENSION: i32 = -1;
 
-export function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): void {
+/** Readies a cloud that is not empty for `numScans` queries. Returns false if squared distances overflow. */
+export function sortAndIndex<T extends number>(cloud: Cloud<T>, numScans: i32): bool {
+  if (cloud.dim <= MOST_SORTED_DIMENSIONS && numScans >= FEWEST_SCANS_TO_SORT)
+    sortIntoBuckets<T>(cloud, 0, cloud.count);
+  return cloud.index();
+}
+
+function sortIntoBuckets<T extends number>(cloud: Cloud<T>, begin: i32, end: i32): void {
   const numBuckets = groupsOf(end - begin, BUCKET);
   if (numBuckets < 2) return;
   // A power of two on the left keeps the groups of the box tree whole.
