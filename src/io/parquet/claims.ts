@@ -1,9 +1,9 @@
 // Checks on the counts inside a Parquet file, since the library sets aside memory and loops for whatever they claim.
 
-import { readVarInt } from "hyparquet/src/thrift.js";
-import type { DataReader } from "hyparquet/src/types.js";
+import type { DataReader } from "hyparquet";
 import { HopkitError } from "../../index.js";
 import type { Input } from "../source.js";
+import { readVarInt } from "./internals.js";
 
 /** What a file of a given size may unfold to. Files of nothing but constant columns stay below it. */
 export class Limits {

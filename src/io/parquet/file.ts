@@ -1,6 +1,5 @@
 // A Parquet file as columns of ids and of numbers.
-import { parquetMetadata, parquetSchema } from "hyparquet";
-import type { FileMetaData, SchemaTree } from "hyparquet/src/types.js";
+import { type FileMetaData, parquetMetadata, parquetSchema, type SchemaTree } from "hyparquet";
 import { show } from "../../errors.js";
 import { HopkitError } from "../../index.js";
 import { badFile } from "../errors.js";

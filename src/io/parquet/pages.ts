@@ -1,18 +1,15 @@
 // Decodes one row group of a flat column, page by page, checking each claim before the library acts on it.
-import { parquetHeader } from "hyparquet/src/column.js";
-import { decompressPage, readDataPage } from "hyparquet/src/datapage.js";
-import { deltaBinaryUnpack } from "hyparquet/src/delta.js";
-import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
-import type {
-  ColumnDecoder,
-  ColumnMetaData,
-  DecodedArray,
-  Encoding,
-  PageHeader,
-  SchemaElement,
-} from "hyparquet/src/types.js";
+import type { ColumnMetaData, DecodedArray, Encoding, PageHeader, SchemaElement } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { checkDeltaHeader, checkRuns, type Limits, mostZstdBytes, readerOf, skipThrift } from "./claims.js";
+import {
+  type ColumnDecoder,
+  decompressPage,
+  deltaBinaryUnpack,
+  parquetHeader,
+  readDataPage,
+  readRleBitPackedHybrid,
+} from "./internals.js";
 
 export interface Chunk {
   file: Uint8Array;

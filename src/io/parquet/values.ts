@@ -1,7 +1,7 @@
 // What Parquet's stored values mean, where the library would round them or merge them.
 import { toHex } from "@exodus/bytes/hex.js";
-import { convert, DEFAULT_PARSERS } from "hyparquet/src/convert.js";
-import type { ColumnDecoder, DecodedArray, SchemaElement, SchemaTree } from "hyparquet/src/types.js";
+import type { DecodedArray, SchemaElement, SchemaTree } from "hyparquet";
+import { type ColumnDecoder, convert, DEFAULT_PARSERS } from "./internals.js";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const SPELT_OUT = /^\\x([\da-f]{2})+$/;
