@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { Graph } from "hopkit";
 import { loadGraph, readGraph, readPoints, saveGraph } from "hopkit/io";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { workIn } from "../support/cli";
 import { range } from "../support/distribution";
 import { randomEdges } from "../support/graphs";
@@ -109,8 +109,7 @@ describe("gzip", () => {
 
   test("is refused wherever it is cut within a member", async () => {
     const boundaries = [members[0].length, members[0].length + members[1].length];
-    // An empty member has nine zeros at its end, so eight of them pass for its trailer.
-    for (const length of range(joined.length - 1).filter((at) => at >= 2 && !boundaries.includes(at)))
+    for (const length of range(joined.length).filter((at) => at >= 2 && !boundaries.includes(at)))
       await expect(edgesIn(joined.subarray(0, length)), `${length}`).rejects.toThrow("damaged or cut short");
   });
 
@@ -119,8 +118,24 @@ describe("gzip", () => {
     ["a changed digit", gzipSync(small, { level: 0 }).map((byte, i) => (i === 15 ? byte + 1 : byte))],
     ["rows after it", Buffer.concat([joined, small])],
     ["rows after its padding", Buffer.concat([joined, Buffer.alloc(50_000), small])],
+    ["rows after one zero", Buffer.concat([joined, Buffer.alloc(1), small])],
+    ["a member after one zero", Buffer.concat([members[0], Buffer.alloc(1), members[1]])],
     ["an endless name", Buffer.concat([Buffer.of(0x1f, 0x8b, 8, 8), text])],
-  ])("is refused with %s", (_, bytes) => expect(edgesIn(bytes)).rejects.toThrow("damaged or cut short"));
+  ])("is refused with %s", async (_, bytes) => {
+    for (const source of [bytes, throughOneBuffer(Buffer.from(bytes), bytes.length < 1000 ? 1 : 9999)])
+      await expect(edgesIn(source)).rejects.toThrow("damaged or cut short");
+  });
+
+  test("is read and checked without node:zlib, as in a browser", async () => {
+    const noBuiltins = vi.spyOn(process, "getBuiltinModule").mockReturnValue(undefined);
+    onTestFinished(() => noBuiltins.mockRestore());
+    expect(await edgesIn(throughOneBuffer(gzipped, 50_000))).toBe(200_000);
+    for (const bytes of [
+      members[0].subarray(0, -1),
+      members[0].map((byte, i, all) => (i === all.length - 6 ? ~byte : byte)),
+    ])
+      await expect(edgesIn(bytes)).rejects.toThrow("damaged or cut short, or has several members");
+  });
 
   test("is not seen in raw floats that start with its magic bytes", async () => {
     const bytes = Buffer.from(Float32Array.of(10, 1, 2, 0.5).buffer);
