@@ -1,8 +1,8 @@
 // Writes batches of subgraphs as JSON Lines or as NPZ.
 import { Option } from "commander";
-import { Zip, ZipPassThrough } from "fflate";
 import type { TypedArray } from "../check/arrays.js";
-import { type Graph, HopkitError, type Pairs, type Subgraph } from "../index.js";
+import type { Graph, Pairs, Subgraph } from "../index.js";
+import { NpzWriter, npzLimit } from "../io/arrays/npz.js";
 import { encodeNpy, encodeNpyStrings } from "../io/npy.js";
 import { printable } from "../io/printable.js";
 import type { Batch } from "../loader/node.js";
@@ -15,10 +15,6 @@ type Batches = AsyncIterable<SubgraphBatch>;
 export interface FormatFlags extends OutputFlags {
   outputFormat?: "jsonl" | "npz";
 }
-
-/** A ZIP file without the ZIP64 extension holds no more. */
-const MOST_ARRAYS = 65_535;
-const MOST_NPZ_BYTES = 2 ** 32 - 2 ** 24;
 
 /** NumPy pads every string to the longest. Past all three of these, the labels are packed end to end. */
 const MOST_PADDED = { width: 256, characters: 2 ** 14, growth: 16 };
@@ -75,19 +71,14 @@ function* arraysIn<Values>(path: string, value: unknown): Generator<[string, Val
 }
 
 async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
-  const written: Uint8Array[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    written.push(chunk);
-  });
-  let [numArrays, numBytes] = [0, 0];
+  const writer = new NpzWriter();
+  const count = npzLimit("split the output with --shard");
   let hasWarned = false;
   function* npyFiles(path: string, numbers: object, labels: object = {}): Generator<[string, Uint8Array]> {
-    for (const [name, values] of arraysIn<number[] | TypedArray>(path, numbers))
-      yield [`${name}.npy`, encodeNumbers(values)];
+    for (const [name, values] of arraysIn<number[] | TypedArray>(path, numbers)) yield [name, encodeNumbers(values)];
     for (const [name, texts] of arraysIn<string[]>(`${path}/labels`, labels)) {
       if (!isMostlyPadding(texts)) {
-        yield [`${name}.npy`, encodeNpyStrings(texts)];
+        yield [name, encodeNpyStrings(texts)];
         continue;
       }
       if (!hasWarned)
@@ -99,24 +90,14 @@ async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> 
     }
   }
   for await (const batch of batches) {
+    const written: Uint8Array[] = [];
     for (const [name, bytes] of npyFiles(`${batch.index}`, contentsOf(batch), labelsOf(graph, batch.sample.nodes))) {
-      numBytes += bytes.length + 2 * name.length + 128;
-      if (++numArrays > MOST_ARRAYS || numBytes > MOST_NPZ_BYTES) {
-        throw new HopkitError(
-          "TOO_LARGE",
-          `an NPZ file holds at most ${MOST_ARRAYS} arrays and 4 GiB; split the output with --shard`,
-        );
-      }
-      const file = new ZipPassThrough(name);
-      // A fixed date, so that one seed gives one file.
-      file.mtime = new Date(2000, 0, 1);
-      zip.add(file);
-      file.push(bytes, true);
+      count(name, bytes.length);
+      written.push(...writer.add(name, bytes));
     }
-    yield Buffer.concat(written.splice(0));
+    yield Buffer.concat(written);
   }
-  zip.end();
-  yield* written;
+  yield* writer.end();
 }
 
 export const formatOption = (): Option =>

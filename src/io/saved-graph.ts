@@ -25,9 +25,7 @@ export async function readSavedGraph<S extends Shape>(input: Input): Promise<Gra
 
 /** Opens what `saveGraph` wrote. Name the shape, as in `loadGraph<Homogeneous>(path)`, if you know it. */
 export async function loadGraph<S extends Shape = Shape>(source: Source, options?: ReadOptions): Promise<Graph<S>> {
-  // As in `paths.map(loadGraph)`, where the second argument is an index.
-  const given = typeof options === "number" ? undefined : options;
-  return withInput(source, new Reading(checkOptions(given, "options", READ_KEYS)), readSavedGraph<S>);
+  return withInput(source, new Reading(checkOptions(options, "options", READ_KEYS)), readSavedGraph<S>);
 }
 
 /** Writes the whole graph. An old file at `path` stays whole until the new one is. */

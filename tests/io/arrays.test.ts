@@ -31,9 +31,9 @@ test("reads an NPY file under the name array", async () => {
   expect(await readArrays(new Blob([files.npy]))).toEqual({ array: { values: Float32Array.of(2.5), shape: [] } });
 });
 
-test("never gives other values for a file with a changed byte", async () => {
-  for (let at = 0; at < files.compressed.length; at += 3) {
-    const damaged = Buffer.from(files.compressed);
+test.each(["stored", "compressed"])("never gives other values for a %s file with a changed byte", async (kind) => {
+  for (let at = 0; at < files[kind].length; at++) {
+    const damaged = Buffer.from(files[kind]);
     damaged[at] ^= 4;
     await readArrays(damaged, quietly).then((arrays) => expect(arrays).toEqual(ARRAYS), allowHopkitError);
   }
@@ -44,10 +44,25 @@ test("names what is wrong with a file", async () => {
   await expectRefusal(readArrays(files.stored.subarray(0, -30)), "damaged or cut short");
   await expectRefusal(readArrays(Buffer.from("1,2\n")), "does not start as an NPY or an NPZ file");
   await expectRefusal(readArrays(zipSync({ "m/data.pkl": new Uint8Array(9) })), "torch.load");
-  const boastful = Buffer.from(files.objects);
-  boastful.writeUint32LE(2 ** 31, boastful.indexOf("PK\x01\x02") + 24);
-  await expectRefusal(readArrays(boastful), "expands more than 200 times", "TOO_LARGE");
+  const uncounted = Buffer.from(files.stored);
+  uncounted.writeUint16LE(0, uncounted.length - 14);
+  await expectRefusal(readArrays(uncounted), "lists none of its files");
   await expect(readArrays(files.stored, { signal: AbortSignal.abort("stop") })).rejects.toBe("stop");
+});
+
+test("reads features that pack a thousandfold, and refuses unopened what claims over 4 GiB", async () => {
+  const header = Buffer.from(files.npy.subarray(0, 128));
+  header.write(`(${5 * 2 ** 23},), }`, header.indexOf("()"));
+  const npy = Buffer.concat([header], 128 + 5 * 2 ** 25);
+  npy.writeFloatLE(1, npy.length - 4);
+  const { x } = await readArrays(zipSync({ "x.npy": npy }, { level: 1 }));
+  expect([x.shape, x.values[0], x.values.at(-1)]).toEqual([[5 * 2 ** 23], 0, 1]);
+
+  const parts = Object.fromEntries([..."abcdef"].map((name) => [name, new Uint8Array(2 ** 20)]));
+  const boastful = Buffer.from(zipSync(parts, { level: 0 }));
+  for (let at = 0; at >= 0; at = boastful.indexOf("PK\x01\x02", at + 1))
+    if (at > 0) boastful.writeUint32LE(2 ** 30, at + 24);
+  await expectRefusal(readArrays(boastful), "but the limit is 4 GiB", "TOO_LARGE");
 });
 
 test("writes each array as NumPy does, as it was at the call", async () => {
@@ -62,10 +77,10 @@ test("writes each array as NumPy does, as it was at the call", async () => {
 
 test("writes views, arrays of another realm, odd names and no arrays at all", async () => {
   const view = Uint32Array.of(1, 2, 3).subarray(1);
-  await writeArrays({ ["__proto__"]: view, "x.npy": runInNewContext("Float32Array.of(1.5)") }, path("b.npz"));
+  await writeArrays({ ["__proto__"]: view, "\ufeffx.npy": runInNewContext("Float32Array.of(1.5)") }, path("b.npz"));
   expect(Object.entries(await readArrays(path("b.npz")))).toEqual([
     ["__proto__", { values: view, shape: [2] }],
-    ["x.npy", { values: Float32Array.of(1.5), shape: [1] }],
+    ["\ufeffx.npy", { values: Float32Array.of(1.5), shape: [1] }],
   ]);
   await writeArrays({}, path("b.npz"));
   expect(await readArrays(path("b.npz"))).toEqual({});

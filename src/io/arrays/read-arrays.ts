@@ -7,7 +7,7 @@ import { refuseForeign } from "../foreign.js";
 import { holdsStrings, isNpy, readNpy } from "../npy.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
 import { type Input, type Source, withInput } from "../source.js";
-import { isZip, unzip } from "./unzip.js";
+import { isZip, unzip } from "./npz.js";
 
 export interface ShapedArray {
   /** Flat, with the last index running fastest. */
@@ -22,7 +22,10 @@ async function readNpz(input: Input): Promise<Record<string, ShapedArray>> {
   const arrays = new Map<string, ShapedArray>();
   const strings: string[] = [];
   const pause = pacer();
-  for (const [file, head] of unzip(input, await input.bytes())) {
+  const files = unzip(input, await input.bytes()).reverse();
+  // Each is let go once its array is made.
+  for (let next = files.pop(); next; next = files.pop()) {
+    const [file, head] = next;
     if (NO_FILE.test(file)) continue;
     if (!isNpy(head)) {
       const advice = file.endsWith("data.pkl") ? "load it with torch.load, and " : "";
