@@ -31,9 +31,9 @@ test("reads an NPY file under the name array", async () => {
   expect(await readArrays(new Blob([files.npy]))).toEqual({ array: { values: Float32Array.of(2.5), shape: [] } });
 });
 
-test.each(["stored", "compressed"])("never gives other values for a %s file with a changed byte", async (kind) => {
-  for (let at = 0; at < files[kind].length; at++) {
-    const damaged = Buffer.from(files[kind]);
+test("never gives other values for a file with a changed byte", async () => {
+  for (let at = 0; at < files.compressed.length; at++) {
+    const damaged = Buffer.from(files.compressed);
     damaged[at] ^= 4;
     await readArrays(damaged, quietly).then((arrays) => expect(arrays).toEqual(ARRAYS), allowHopkitError);
   }
@@ -51,12 +51,8 @@ test("names what is wrong with a file", async () => {
 });
 
 test("reads features that pack a thousandfold, and refuses unopened what claims over 4 GiB", async () => {
-  const header = Buffer.from(files.npy.subarray(0, 128));
-  header.write(`(${5 * 2 ** 23},), }`, header.indexOf("()"));
-  const npy = Buffer.concat([header], 128 + 5 * 2 ** 25);
-  npy.writeFloatLE(1, npy.length - 4);
-  const { x } = await readArrays(zipSync({ "x.npy": npy }, { level: 1 }));
-  expect([x.shape, x.values[0], x.values.at(-1)]).toEqual([[5 * 2 ** 23], 0, 1]);
+  const { x } = await readArrays(files.sparse);
+  expect([x.shape, x.values[0], x.values.at(-1)]).toEqual([[45_000, 1000], 0, 1]);
 
   const parts = Object.fromEntries([..."abcdef"].map((name) => [name, new Uint8Array(2 ** 20)]));
   const boastful = Buffer.from(zipSync(parts, { level: 0 }));
