@@ -66,8 +66,8 @@ export const faults = [
   {
     name: "a point index searches a batch's first cloud for all",
     file: "src/points/point-index.ts",
-    right: "(cloud) => addresses[cloud]));",
-    wrong: "() => addresses[0]));",
+    right: "new Call(memory).run((call) => run(call, (cloud) => addresses[cloud]))",
+    wrong: "new Call(memory).run((call) => run(call, () => addresses[0]))",
     tests: "tests/points/edges",
   },
   {

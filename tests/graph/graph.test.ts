@@ -37,8 +37,10 @@ test.each([700, 70_000, 3_000_000])("builds stable columns across buckets and ch
     ["rev_a", given.dst, given.src],
   ]) {
     const ids = Int32Array.from(range(100_000).sort((a, b) => to[a] - to[b]));
-    expect(edgeKeys(graph.edges(relation)).join()).toBe(
-      edgeKeys({ ids, src: ids.map((id) => from[id]), dst: ids.map((id) => to[id]) }).join(),
+    const edges = graph.edges(relation);
+    expect([edges.ids.length, edges.src.length, edges.dst.length]).toEqual([100_000, 100_000, 100_000]);
+    expect(ids.findIndex((id, i) => edges.ids[i] !== id || edges.src[i] !== from[id] || edges.dst[i] !== to[id])).toBe(
+      -1,
     );
   }
 });
@@ -107,14 +109,11 @@ describe("labels", () => {
   });
 
   test("are found without room on the JavaScript heap", () => {
-    const bytes = Graph.fromEdges(
-      { src: [], dst: [] },
-      { labels: range(1_500_000).map((id) => `node-${id}`) },
-    ).toBytes();
+    const bytes = Graph.fromEdges({ src: [], dst: [] }, { labels: range(700_000).map((id) => `node-${id}`) }).toBytes();
     const script = `import { Graph } from "hopkit"; import { buffer } from "node:stream/consumers";
-      console.log(Graph.fromBytes(await buffer(process.stdin)).idsOf(["node-1234567"])[0]);`;
-    const flags = ["--max-old-space-size=24", "--input-type=module", "-e", script];
-    expect(spawnSync(process.execPath, flags, { input: bytes, encoding: "utf8" }).stdout).toBe("1234567\n");
+      console.log(Graph.fromBytes(await buffer(process.stdin)).idsOf(["node-654321"])[0]);`;
+    const flags = ["--max-old-space-size=16", "--input-type=module", "-e", script];
+    expect(spawnSync(process.execPath, flags, { input: bytes, encoding: "utf8" }).stdout).toBe("654321\n");
   });
 
   test("fix the order when given, and are ids when absent", () => {

@@ -111,6 +111,7 @@ test.each([
 ])("a damaged %s file throws nothing but HopkitError", async (_, file) => {
   const byte = fc.oneof(fc.nat(255), fc.constantFrom(...bytes("09 \n-%")));
   const changes = fc.array(fc.tuple(fc.nat(file.length - 1), byte), { minLength: 1, maxLength: 3 });
+  await read(file);
   const property = fc.asyncProperty(changes, async (changes) => {
     const damaged = Uint8Array.from(file);
     for (const [at, value] of changes) damaged[at] = value;

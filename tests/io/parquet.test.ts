@@ -70,10 +70,13 @@ test.each(["deltas", "dictionary"])("reads pages of %s", async (name) => {
 test.each(["deltas", "dictionary", "ids"])("damage to the file of %s throws nothing but HopkitError", async (name) => {
   const file = fixture(name);
   const changes = fc.array(fc.tuple(fc.nat(file.length - 1), fc.nat(255)), { minLength: 1, maxLength: 3 });
+  const options = { onNote() {}, ...(name === "ids" && { columns: [0, 1], attributes: [] }) };
+  // A file that is refused even when whole would never reach its damage.
+  await read(file, options);
   const property = fc.asyncProperty(changes, async (changes) => {
     const damaged = Uint8Array.from(file);
     for (const [at, value] of changes) damaged[at] = value;
-    await read(damaged, { onNote() {} }).catch(allowHopkitError);
+    await read(damaged, options).catch(allowHopkitError);
   });
   await fc.assert(property, { seed: 5, numRuns: 200 });
 });
