@@ -94,8 +94,9 @@ export function hasSingleTimes(layout: Layout, relation: Relation, names: readon
   return clockOfRelation(layout, relation, names, clockOfType(relation.source, names)).areSingle[0] === true;
 }
 
-function precisionOf({ areSingle }: Clock): number {
-  if (!areSingle[0]) return records.Precision.Double;
+/** Times that only stand in for an owner's own do not cost float64 its precision. */
+function precisionOf({ areSingle, numOwn }: Clock): number {
+  if (!areSingle.slice(0, numOwn || undefined).includes(true)) return records.Precision.Double;
   return areSingle.includes(false) ? records.Precision.Mixed : records.Precision.Single;
 }
 

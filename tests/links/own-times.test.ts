@@ -148,6 +148,14 @@ test("a link does not see itself through float32, though its time is in float64"
   expect(sampleLinks(graph, { ...edges, times }, timed).sample.edges.ids).toHaveLength(0);
 });
 
+test("nor where a float64 attribute is listed before its own", () => {
+  const attributes = { sent: [Number.NaN, 0.2], t: Float32Array.of(0.7, Number.NaN) };
+  const graph = Graph.fromEdges({ src: [0, 2], dst: [1, 1], attributes });
+  const options = { fanouts: [-1], time: { attribute: ["sent", "t"] } };
+  const { sample } = sampleLinks(graph, { src: [0], dst: [1], times: [0.7] }, { sampler: "neighbors", options });
+  expect([...sample.edges.ids]).toEqual([1]);
+});
+
 test("an undirected edge with times on its nodes does not see itself", () => {
   const edges = { src: range(20), dst: range(20).map((node) => node + 20) };
   const t = range(40).map((node) => (node * 7) % 11);
