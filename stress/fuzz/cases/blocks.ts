@@ -3,12 +3,13 @@ import type { Block, NeighborSample } from "hopkit";
 import { release } from "../builds.js";
 import type { GraphCase } from "../case.js";
 import { idsOf, numbersOf, sum } from "../inputs/arrays.js";
-import { drawNeighborCall } from "./neighbors.js";
+import { drawNeighborCall, sampleNeighbors } from "./neighbors.js";
 
 export const toBlocks: GraphCase<[NeighborSample & { frontier?: "all" }], Block[]> = {
   name: "toBlocks",
   generate(dice, graph) {
     const [roots, options] = drawNeighborCall(dice, graph);
+    if (sampleNeighbors.mayBeRefused?.([graph, roots, options])) return undefined;
     const args = [graph.makeFor(release), roots, { ...options, seed: 1 }];
     return [Reflect.apply(release.exports.sampleNeighbors, undefined, args)];
   },

@@ -66,18 +66,20 @@ function assertContracted(fine: Model, weights: string | undefined, parents: Int
   assert.equal(sums.size, 0, "every edge between two pairs should be kept");
 }
 
+/** Weights that overflow when edges are merged may be refused. */
+const canBeSummed = (model: Model, weights: string | undefined): boolean =>
+  sum(model.relations[0].edges.map(weigher(model, model.relations[0], weights))) < 1e308;
+
 export const coarsen: GraphCase<[Specimen, CoarsenOptions | undefined], { graph: Uint8Array; parents: Int32Array }[]> =
   {
     name: "coarsen",
     generate(dice, graph) {
       if (!isMatchable(graph.model)) return undefined;
       const weights = drawWeightsName(dice, graph.model);
-      // Summed weights that overflow cannot be matched by at the next level.
-      const [relation] = graph.model.relations;
-      const canBeSummed = sum(relation.edges.map(weigher(graph.model, relation, weights))) < 1e308;
-      const levels = canBeSummed ? dice.maybe(() => dice.below(5)) : 1;
+      const levels = dice.maybe(() => dice.below(5));
       return [graph, { weights, levels, normalizedCut: dice.chance(), seed: dice.seed() }];
     },
+    mayBeRefused: ([{ model }, options]) => !canBeSummed(model, options?.weights),
     verify(result, [graph, { levels = 1, weights, normalizedCut } = {}]) {
       assert.equal(result.length, levels + 0);
       let fine = graph.model;

@@ -6,6 +6,7 @@ import { type Dice, times } from "../dice.js";
 import { drawIds, drawTypedArray, dressIds, idsOf, typedArrayOf } from "../inputs/arrays.js";
 import { drawKeyed, drawName, drawNodes, type Specimen } from "../inputs/specimen.js";
 import { contentsOf } from "../oracle/contents.js";
+import { excludedPositions } from "../oracle/eligibility.js";
 import {
   assertWithin,
   definedEntries,
@@ -31,11 +32,10 @@ export const withoutEdges: GraphCase<[Specimen, Keyed<Ids>], Uint8Array> = {
     drawKeyed(dice, graph.model, graph.model.relations, (relation) => drawEdgeIds(dice, relation)),
   ],
   verify(saved, [{ model }, ids]) {
+    const gone = excludedPositions(model, ids);
     const relations = model.relations.map((relation) => {
-      const mirror = relation.mirror === null ? relation : model.relations[relation.mirror];
-      const gone = new Set([...listFor(model, ids, relation), ...listFor(model, ids, mirror)]);
-      assertWithin([...gone], relation.idLimit);
-      return { ...relation, edges: relation.edges.filter(({ id }) => !gone.has(id)) };
+      assertWithin(listFor(model, ids, relation), relation.idLimit);
+      return { ...relation, edges: relation.edges.filter(({ at }) => !gone.has(at)) };
     });
     assertHolds(saved, contentsOf({ ...model, relations }));
   },

@@ -5,14 +5,15 @@ import { type Dice, times } from "../dice.js";
 import { dressIds, idsOf } from "../inputs/arrays.js";
 import { drawEdges, type Specimen } from "../inputs/specimen.js";
 import { type Edge, type Model, type Relation, relationNamed } from "../oracle/model.js";
+import { isUndirected } from "../oracle/reverses.js";
 
 export type Ends<List = Int32Array> = Record<"src" | "dst", List>;
 
 /** The edges with each of these ids. Of an undirected edge, that is the direction from its lower end. */
 export function edgesWithIds(model: Model, relation: Relation, ids: Ids): Edge[][] {
-  const isUndirected = relation.mirror === model.relations.indexOf(relation);
+  const isBothWays = isUndirected(model, relation);
   const byId = new Map(idsOf(ids).map((id): [number, Edge[]] => [id, []]));
-  for (const edge of relation.edges) if (!isUndirected || edge.src <= edge.dst) byId.get(edge.id)?.push(edge);
+  for (const edge of relation.edges) if (!isBothWays || edge.src <= edge.dst) byId.get(edge.id)?.push(edge);
   return idsOf(ids).map((id) => byId.get(id) ?? []);
 }
 
@@ -34,6 +35,22 @@ export function drawPairs(dice: Dice, relation: Relation, most: number): Ends<Id
   return { src, dst };
 }
 
+/** By id, whether an undirected edge has come with its higher end first, in any graph so far. */
+const turns = new Map<number, boolean>();
+/** So many edges all lie one way by a chance of 2^-63. */
+const ENOUGH_TO_DIFFER = 64;
+
+function assertTurnedById(ids: number[], { src, dst }: Ends): void {
+  const own = new Map<number, boolean>();
+  for (const [i, id] of ids.entries()) {
+    if (src[i] === dst[i]) continue;
+    const isTurned = src[i] > dst[i];
+    assert.equal(isTurned, turns.get(id) ?? isTurned, "an edge's id alone should say which way round it comes");
+    for (const seen of [turns, own]) seen.set(id, isTurned);
+  }
+  assert(own.size < ENOUGH_TO_DIFFER || new Set(own.values()).size === 2, "edges should come both ways round");
+}
+
 export const endpoints: GraphCase<[Specimen, Ids, string | undefined], Ends> = {
   name: "Graph#endpoints",
   generate(dice, graph) {
@@ -44,9 +61,12 @@ export const endpoints: GraphCase<[Specimen, Ids, string | undefined], Ends> = {
   mayBeRefused: ([{ model }, ids, name]) =>
     edgesWithIds(model, relationNamed(model, name), ids).some(({ length }) => length > 1),
   verify({ src, dst }, [{ model }, ids, name]) {
+    const relation = relationNamed(model, name);
+    const isBothWays = isUndirected(model, relation);
+    if (isBothWays) assertTurnedById(idsOf(ids), { src, dst });
     assert.deepEqual(
-      Array.from(src, (source, i) => [`${source},${dst[i]}`]),
-      edgesWithIds(model, relationNamed(model, name), ids).map((edges) => edges.map(({ src, dst }) => `${src},${dst}`)),
+      Array.from(src, (source, i) => [isBothWays && source > dst[i] ? `${dst[i]},${source}` : `${source},${dst[i]}`]),
+      edgesWithIds(model, relation, ids).map((edges) => edges.map(({ src, dst }) => `${src},${dst}`)),
     );
   },
 };

@@ -3,16 +3,26 @@ import type { HgtSample, Ids } from "hopkit";
 import type { GraphCase } from "../case.js";
 import { type Dice, times } from "../dice.js";
 import { drawUntil, numbersOf } from "../inputs/arrays.js";
-import { drawExclude, drawKeyed, drawTargets, type Specimen } from "../inputs/specimen.js";
-import { ownTime, secondsOf, type TimeNames, withoutExcluded } from "../oracle/eligibility.js";
+import { drawExclude, drawKeyed, drawTargets, drawTimeAttributes, type Specimen } from "../inputs/specimen.js";
+import { keepInEdges, withoutExcluded } from "../oracle/eligibility.js";
 import { type Keyed, type Model, type NodeType, partFor } from "../oracle/model.js";
 import { assertInduced, readHopCounts, readRows } from "../oracle/subgraph.js";
+import {
+  compare,
+  hasForgottenDate,
+  hasWrongUnit,
+  ifSettled,
+  mayRefuseTime,
+  ownTime,
+  type TimeAttributes,
+} from "../oracle/time.js";
+import { cutoffsOf } from "./neighbors.js";
 
 export interface HgtOptions {
   numSamples: Keyed<readonly number[]>;
   maxNeighbors?: number | undefined;
   replace?: boolean | undefined;
-  time?: { attribute: TimeNames; until?: number | Date | undefined } | undefined;
+  time?: (TimeAttributes & { until?: number | Date }) | undefined;
   exclude?: Keyed<Ids> | undefined;
   seed?: number | undefined;
 }
@@ -22,16 +32,12 @@ export function drawHgtOptions(dice: Dice, model: Model): HgtOptions {
   const replace = dice.maybe(() => dice.chance());
   const counts = (): number[] =>
     times(numHops, () => (!replace && dice.chance(0.1) ? Number.POSITIVE_INFINITY : dice.size(1100)));
-  const attributes = model.types.flatMap((type) => [...type.attributes.keys()]);
-  const time = {
-    attribute: dice.chance(0.3) ? times(2, () => dice.pick(attributes)) : dice.pick(attributes),
-    until: dice.maybe(() => drawUntil(dice)),
-  };
+  const timed = dice.maybe(() => drawTimeAttributes(dice, model));
   return {
     numSamples: dice.chance() ? drawKeyed(dice, model, model.types, counts) : counts(),
     maxNeighbors: dice.pick([undefined, Number.POSITIVE_INFINITY, 1 + dice.size(300)]),
     replace,
-    time: attributes.length > 0 && dice.chance() ? time : undefined,
+    time: timed && (dice.chance(0.7) ? { ...timed, until: drawUntil(dice) } : timed),
     exclude: drawExclude(dice, model),
   };
 }
@@ -43,33 +49,65 @@ export const sampleHgt: GraphCase<[Specimen, Keyed<Ids>, HgtOptions], HgtSample>
     drawKeyed(dice, graph.model, graph.model.types, (type) => drawTargets(dice, graph, type)),
     { ...drawHgtOptions(dice, graph.model), seed: dice.seed() },
   ],
+  mayBeRefused: ([{ model }, , { time }]) => mayRefuseTime(model, time, cutoffsOf(model, time)),
   verify: (sample, [{ model }, roots, options]) => assertHgtSample(model, sample, roots, options),
 };
 
-export function assertHgtSample(whole: Model, sample: HgtSample, roots: Keyed<Ids>, options: HgtOptions): void {
+/** `hidden` has the positions of the edges that links hide. */
+export function assertHgtSample(
+  whole: Model,
+  sample: HgtSample,
+  roots: Keyed<Ids>,
+  options: HgtOptions,
+  hidden?: Set<number>,
+): void {
+  const { time, exclude } = options;
+  const until = { value: cutoffsOf(whole, time)[0] };
+  assert(!(time && hasWrongUnit(whole, time, [until.value])), "milliseconds should be refused");
+  ifSettled(() => {
+    const model = keepInEdges(
+      withoutExcluded(whole, exclude, hidden),
+      ({ at }, relation) => !(compare(ownTime(relation, time?.attribute, at), until) > 0),
+    );
+    assertBudgetSample(model, sample, roots, options, until.value);
+  });
+}
+
+function assertBudgetSample(
+  model: Model,
+  sample: HgtSample,
+  roots: Keyed<Ids>,
+  options: HgtOptions,
+  until: number,
+): void {
   const { numSamples, maxNeighbors = 50, replace, time } = options;
-  const model = withoutExcluded(whole, options.exclude);
   const { numHops, counts } = readHopCounts(model, numSamples, model.types);
   const rowsOf = readRows(model, sample, roots, numHops);
   assertInduced(model, sample, rowsOf);
   assert.equal(sample.times !== undefined, time !== undefined);
-  const until = secondsOf(time?.until) ?? Number.POSITIVE_INFINITY;
   const timesOf = (type: NodeType): number[] => numbersOf(partFor(model, sample.times ?? [], type) ?? []);
 
   for (const [index, type] of model.types.entries()) {
     const { nodes, hopStarts, rowOf } = rowsOf(type);
-    const timeOf = (node: number): number => ownTime(type, time?.attribute, node);
+    const timeOf = (node: number): number => ownTime(type, time?.attribute, node).value;
+    const orderOf = (node: number): number => compare(ownTime(type, time?.attribute, node), { value: until });
     // Nodes that may be in the budget, with the times that they could inherit, and those that must be.
     const possible = new Map<number, Set<number>>();
     const certain = new Set<number>();
     for (let hop = 0; hop < numHops; hop++) {
-      for (const { target, into } of model.relations.filter(({ source }) => source === type)) {
+      for (const relation of model.relations.filter(({ source }) => source === type)) {
+        const { target, into } = relation;
         const [targets, targetTimes] = [rowsOf(target), timesOf(target)];
         for (let row = targets.hopStarts[hop]; row < targets.hopStarts[hop + 1]; row++) {
           const edges = into[targets.nodes[row]];
+          const mayLeak = time?.until !== undefined && counts[index][hop] > 0;
+          assert(
+            !(mayLeak && edges.some((edge) => hasForgottenDate(relation, edge, time))),
+            "a forgotten date should be refused",
+          );
           for (const { src } of edges) {
             possible.set(src, (possible.get(src) ?? new Set<number>()).add(targetTimes[row]));
-            const isInTime = time?.until === undefined || timeOf(src) <= until;
+            const isInTime = time?.until === undefined || orderOf(src) <= 0;
             if (edges.length <= maxNeighbors && isInTime) certain.add(src);
           }
         }
@@ -91,7 +129,11 @@ export function assertHgtSample(whole: Model, sample: HgtSample, roots: Keyed<Id
       const isRoot = row < hopStarts[1];
       if (isRoot || !Number.isNaN(timeOf(node))) assert.equal(sampledTimes[row], timeOf(node));
       else assert(possible.get(node)?.has(sampledTimes[row]), "a time should be inherited from a neighbour");
-      assert(isRoot || !(sampledTimes[row] > until), "a node later than until should stay out");
+      // An inherited time may come from a float32 that stands for `until`.
+      const isLate = Number.isNaN(timeOf(node))
+        ? sampledTimes[row] > Math.max(until, Math.fround(until))
+        : orderOf(node) > 0;
+      assert(isRoot || !isLate, "a node later than until should stay out");
     }
   }
 }

@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
-import type { HgtSample, Ids, NegativeOptions, NeighborSample, Pairs } from "hopkit";
+import type { HgtSample, NegativeOptions, NeighborSample, Pairs } from "hopkit";
 import type { Batch, LinkLoaderOptions } from "hopkit/loader";
 import type { GraphCase } from "../case.js";
 import { type Dice, times } from "../dice.js";
-import { drawUntil, idsOf, type Numbers } from "../inputs/arrays.js";
+import { drawUntil, idsOf, numbersOf } from "../inputs/arrays.js";
 import { MOST_SAMPLED, type Specimen } from "../inputs/specimen.js";
-import { edgeTime, keepInEdges, ownTime, type TimeNames } from "../oracle/eligibility.js";
-import { type Keyed, listFor, type Model, type NodeType, type Relation, relationNamed } from "../oracle/model.js";
+import { hiddenPositions, type Link } from "../oracle/eligibility.js";
+import { type Keyed, listFor, type Model, type NodeType, relationNamed } from "../oracle/model.js";
+import { hasWrongUnit, mayRefuseTime, type TimeNames } from "../oracle/time.js";
 import { assertHgtSample, drawHgtOptions, type HgtOptions } from "./hgt.js";
 import { hasWorkers, runEpoch } from "./loader.js";
-import { drawLinks, drawNegativeOptions, type Link, type Links, NegativeRules, readLinks } from "./negatives.js";
-import { assertNeighborSample, drawNeighborCall, type NeighborOptions } from "./neighbors.js";
+import { drawLinks, drawNegativeOptions, type Links, NegativeRules, readLinks } from "./negatives.js";
+import { assertNeighborSample, cutoffsOf, drawNeighborCall, type NeighborOptions, type View } from "./neighbors.js";
 
 type Options = { negatives?: NegativeOptions | undefined; hide?: boolean | undefined; seed?: number | undefined } & (
   | { sampler: "neighbors"; options: NeighborOptions }
@@ -25,9 +26,7 @@ const linkTimeNames = ({ options: { time } }: Options): TimeNames | undefined =>
 function drawCall(dice: Dice, graph: Specimen): [Specimen, Links, Options] | undefined {
   const { model } = graph;
   const links = drawLinks(dice, model, Math.min(100, Math.ceil(MOST_SAMPLED / (5 * model.numEdges + 1))));
-  // Damage to a file can leave a reverse that is no mirror. Hiding in those is left to tests/links.
-  if (!links || model.relations.some(({ bareName, mirror }) => bareName.startsWith("rev_") && mirror === null))
-    return undefined;
+  if (!links) return undefined;
   const common = {
     negatives: dice.maybe(() => drawNegativeOptions(dice, model, links), 0.7),
     hide: dice.maybe(() => dice.chance()),
@@ -42,42 +41,46 @@ function drawCall(dice: Dice, graph: Specimen): [Specimen, Links, Options] | und
   const { time } = options;
   if (time && (dice.chance() || !(typeof time.until === "number" || time.until instanceof Date))) {
     const bulk = dice.bulk();
-    options.time = { attribute: time.attribute, window: time.window };
-    if (links.src) links.times = times(links.src.length, () => bulk.between(-5, 5));
+    options.time = { attribute: time.attribute, ignore: time.ignore, window: time.window };
+    const own = times(links.src?.length ?? 0, () => (bulk.chance(0.3) ? bulk.pick([0.1, 0.7]) : bulk.between(-5, 5)));
+    if (links.src) links.times = dice.chance(0.3) ? Float32Array.from(own) : own;
   }
   return [graph, links, { ...common, sampler: "neighbors", options }];
 }
 
-function mayBeRefused([{ model }, links, options]: [Specimen, Links, Options, ...unknown[]]): boolean {
-  const names = linkTimeNames(options);
-  const read = readLinks(model, links, names);
-  if (!read || (names !== undefined && read.some(({ time }) => !Number.isFinite(time)))) return true;
-  const relation = relationNamed(model, links.relation);
-  return options.negatives !== undefined && new NegativeRules(relation, options.negatives, names).mayBeRefused(read);
+function negativeRules(
+  model: Model,
+  links: Links,
+  read: Link[],
+  { negatives, options: { time } }: Options,
+): NegativeRules {
+  const limits = time && {
+    attribute: time.attribute,
+    until: time.until === undefined ? undefined : cutoffsOf(model, time)[0],
+  };
+  return new NegativeRules(model, relationNamed(model, links.relation), read, negatives ?? { count: 0 }, limits);
 }
 
-function withoutLinks(model: Model, relation: Relation, links: Link[], names: TimeNames | undefined): Model {
-  const hidden = new Set<string>();
-  for (const { src, dst, time } of links) {
-    const turned = relation.source === relation.target ? relation.into[src].filter((edge) => edge.src === dst) : [];
-    for (const edge of [...relation.into[dst].filter((edge) => edge.src === src), ...turned]) {
-      if (edgeTime(relation, names, edge, ownTime(relation.source, names, src)) < time) continue;
-      hidden.add(
-        `${model.relations.indexOf(relation)},${edge.src},${edge.dst},${edge.id},${relation.mirror ?? edge.at}`,
-      );
-      hidden.add(`${relation.mirror},${edge.dst},${edge.src},${edge.id},${model.relations.indexOf(relation)}`);
-    }
-  }
-  return keepInEdges(model, (other) => {
-    const index = model.relations.indexOf(other);
-    return ({ src, dst, id, at }) => !hidden.has(`${index},${src},${dst},${id},${other.mirror ?? at}`);
-  });
+function mayBeRefused([graph, links, settings]: [Specimen, Links, Options, ...unknown[]]): boolean {
+  const { model } = graph;
+  const { time } = settings.options;
+  const names = linkTimeNames(settings);
+  const read = readLinks(graph, links, names);
+  if (!read || (names !== undefined && read.some((link) => !Number.isFinite(link.time.value)))) return true;
+  if (mayRefuseTime(model, time, [...cutoffsOf(model, time), ...numbersOf(links.times ?? [])])) return true;
+  return settings.negatives !== undefined && negativeRules(model, links, read, settings).mayBeRefused();
 }
 
-function verify({ sample, pairs }: Result, [{ model }, given, settings]: [Specimen, Links, Options]): void {
+/** `positions` says which of the links a loader's batch has. */
+function verify(
+  { sample, pairs, positions }: Result & { positions?: Int32Array },
+  [graph, given, settings]: [Specimen, Links, Options],
+): void {
+  const { model } = graph;
   const names = linkTimeNames(settings);
   const relation = relationNamed(model, given.relation);
-  const links = readLinks(model, given, names) ?? assert.fail("an id of no edge, or of several, should be refused");
+  const all = readLinks(graph, given, names) ?? assert.fail("an id of no edge, or of several, should be refused");
+  const links = positions ? Array.from(positions, (at) => all[at]) : all;
   const rootsOf = (type: NodeType): number[] =>
     listFor(model, sample.nodes, type).slice(0, listFor(model, sample.nodesPerHop, type)[0]);
   const nodesAt = (roots: number[], rows: Int32Array): number[] => Array.from(rows, (row) => roots[row]);
@@ -87,33 +90,41 @@ function verify({ sample, pairs }: Result, [{ model }, given, settings]: [Specim
     Float32Array.from(src, (_, pair) => Number(pair < links.length)),
   );
   assert(links.every((link, i) => link.src === src[i] && link.dst === dst[i]));
-  const rules = new NegativeRules(relation, settings.negatives ?? { count: 0 }, names);
+  const rules = negativeRules(model, given, all, settings);
   rules.assertDrawn(links, { src: src.slice(links.length), dst: dst.slice(links.length) });
 
   const byType = <Value>(valueFor: (type: NodeType) => Value): Keyed<Value> =>
     model.heterogeneous
       ? Object.fromEntries(model.types.map((type) => [type.name, valueFor(type)]))
       : valueFor(model.types[0]);
-  const visible = settings.hide === false ? model : withoutLinks(model, relation, links, names);
+  const hiddenBy = (link: Link): number[] =>
+    settings.hide === false ? [] : hiddenPositions(model, relation, link, names);
   if (settings.sampler === "hgt") {
-    assertHgtSample(visible, sample, byType(rootsOf), settings.options);
+    assertHgtSample(model, sample, byType(rootsOf), settings.options, new Set(links.flatMap(hiddenBy)));
     return;
   }
-  const timesOfRoots = (type: NodeType): number[] => {
-    const until: number[] = [];
-    for (const pair of src.keys()) {
-      const { time } = links[pair < links.length ? pair : Math.floor((pair - links.length) / rules.count)];
-      if (type === relation.source) until[pairs.src[pair]] = time;
-      if (type === relation.target) until[pairs.dst[pair]] = time;
-    }
-    return until;
-  };
   const { options } = settings;
-  const own =
-    names === undefined
-      ? {}
-      : { time: { ...options.time, attribute: names, until: byType(timesOfRoots), strict: true } };
-  assertNeighborSample(visible, sample, byType(rootsOf), { ...options, ...own });
+  if (names === undefined || !options.time) {
+    assertNeighborSample(model, sample, byType(rootsOf), options, { hidden: new Set(links.flatMap(hiddenBy)) });
+    return;
+  }
+
+  assert(!hasWrongUnit(model, options.time, numbersOf(given.times ?? [])), "milliseconds should be refused");
+  const viewsOfLinks = links.map((link): View => {
+    let hidden: Set<number> | undefined;
+    return { until: link.time, hidden: () => (hidden ??= new Set(hiddenBy(link))) };
+  });
+  const views = model.types.flatMap((type) => {
+    const ofRoots: View[] = [];
+    for (const pair of src.keys()) {
+      const view = viewsOfLinks[pair < links.length ? pair : Math.floor((pair - links.length) / rules.count)];
+      if (type === relation.source) ofRoots[pairs.src[pair]] = view;
+      if (type === relation.target) ofRoots[pairs.dst[pair]] = view;
+    }
+    return ofRoots;
+  });
+  const time = { ...options.time, strict: true };
+  assertNeighborSample(model, sample, byType(rootsOf), { ...options, time }, { views });
 }
 
 export const sampleLinks: GraphCase<[Specimen, Links, Options], Result> = {
@@ -139,11 +150,6 @@ export const linkLoader: GraphCase<[Specimen, Links, Options & Schedule], (Batch
   verify(batches, [graph, links, options]) {
     const taken = batches.flatMap(({ positions }) => idsOf(positions)).sort((a, b) => a - b);
     assert.deepEqual(taken, [...idsOf(links.ids ?? links.src ?? []).keys()]);
-    for (const batch of batches) {
-      const [ids, src, dst, times] = [links.ids, links.src, links.dst, links.times].map(
-        (list: Ids | Numbers | undefined) => list && Array.from(batch.positions, (at) => Number(list[at])),
-      );
-      verify(batch, [graph, { ...links, ids, src, dst, times }, options]);
-    }
+    for (const batch of batches) verify(batch, [graph, links, options]);
   },
 };

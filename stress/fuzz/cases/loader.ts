@@ -5,8 +5,8 @@ import type { GraphCase } from "../case.js";
 import type { Dice } from "../dice.js";
 import { idsOf, isPlainRecord, type Numbers } from "../inputs/arrays.js";
 import { drawKeyed, drawTargets, type Specimen } from "../inputs/specimen.js";
-import { secondsOf } from "../oracle/eligibility.js";
 import { assertWithin, type Keyed, listFor, type Model } from "../oracle/model.js";
+import { secondsOf } from "../oracle/time.js";
 import { drawHgtOptions, sampleHgt } from "./hgt.js";
 import { drawNeighborCall, sampleNeighbors } from "./neighbors.js";
 import { samplePinSage } from "./pinsage.js";
@@ -77,6 +77,8 @@ export const loader: GraphCase<[Specimen, Keyed<Ids>, Options, epoch: number], B
     };
     return [graph, roots, settings, dice.pick([0, 1, Number.MAX_SAFE_INTEGER])];
   },
+  mayBeRefused: ([graph, roots, { sampler, options }]) =>
+    SAMPLERS[sampler].mayBeRefused?.([graph, roots, options]) ?? false,
   mayBeMade: ([, , options]) => !hasWorkers(options),
   call: ({ exports }, [graph, roots, options, epoch]) =>
     runEpoch(Reflect.construct(exports.Loader, [graph, roots, options]), epoch),

@@ -3,13 +3,38 @@ import type { Ids, NeighborSample } from "hopkit";
 import type { GraphCase } from "../case.js";
 import { type Dice, times } from "../dice.js";
 import { drawUntil, type Numbers, offsetsOf } from "../inputs/arrays.js";
-import { drawExclude, drawKeyed, drawNodes, drawWeightsName, MOST_SAMPLED, type Specimen } from "../inputs/specimen.js";
-import { edgeTime, secondsOf, type TimeNames, withoutExcluded } from "../oracle/eligibility.js";
+import {
+  drawExclude,
+  drawKeyed,
+  drawNodes,
+  drawTimeAttributes,
+  drawWeightsName,
+  MOST_SAMPLED,
+  type Specimen,
+} from "../inputs/specimen.js";
+import { withoutExcluded } from "../oracle/eligibility.js";
 import { type Edge, type Keyed, listFor, type Model, type Relation, weigher } from "../oracle/model.js";
 import { readEdges, readHopCounts, readRows, type SampledEdge } from "../oracle/subgraph.js";
+import {
+  compare,
+  edgeTime,
+  hasForgottenDate,
+  hasWrongUnit,
+  ifSettled,
+  type Moment,
+  mayRefuseTime,
+  secondsOf,
+  type TimeAttributes,
+} from "../oracle/time.js";
 
-interface Time {
-  attribute: TimeNames;
+/** What one root of a sample may see. */
+export interface View {
+  until: Moment;
+  /** The positions of edges that are hidden from it alone. */
+  hidden?(): Set<number>;
+}
+
+interface Time extends TimeAttributes {
   until?: number | Date | Keyed<Numbers>;
   strict?: boolean | undefined;
   window?: number | undefined;
@@ -34,9 +59,8 @@ export function drawNeighborCall(
   rootTypes = graph.model.types,
 ): [Keyed<Ids>, NeighborOptions] {
   const { model } = graph;
-  const attributes = [model, ...model.types].flatMap((owner) => [...owner.attributes.keys()]);
-  const attribute = dice.maybe(() => dice.pick(attributes), 0.4);
-  const method = dice.pick([undefined, "uniform", "labor", attribute === undefined ? "labor" : "last"] as const);
+  const timed = dice.maybe(() => drawTimeAttributes(dice, model), 0.5);
+  const method = dice.pick([undefined, "uniform", "labor", timed ? "last" : "labor"] as const);
   const replace = method === "labor" || method === "last" ? undefined : dice.chance();
   const disjoint = dice.maybe(() => dice.chance());
   const numHops = dice.pick([1, 0, 2, 2, 3, 5]);
@@ -45,7 +69,7 @@ export function drawNeighborCall(
     : 300;
   const fanouts = (): number[] => times(numHops, () => (dice.chance(0.2) ? -1 : dice.size(mostFanout)));
 
-  const perRoot = disjoint || attribute !== undefined ? model.numEdges * (replace ? mostFanout : 1) : graph.mostInEdges;
+  const perRoot = disjoint || timed ? model.numEdges * (replace ? mostFanout : 1) : graph.mostInEdges;
   const roots = drawKeyed(dice, model, rootTypes, (type) => drawNodes(dice, type, MOST_SAMPLED / Math.max(1, perRoot)));
   const bulk = dice.bulk();
   const window = dice.maybe(() => dice.pick([2, 0, 4.5, 1e300]), 0.4);
@@ -59,33 +83,40 @@ export function drawNeighborCall(
     ...{ method, replace, disjoint },
     weights: method === "last" ? undefined : drawWeightsName(dice, model),
     frontier: dice.pick([undefined, "new", "all"] as const),
-    time:
-      attribute === undefined
-        ? undefined
-        : { attribute: dice.chance() ? [attribute, dice.pick(attributes)] : attribute, ...limits },
+    time: timed && { ...timed, ...limits },
     exclude: drawExclude(dice, model),
   };
   return [roots, options];
 }
 
-function isInTime(time: number, until: number, { strict, window = Number.POSITIVE_INFINITY }: Time): boolean {
-  const isOld = Number.isFinite(window) && time <= until - window;
-  return !(isOld || time > until || (strict && time === until));
+function isInTime(time: Moment, until: Moment, { strict, window = Number.POSITIVE_INFINITY }: Time): boolean {
+  const isOld = Number.isFinite(window) && compare(time, { value: until.value - window }) <= 0;
+  return !(isOld || compare(time, until) >= (strict ? 0 : 1));
+}
+
+/** The one `until`, or that of each root. */
+export function cutoffsOf(model: Model, time: Pick<Time, "until"> | undefined): number[] {
+  const until = secondsOf(time?.until) ?? Number.POSITIVE_INFINITY;
+  return typeof until === "number" ? [until] : model.types.flatMap((type) => listFor(model, until, type));
 }
 
 /** Checks one node's picks in one relation, each written "source node,edge id". */
 function assertPicks(
   picks: string[],
   { model, relation, node }: { model: Model; relation: Relation; node: number },
-  { fanout, until }: { fanout: number; until: number },
+  { fanout, until, hidden }: View & { fanout: number },
   { method, replace, weights, time }: NeighborOptions,
 ): void {
   const weightOf = weigher(model, relation, weights);
-  const when = (edge: Edge): number => edgeTime(relation, time?.attribute, edge);
-  let eligible =
-    fanout === 0
-      ? []
-      : relation.into[node].filter((edge) => weightOf(edge) > 0 && (!time || isInTime(when(edge), until, time)));
+  const timeOf = (edge: Edge): Moment => edgeTime(relation, time?.attribute, edge);
+  const when = (edge: Edge): number => timeOf(edge).value;
+  const isEligible = (edge: Edge): boolean =>
+    weightOf(edge) > 0 && !hidden?.().has(edge.at) && (!time || isInTime(timeOf(edge), until, time));
+  let eligible = fanout === 0 ? [] : relation.into[node].filter(isEligible);
+  assert(
+    !(time && eligible.some((edge) => hasForgottenDate(relation, edge, time))),
+    "a forgotten date should be refused",
+  );
   const repeats = replace && fanout >= 0;
   const available = repeats && eligible.length > 0 ? fanout : eligible.length;
   assert.equal(picks.length, fanout < 0 ? available : Math.min(fanout + 0, available));
@@ -109,26 +140,27 @@ export const sampleNeighbors: GraphCase<[Specimen, Keyed<Ids>, NeighborOptions],
     const [roots, options] = drawNeighborCall(dice, graph);
     return [graph, roots, { ...options, seed: dice.seed() }];
   },
+  mayBeRefused: ([{ model }, , { time }]) => mayRefuseTime(model, time, cutoffsOf(model, time)),
   verify: (sample, [{ model }, roots, options]) => assertNeighborSample(model, sample, roots, options),
 };
 
+/** `links` has what they hide from all roots and, if they have their own times, each root's view. */
 export function assertNeighborSample(
   whole: Model,
   sample: NeighborSample,
   roots: Keyed<Ids>,
   options: NeighborOptions,
+  links: { hidden?: Set<number>; views?: View[] } = {},
 ): void {
-  const model = withoutExcluded(whole, options.exclude);
+  const model = withoutExcluded(whole, options.exclude, links.hidden);
   const { numHops, counts } = readHopCounts(model, options.fanouts, model.relations);
   const rowsOf = readRows(model, sample, roots, numHops);
   assert.equal(sample.rootOf !== undefined, Boolean(options.disjoint || (options.time && !options.time.shared)));
   const rootNumbers = model.types.map(rowsOf).flatMap(({ rootOf, hopStarts }) => rootOf.slice(0, hopStarts[1]));
   if (sample.rootOf) assert.deepEqual(rootNumbers, [...rootNumbers.keys()]);
-  const until = secondsOf(options.time?.until) ?? Number.POSITIVE_INFINITY;
-  const untils =
-    typeof until === "number"
-      ? rootNumbers.map(() => until)
-      : model.types.flatMap((type) => listFor(model, until, type));
+  const cutoffs = cutoffsOf(model, options.time);
+  assert(!(options.time && hasWrongUnit(model, options.time, cutoffs)), "milliseconds should be refused");
+  const viewOf = (root: number): View => links.views?.[root] ?? { until: { value: cutoffs[root] ?? cutoffs[0] } };
 
   const reached = new Map(model.types.map((type) => [type, new Set<number>()]));
   for (const [index, relation] of model.relations.entries()) {
@@ -147,8 +179,8 @@ export function assertNeighborSample(
         picksOf[targetRow - first].push(`${sources.nodes[sourceRow]},${id}`);
       }
       for (const [i, picks] of picksOf.entries()) {
-        const limits = { fanout: counts[index][hop], until: untils[targets.rootOf[first + i]] };
-        assertPicks(picks, { model, relation, node: targets.nodes[first + i] }, limits, options);
+        const limits = { fanout: counts[index][hop], ...viewOf(targets.rootOf[first + i]) };
+        ifSettled(() => assertPicks(picks, { model, relation, node: targets.nodes[first + i] }, limits, options));
       }
     }
   }

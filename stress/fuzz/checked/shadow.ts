@@ -72,7 +72,8 @@ export class Shadow {
   }
 
   check(address: number, size: number, access: number): void {
-    if (++monitor.accesses > monitor.mostAccesses) overBudget();
+    // A call that was stopped still needs views, to clear its node table.
+    if (++monitor.accesses > monitor.mostAccesses && access !== Access.bulkRead) overBudget();
     const permissions = this.#permissions;
     let shared = 0xff;
     for (let at = address; at < address + size && shared !== 0; at++) shared &= permissions[at];

@@ -22,6 +22,8 @@ const INTEGER_ARRAYS = Object.keys(LARGEST_ID) as (keyof typeof LARGEST_ID)[];
 export const TYPED_ARRAYS: Kind[] = [...INTEGER_ARRAYS, "Float32Array", "Float64Array"];
 
 const EXTREMES = [0, -0, 5e-324, 1e-300, 1e-45, 1e-10, 1, 1e10, 3e38, 1e300, Number.MAX_VALUE];
+/** As float32, one is rounded up and the other down. */
+const INEXACT = [0.1, 0.7];
 const NOT_FINITE = [Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
 
 export const isTypedArray = (value: unknown): value is TypedArray => ArrayBuffer.isView(value) && "length" in value;
@@ -101,15 +103,14 @@ export function drawWeights(dice: Dice, count: number): Numbers {
 export function drawTimes(dice: Dice, count: number): Numbers {
   const bulk = dice.bulk();
   const oddShare = dice.pick([0, 0.2, 1]);
-  const values = times(count, () =>
-    bulk.chance(oddShare) ? bulk.pick([...NOT_FINITE, ...NOT_FINITE, ...EXTREMES]) : bulk.between(-5, 5),
-  );
+  const odd = dice.chance(0.3) ? [...INEXACT, Number.NaN] : [...NOT_FINITE, ...NOT_FINITE, ...EXTREMES];
+  const values = times(count, () => (bulk.chance(oddShare) ? bulk.pick(odd) : bulk.between(-5, 5)));
   const kinds: Kind[] = ["Float64Array", "Float32Array", oddShare === 0 ? "BigInt64Array" : "Int16Array"];
   return dice.chance(0.7) ? typedArrayOf(dice.pick(kinds), values) : values;
 }
 
 export function drawUntil(dice: Dice): number {
-  return dice.pick([0, -3, 2.5, 5, -1e300, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]);
+  return dice.pick([0, -3, 2.5, 5, ...INEXACT, 2e11, -1e300, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY]);
 }
 
 export function drawTypedArray(dice: Dice, length: number): TypedArray {

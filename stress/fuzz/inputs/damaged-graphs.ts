@@ -78,6 +78,10 @@ function changeSchema(dice: Dice, bytes: Uint8Array, file: SavedFile): Uint8Arra
   const isWild = dice.chance(0.4);
   if (!isWild) editSchema(dice, file);
   const schema = isWild ? mutateValue(dice, file.schema) : file.schema;
+  return withSchema(bytes, file, schema);
+}
+
+function withSchema(bytes: Uint8Array, file: SavedFile, schema: unknown): Uint8Array {
   const text = Buffer.from(
     JSON.stringify(schema, (_, value) => (typeof value === "bigint" ? `${value}` : value)) ?? "",
   );
@@ -99,7 +103,21 @@ export function damageSaved(dice: Dice, saved: Uint8Array): Uint8Array {
   const copy = saved.slice();
   const file = splitSaved(copy);
   while (dice.chance(0.25)) dice.pick(IN_PLACE)(dice, copy, file);
-  const bytes = dice.pick(LAST)(dice, copy, file) ?? copy;
+  return withChecksum(dice.pick(LAST)(dice, copy, file) ?? copy);
+}
+
+/** No damage: the graph as a reader would have made it, had its "t" been dates. */
+export function markDates(saved: Uint8Array): Uint8Array {
+  const file = splitSaved(saved.slice());
+  const { edgeAttributes, nodeTypes } = file.schema;
+  for (const attribute of edgeAttributes)
+    if (attribute.name === "t") Object.assign(attribute, { dates: attribute.relations });
+  for (const attribute of nodeTypes.flatMap(({ attributes }) => attributes))
+    if (attribute.name === "t") Object.assign(attribute, { date: "own" });
+  return withChecksum(withSchema(saved, file, file.schema));
+}
+
+function withChecksum(bytes: Uint8Array): Uint8Array {
   if (bytes.length >= 8)
     bytes.set(hasher.init().update(bytes.subarray(0, -8)).digest("binary").reverse(), bytes.length - 8);
   return bytes;

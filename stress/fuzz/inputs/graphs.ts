@@ -45,12 +45,25 @@ function drawEdges(dice: Dice, scale: Scale, types: TypePlan[], bareName: string
   return { name: `${source.name}:${bareName}:${target.name}`, bareName, source, target, src, dst };
 }
 
-function drawPlan(dice: Dice, scale: Scale): { types: TypePlan[]; lists: EdgePlan[] } {
+/** A reverse that is built by hand. One that is known by its name may lack edges. */
+function drawReverse(dice: Dice, plan: EdgePlan, isNamed: boolean): EdgePlan {
+  const all = [...plan.src.keys()];
+  const order = (dice.chance() ? dice.shuffled(all) : all).slice(isNamed ? dice.below(3) : 0);
+  const [source, target, bareName] = [plan.target, plan.source, isNamed ? `rev_${plan.bareName}` : "turned"];
+  const [src, dst] = [plan.dst, plan.src].map((ends) => order.map((i) => ends[i]));
+  return { name: `${source.name}:${bareName}:${target.name}`, bareName, source, target, src, dst };
+}
+
+function drawPlan(dice: Dice, scale: Scale, addReverse = false): { types: TypePlan[]; lists: EdgePlan[] } {
   const types = drawTypes(dice, scale, dice.shuffled(TYPE_NAMES).slice(0, dice.pick([1, 2, 2, 3, 5])));
   const numRelations = dice.pick(scale === "usual" ? [1, 0, 2, 2, 3, 3, 4, 5, 9, 40, 260] : [1, 2, 3]);
   const lists = times(numRelations, (i) =>
     drawEdges(i < 5 ? dice : dice.bulk(), scale, types, RELATION_NAMES[i] ?? `r${i}`, numRelations),
   );
+  if (lists.length > 0 && scale !== "large") {
+    if (dice.chance(0.4)) lists.push(drawReverse(dice, lists[0], false));
+    if (!addReverse && dice.chance(0.4)) lists.push(drawReverse(dice, lists[0], true));
+  }
   return { types, lists };
 }
 
@@ -90,7 +103,8 @@ export function drawFromEdges(dice: Dice, scale: Scale): [EdgesInput, FromEdgesO
 }
 
 export function drawFromRelations(dice: Dice, scale: Scale): [Record<string, RelationList>, FromRelationsOptions] {
-  const { types, lists } = drawPlan(dice, scale);
+  const addReverse = dice.chance();
+  const { types, lists } = drawPlan(dice, scale, addReverse);
   const relations = lists.map((plan, i): [string, RelationList] => {
     const { name, source, target, src, dst } = plan;
     const own = i < 5 ? dice : dice.bulk();
@@ -100,7 +114,7 @@ export function drawFromRelations(dice: Dice, scale: Scale): [Record<string, Rel
   });
   const byType = <Value>(valueFor: (type: TypePlan) => Value): Record<string, Value> =>
     Object.fromEntries(types.map((type) => [type.name, valueFor(type)]));
-  const options = { labels: byType(({ labels }) => labels), addReverse: dice.chance() };
+  const options = { labels: byType(({ labels }) => labels), addReverse };
   if (dice.chance(0.15)) return [Object.fromEntries(relations), options];
   const nodeAttributes = byType(({ count }) => dice.maybe(() => drawAttributes(dice, count)));
   return [Object.fromEntries(relations), { ...options, numNodes: byType(({ count }) => count), nodeAttributes }];

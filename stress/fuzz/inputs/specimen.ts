@@ -5,7 +5,9 @@ import { type Build, PerBuild, release } from "../builds.js";
 import { type Dice, times } from "../dice.js";
 import type { Edge, Keyed, Model, NodeType, Relation } from "../oracle/model.js";
 import { readSaved } from "../oracle/read-saved.js";
+import type { TimeAttributes } from "../oracle/time.js";
 import { drawIds, dressIds, largest } from "./arrays.js";
+import { markDates } from "./damaged-graphs.js";
 import { drawFromCsc, drawFromEdges, drawFromRelations, type Scale } from "./graphs.js";
 
 /** About the most edges that a sample should have, to keep a call and its oracle quick. */
@@ -51,7 +53,17 @@ export function drawSpecimen(dice: Dice, scale: Scale): Specimen {
   ] as const);
   const args = draw(dice, scale);
   const make = ({ exports }: Build): Graph => Reflect.apply(exports.Graph[method], exports.Graph, args);
-  return new Specimen(make(release).toBytes(), make);
+  const bytes = make(release).toBytes();
+  return dice.chance(0.25) ? new Specimen(markDates(bytes)) : new Specimen(bytes, make);
+}
+
+/** Nothing if the graph has no attribute. */
+export function drawTimeAttributes(dice: Dice, model: Model): TimeAttributes | undefined {
+  const names = [model, ...model.types].flatMap((owner) => [...owner.attributes.keys()]);
+  if (names.length === 0) return undefined;
+  const listed = times(dice.between(1, 2), () => dice.pick(names));
+  const others = [...new Set(names)].filter((name) => !listed.includes(name));
+  return { attribute: listed.length > 1 ? listed : listed[0], ignore: dice.maybe(() => others) };
 }
 
 /** A bare value for a homogeneous graph, and otherwise a record that leaves some items out. */

@@ -10,6 +10,9 @@ export interface Edge {
   at: number;
 }
 
+/** The attributes that are marked as dates. */
+type Dates = Map<string, "own" | "inherited">;
+
 export interface NodeType {
   name: string;
   start: number;
@@ -18,6 +21,7 @@ export interface NodeType {
   /** The ids of the nodes that a live graph has removed. */
   removed: Set<number>;
   attributes: Map<string, FloatArray>;
+  dates: Dates;
 }
 
 export interface Relation {
@@ -32,6 +36,7 @@ export interface Relation {
   outOf: Edge[][];
   /** By position. */
   attributes: Map<string, FloatArray>;
+  dates: Dates;
 }
 
 export interface Model {

@@ -113,6 +113,7 @@ export function readSaved(bytes: Uint8Array): Model {
       removed: new Set(times(count, (id) => id).filter((id) => isRemoved(starts[index] + id))),
       labels: stored.labels && decodeLabels(stored.labels),
       attributes: new Map(attributes.map(({ name }, i) => [name, stored.attributes[i]])),
+      dates: new Map(attributes.flatMap(({ name, date }) => (date ? [[name, date] as const] : []))),
     };
   });
   const attributes = schema.edgeAttributes.map(({ name }, i) => [name, file.edgeAttributes[i]] as const);
@@ -122,6 +123,9 @@ export function readSaved(bytes: Uint8Array): Model {
       ...{ name: `${source.name}:${name}:${target.name}`, bareName: name, source, target, idLimit, mirror },
       ...{ edges: [], into: times(target.count, () => []), outOf: times(source.count, () => []) },
       attributes: new Map(attributes.filter((_, i) => schema.edgeAttributes[i].relations.includes(index))),
+      dates: new Map(
+        schema.edgeAttributes.filter(({ dates }) => dates?.includes(index)).map(({ name }) => [name, "own"]),
+      ),
     };
   });
   const model = {
