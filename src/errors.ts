@@ -1,13 +1,31 @@
 export type ErrorCode = "INVALID_ARGUMENT" | "INVALID_FILE" | "TOO_LARGE" | "UNSUPPORTED" | "WORKER_FAILED";
 
+/** An option that would settle an error or a doubt, with its value where one is known. */
+export interface Remedy {
+  option: string;
+  value?: string | number | boolean | readonly number[];
+}
+
+/** What a program needs in order to word an error or a note for its own users. */
+export interface Facts {
+  /** The argument at fault, as a program spells it, such as `time.until` or `roots[3]`. */
+  option: string | undefined;
+  /** Any one of these may settle it. */
+  settledBy: readonly Remedy[];
+}
+
 /** The only error that hopkit throws. Its message names the argument, the value and what was expected. */
-export class HopkitError extends Error {
+export class HopkitError extends Error implements Facts {
   override readonly name = "HopkitError";
   readonly code: ErrorCode;
+  readonly option: string | undefined;
+  readonly settledBy: readonly Remedy[];
 
-  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown } & Partial<Facts>) {
     super(message, options);
     this.code = code;
+    this.option = options?.option;
+    this.settledBy = options?.settledBy ?? [];
   }
 }
 
@@ -29,25 +47,22 @@ export function show(value: unknown): string {
   return `${/^[aeio]/i.test(kind) ? "an" : "a"} ${kind === "Object" ? "object" : kind}`;
 }
 
-/** The argument that an error is about, such as `roots[3]`, and any other option that settles it. */
-export interface Blame {
-  argument: string;
-  settledBy?: string | undefined;
+export const give = (option: string, value?: Remedy["value"]): Remedy =>
+  value === undefined ? { option } : { option, value };
+
+/** For a message that does not open with the name of an argument. */
+export function refusal(message: string, option?: string, ...settledBy: Remedy[]): HopkitError {
+  return new HopkitError("INVALID_ARGUMENT", message, { option, settledBy });
 }
 
-/** For the command, which has flags in place of options. Kept beside the errors, since it is not public. */
-export const blames = new WeakMap<HopkitError, Blame>();
-
-/** A message opens with the name of the argument at fault. */
-export function invalid(message: string, settledBy?: string): HopkitError {
-  const error = new HopkitError("INVALID_ARGUMENT", message);
-  blames.set(error, { argument: message.split(" ", 1)[0], settledBy });
-  return error;
+/** For example: `metapath is empty, but needs at least one relation`. */
+export function invalid(option: string, problem: string, ...settledBy: Remedy[]): HopkitError {
+  return refusal(`${option} ${problem}`, option, ...settledBy);
 }
 
 /** For example: `roots[3] is 9000, but paper has 4019 nodes`. */
-export function badValue(name: string, value: unknown, expectation: string, settledBy?: string): HopkitError {
-  return invalid(`${name} is ${show(value)}, but ${expectation}`, settledBy);
+export function badValue(option: string, value: unknown, expectation: string, ...settledBy: Remedy[]): HopkitError {
+  return invalid(option, `is ${show(value)}, but ${expectation}`, ...settledBy);
 }
 
 export function tooLarge(what: string, bytes: number): HopkitError {

@@ -6,9 +6,16 @@ export {
   type MatchOptions,
   matchNeighbors,
 } from "./coarsen/coarsen.js";
-export { type ErrorCode, HopkitError } from "./errors.js";
+export { type ErrorCode, HopkitError, type Remedy } from "./errors.js";
 export { gatherFeatures } from "./features/gather.js";
 export type { Features, GatheredFeatures } from "./features/types.js";
+export {
+  describeRelation,
+  describeType,
+  nodeIds,
+  type RelationDescription,
+  type TypeDescription,
+} from "./graph/describe.js";
 export type { Csc, Edges } from "./graph/export.js";
 export type { ByteChunks } from "./graph/file.js";
 export {

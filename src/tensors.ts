@@ -50,7 +50,7 @@ function checkRowsOf(features: unknown, width: number): TypedArray {
   if (typedArrayName(features)) {
     const { length } = features as TypedArray;
     if (length % width === 0) return features as TypedArray;
-    throw invalid(`features has length ${length}, which width ${width} does not divide`);
+    throw invalid("features", `has length ${length}, which width ${width} does not divide`);
   }
   const { values, shape } = checkShaped(features, "features");
   if (sizeOfShape(shape.slice(1)) === width) return values;

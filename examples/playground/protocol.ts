@@ -1,4 +1,6 @@
 // What the page and its workers say to each other.
+import type { HopkitError } from "hopkit";
+import type { Note as ReaderNote } from "hopkit/io";
 import type { Measurement } from "../../src/bench/run.js";
 
 /** Most are the readers' options of the same name. */
@@ -26,10 +28,10 @@ export interface OwnFile {
   settings: Settings;
 }
 
-export interface Note {
-  text: string;
-  isWarning: boolean;
-}
+/** An error or a note, as plain data. The page's own have only some of the readers' facts. */
+export type Problem = Pick<ReaderNote, "text"> & Partial<Pick<ReaderNote, "option" | "settledBy">>;
+
+export type Note = Problem & Pick<ReaderNote, "isWarning" | "columns">;
 
 /** How a visitor's file was read. */
 export interface Reading {
@@ -147,10 +149,15 @@ export interface Request {
 export interface Reply {
   id: number;
   result?: unknown;
-  error?: string;
+  error?: Problem;
 }
 
 export type BenchReport = { measurement: Measurement; done: number; total: number } | { error: string };
+
+export function problemOf(error: unknown): Problem {
+  const { option, settledBy = [] } = Object(error) as Partial<HopkitError>;
+  return { text: messageOf(error), option, settledBy };
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

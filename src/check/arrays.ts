@@ -1,5 +1,5 @@
 // Checks and conversions for arrays of ids and of numbers.
-import { badValue, type HopkitError, invalid, outOfMemory, plural, tooLarge } from "../errors.js";
+import { badValue, type HopkitError, invalid, outOfMemory, plural, refusal, tooLarge } from "../errors.js";
 import { INT32_MAX } from "./values.js";
 
 export type IntegerArray =
@@ -102,7 +102,7 @@ export function borrowIds(value: unknown, name: string, range?: IdRange): Int32A
 export function checkUnchanged(arrays: Iterable<TypedArray>, length: number): void {
   for (const array of arrays)
     if (attached(array).length !== length)
-      throw invalid("an array was transferred or resized while hopkit was reading the other arguments");
+      throw refusal("an array was transferred or resized while hopkit was reading the other arguments");
 }
 
 /** The result may be the caller's own array, so it is only ever read, and no kernel may trust it. */
@@ -132,7 +132,7 @@ export function checkIdsInPlace(value: unknown, name: string, range?: IdRange, l
 export function checkOffsets(value: unknown, name: string, total?: { count: number; of: string }): Int32Array {
   const offsets = checkIds(value, name);
   const last = offsets.length - 1;
-  if (last < 0) throw invalid(`${name} is empty, but needs at least one entry`);
+  if (last < 0) throw invalid(name, "is empty, but needs at least one entry");
   for (let i = 1; i <= last; i++) {
     if (offsets[i] < offsets[i - 1]) {
       throw badValue(`${name}[${i}]`, offsets[i], `must not fall below ${name}[${i - 1}], which is ${offsets[i - 1]}`);
@@ -146,7 +146,7 @@ export function checkOffsets(value: unknown, name: string, total?: { count: numb
 }
 
 export function checkLength(array: { length: number }, name: string, expected: number, reason: string): void {
-  if (array.length !== expected) throw invalid(`${name} has length ${array.length}, but ${reason}`);
+  if (array.length !== expected) throw invalid(name, `has length ${array.length}, but ${reason}`);
 }
 
 /** The same numbers exactly, as floats. The result may be the caller's own array, so it is only ever read. */

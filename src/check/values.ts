@@ -24,8 +24,7 @@ export function checkOptions<Key extends string>(
   if (value === undefined) return {};
   if (!isRecord(value)) throw badValue(name, value, "must be an object");
   for (const key of Object.keys(value)) {
-    if (!known.includes(key as Key))
-      throw invalid(`${name} has the unknown option ${show(key)}; ${suggest(key, known)}`);
+    if (!known.includes(key as Key)) throw invalid(name, `has the unknown option ${show(key)}; ${suggest(key, known)}`);
   }
   const options: Partial<Record<Key, unknown>> = {};
   for (const key of known) options[key] = value[key];

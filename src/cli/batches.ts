@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import type { Graph, Shape } from "../index.js";
 import { type Batch, Loader, type LoaderOptions } from "../loader/node.js";
-import { SAMPLERS, type SamplerName, type Samplers } from "../loader/samplers.js";
+import type { SamplerName, Samplers } from "../loader/samplers.js";
 import { parseNames, parseNumber, parseShard } from "./flags.js";
 import { isTerminal, type OutputFlags, outputOption } from "./output.js";
 import { progressBar } from "./progress.js";
@@ -89,7 +89,7 @@ export function runBatches<Name extends SamplerName>(
   flags: BatchFlags,
   numEpochs = 1,
 ): AsyncGenerator<Batch<Samplers<Shape>[Name]["sample"]>> {
-  const isKeyed = graph.isHeterogeneous && !SAMPLERS[job.sampler].rootType;
+  const isKeyed = graph.isHeterogeneous && job.sampler !== "walks" && job.sampler !== "pinsage";
   const roots = (isKeyed ? { [type]: ids } : ids) as Samplers<Shape>[Name]["roots"];
   return runLoader((schedule) => new Loader<Shape, Name>(graph, roots, { ...job, ...schedule }), flags, numEpochs);
 }

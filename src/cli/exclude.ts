@@ -1,13 +1,10 @@
 // The edges that a command treats as absent.
 import { Option } from "commander";
 import { show } from "../errors.js";
-import { checkEdgeIds } from "../graph/exclusion.js";
-import type { Layout, Relation } from "../graph/layout.js";
-import { byRelation, findRelation } from "../graph/names.js";
-import { storeOf } from "../graph/reader.js";
-import type { Graph } from "../index.js";
+import { describeRelation, type Graph, type Ids } from "../index.js";
 import { type Keyed, parseKeyed, parseNumbers, usageError } from "./flags.js";
 import { readLines } from "./sources.js";
+import { withFlags } from "./wording.js";
 
 export interface ExcludeFlags {
   exclude?: Keyed<number[]>;
@@ -15,7 +12,7 @@ export interface ExcludeFlags {
   encoding?: string;
 }
 
-export type EdgeIds = Int32Array | Record<string, Int32Array>;
+export type EdgeIds = Ids | Record<string, Ids>;
 
 export const excludeOptions = (): Option[] => [
   new Option(
@@ -28,19 +25,20 @@ export const excludeOptions = (): Option[] => [
 ];
 
 /** Generated reverses do not count. */
-export function soleRelation({ relations }: Layout): Relation | undefined {
-  const originals = relations.filter(({ index, mirror }) => mirror === null || mirror >= index);
+export function soleRelation(graph: Graph): string | undefined {
+  const originals = graph.relations.filter((name) => !describeRelation(graph, name).isGenerated);
   return originals.length === 1 ? originals[0] : undefined;
 }
 
-function withRelations<Value>(layout: Layout, keyed: Keyed<Value> | undefined, flag: string): [Relation, Value][] {
+/** By the relations' full names. */
+function withRelations<Value>(graph: Graph, keyed: Keyed<Value> | undefined, flag: string): [string, Value][] {
   if (!keyed) return [];
-  if ("each" in keyed) return [...keyed.each].map(([name, value]) => [findRelation(layout, name, flag), value]);
-  const relation = soleRelation(layout);
+  const fullName = (name: string): string => withFlags({ relation: flag }, () => describeRelation(graph, name).name);
+  if ("each" in keyed) return [...keyed.each].map(([name, value]) => [fullName(name), value]);
+  const relation = soleRelation(graph);
   if (relation) return [[relation, keyed.all]];
-  throw usageError(
-    `${flag} must name its relation, as in ${layout.relations[0]?.bareName}=..., since each has its own ids`,
-  );
+  const bareName = graph.relations[0]?.split(":").slice(1, -1).join(":");
+  throw usageError(`${flag} must name its relation, as in ${bareName}=..., since each has its own ids`);
 }
 
 async function readEdgeIds(file: string, encoding: string | undefined): Promise<number[]> {
@@ -53,14 +51,15 @@ async function readEdgeIds(file: string, encoding: string | undefined): Promise<
 
 /** The samplers' `exclude`. */
 export async function chooseExcluded(graph: Graph, flags: ExcludeFlags): Promise<EdgeIds | undefined> {
-  const { layout } = storeOf(graph);
-  const lists = withRelations(layout, flags.exclude, "--exclude");
-  for (const [relation, file] of withRelations(layout, flags.excludeFile, "--exclude-file"))
+  const lists = withRelations(graph, flags.exclude, "--exclude");
+  for (const [relation, file] of withRelations(graph, flags.excludeFile, "--exclude-file"))
     lists.push([relation, await readEdgeIds(file, flags.encoding)]);
   if (lists.length === 0) return undefined;
-  const joined = byRelation.write(layout, (relation) =>
-    lists.flatMap(([owner, ids]) => (owner === relation ? ids : [])),
-  );
-  const checked = checkEdgeIds(layout, joined, "exclude");
-  return byRelation.write(layout, ({ index }) => checked[index] as Int32Array);
+  const idsOf = (relation: string): Ids => {
+    const ids = lists.flatMap(([owner, ids]) => (owner === relation ? ids : []));
+    // Numbers that an Int32Array would change are left for the sampler to refuse.
+    return ids.every((id) => (id | 0) === id) ? Int32Array.from(ids) : ids;
+  };
+  if (!graph.isHeterogeneous) return idsOf(graph.relations[0]);
+  return Object.fromEntries(graph.relations.map((relation) => [relation, idsOf(relation)]));
 }

@@ -2,7 +2,6 @@
 import { type Command, Option } from "commander";
 import type { Graph } from "../index.js";
 import { type ReadGraphOptions, readGraph, readNodeTable } from "../io/graph/read-graph.js";
-import type { ReadOptions } from "../io/reading.js";
 import type { Source } from "../io/source.js";
 import {
   givenOnly,
@@ -14,8 +13,9 @@ import {
   unkey,
   usageError,
 } from "./flags.js";
-import { toSource, withNotes } from "./sources.js";
+import { listFlags, toSource, withNotes } from "./sources.js";
 import { addTableFlags, type TableFlags, tableOptions } from "./table-flags.js";
+import { commandFlag, type FlagFor } from "./wording.js";
 
 export interface GraphFlags extends TableFlags {
   columns?: Keyed<(string | number)[]>;
@@ -74,14 +74,18 @@ function sourcesOf(files: string[]): Source | Record<string, Source> {
   return Object.fromEntries(relations);
 }
 
-async function readLabels(nodes: Keyed<string>, options: ReadOptions): Promise<string[] | Record<string, string[]>> {
-  if ("all" in nodes) return readNodeTable(toSource(nodes.all), options);
+async function readLabels(nodes: Keyed<string>, encoding?: string): Promise<string[] | Record<string, string[]>> {
+  const read = async (file: string): Promise<string[]> => {
+    const [labels] = await withNotes((onNote) => readNodeTable(toSource(file), { encoding, onNote }), listFlags);
+    return labels;
+  };
+  if ("all" in nodes) return read(nodes.all);
   const labels = new Map<string, string[]>();
-  for (const [type, file] of nodes.each) labels.set(type, await readNodeTable(toSource(file), options));
+  for (const [type, file] of nodes.each) labels.set(type, await read(file));
   return Object.fromEntries(labels);
 }
 
-export function openGraph(
+export async function openGraph(
   files: string[],
   flags: GraphFlags,
   sources = sourcesOf(files),
@@ -97,8 +101,13 @@ export function openGraph(
     undirected,
     addReverse,
   });
-  return withNotes(async (onNote, onProgress) => {
-    const labels = nodes && (await readLabels(nodes, { encoding, onNote }));
-    return readGraph(sources as Source, { ...options, labels, onProgress, onNote } as ReadGraphOptions);
-  });
+  const labels = nodes && (await readLabels(nodes, encoding));
+  // A file that is named as one relation cannot be split into several.
+  const isOneRelation = splitRelationArgument(files[0]) !== undefined && relationColumn === undefined;
+  const flagFor: FlagFor = (option) => (isOneRelation && option === "relationColumn" ? undefined : commandFlag(option));
+  return withNotes(
+    (onNote, onProgress) =>
+      readGraph(sources as Source, { ...options, labels, onProgress, onNote } as ReadGraphOptions),
+    flagFor,
+  );
 }

@@ -1,10 +1,13 @@
 // Chooses the links that a command predicts: a relation's own edges, or the pairs in a file.
 import { show } from "../errors.js";
-import type { Ends } from "../graph/find-edges.js";
-import type { Relation } from "../graph/layout.js";
-import { findRelation } from "../graph/names.js";
-import { storeOf } from "../graph/reader.js";
-import { type FloatArray, type Graph, gatherRows, HopkitError, type Links } from "../index.js";
+import {
+  describeRelation,
+  type FloatArray,
+  type Graph,
+  gatherRows,
+  type Links,
+  type RelationDescription,
+} from "../index.js";
 import { findColumn } from "../io/graph/pick-columns.js";
 import { type ReadRelationsOptions, readGraph } from "../io/graph/read-graph.js";
 import { type EdgeIds, soleRelation } from "./exclude.js";
@@ -12,6 +15,7 @@ import { usageError } from "./flags.js";
 import { findNodes } from "./roots.js";
 import { toSource, withNotes } from "./sources.js";
 import { type TableFlags, tableOptions } from "./table-flags.js";
+import { onlyFlags, withFlags } from "./wording.js";
 
 export interface LinkFlags extends TableFlags {
   relation?: string;
@@ -20,17 +24,36 @@ export interface LinkFlags extends TableFlags {
   linksColumns?: (string | number)[] | undefined;
 }
 
+type Ends = ReturnType<Graph["endpoints"]>;
+
+/** The flags that apply to a file of pairs. */
+const pairFlags = onlyFlags({
+  columns: "--links-columns",
+  attributes: "--links-columns",
+  delimiter: "--delimiter",
+  header: "--header",
+  decimal: "--decimal",
+  encoding: "--encoding",
+});
+
 const range = (length: number): Int32Array => new Int32Array(length).map((_, i) => i);
 
 /** Rising, and with an undirected edge once. An excluded edge is held out, so it is no link either. */
-function ownEdges(graph: Graph, { name, idLimit }: Relation, exclude: EdgeIds | undefined): Int32Array {
-  const isLink = new Uint8Array(idLimit);
-  for (const id of (exclude ? graph.withoutEdges(exclude) : graph).edges(name).ids) isLink[id] = 1;
-  return range(idLimit).filter((id) => isLink[id]);
+function ownEdges(graph: Graph, relation: string, exclude: EdgeIds | undefined): Int32Array {
+  const kept = exclude ? withFlags({ ids: "--exclude" }, () => graph.withoutEdges(exclude)) : graph;
+  const { ids } = kept.edges(relation);
+  const isLink = new Uint8Array(ids.reduce((a, b) => Math.max(a, b), -1) + 1);
+  for (const id of ids) isLink[id] = 1;
+  return range(isLink.length).filter((id) => isLink[id]);
 }
 
 /** The file as a graph of its own, so that it may be in any form that an edge list may. Edge ids are its rows. */
-async function readPairs(file: string, relation: Relation, flags: LinkFlags, needsTimes: boolean): Promise<Graph> {
+async function readPairs(
+  file: string,
+  relation: RelationDescription,
+  flags: LinkFlags,
+  needsTimes: boolean,
+): Promise<Graph> {
   const [columns, timeColumn] = [flags.linksColumns?.slice(0, 2), flags.linksColumns?.slice(2)];
   const options = {
     ...tableOptions(flags),
@@ -40,17 +63,11 @@ async function readPairs(file: string, relation: Relation, flags: LinkFlags, nee
     columns,
     attributes: needsTimes && !timeColumn?.length ? undefined : (timeColumn ?? []),
   } as ReadRelationsOptions;
-  try {
-    const [pairs] = await withNotes((onNote, onProgress) =>
-      readGraph({ [relation.name]: toSource(file) }, { ...options, onNote, onProgress }),
-    );
-    return pairs;
-  } catch (error) {
-    if (!(error instanceof HopkitError)) throw error;
-    // The reader names the flags of the graph's own files.
-    const message = error.message.replace(/^(columns|attributes)\b|--columns/g, "--links-columns");
-    throw new HopkitError(error.code, message, { cause: error });
-  }
+  const [pairs] = await withNotes(
+    (onNote, onProgress) => readGraph({ [relation.name]: toSource(file) }, { ...options, onNote, onProgress }),
+    pairFlags,
+  );
+  return pairs;
 }
 
 /** Turns one end of each pair from the file's numbering into the graph's. */
@@ -63,17 +80,16 @@ function toGraphIds(graph: Graph, pairs: Graph, type: string, ends: Int32Array, 
   throw usageError(`${where} has ${show(unknown)}, which is not a node of ${owner}`);
 }
 
-function endsIn(graph: Graph, pairs: Graph, { source, target }: Relation, where: string): Ends {
+function endsIn(graph: Graph, pairs: Graph, { source, target }: RelationDescription, where: string): Ends {
   const { src, dst } = pairs.endpoints(range(pairs.numEdges()));
   return {
-    src: toGraphIds(graph, pairs, source.name, src, where),
-    dst: toGraphIds(graph, pairs, target.name, dst, where),
+    src: toGraphIds(graph, pairs, source, src, where),
+    dst: toGraphIds(graph, pairs, target, dst, where),
   };
 }
 
-function relationOf(graph: Graph, flags: LinkFlags): Relation {
-  const { layout } = storeOf(graph);
-  return findRelation(layout, flags.relation ?? soleRelation(layout)?.name);
+function relationOf(graph: Graph, flags: LinkFlags): RelationDescription {
+  return describeRelation(graph, flags.relation ?? soleRelation(graph));
 }
 
 /** The pairs that are never negatives. */
@@ -86,7 +102,7 @@ export async function chooseAvoided(graph: Graph, flags: LinkFlags): Promise<End
 }
 
 function timesOf(pairs: Graph, names: string[], flags: LinkFlags): FloatArray {
-  const columns = [...storeOf(pairs).layout.edgeAttributes.keys()];
+  const columns = describeRelation(pairs).attributes;
   const column =
     flags.linksColumns?.length === 3 ? 0 : names.map((name) => findColumn(columns, name)).find((i) => i >= 0);
   if (column === undefined) {
@@ -108,7 +124,7 @@ export async function chooseLinks(
 ): Promise<Links> {
   const relation = relationOf(graph, flags);
   const file = flags.linksFile;
-  if (file === undefined) return { relation: relation.name, ids: ownEdges(graph, relation, exclude) };
+  if (file === undefined) return { relation: relation.name, ids: ownEdges(graph, relation.name, exclude) };
 
   const pairs = await readPairs(file, relation, flags, timeNames !== undefined);
   return {

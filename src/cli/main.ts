@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { blames } from "../errors.js";
 import { HopkitError } from "../index.js";
 import { systemFailure } from "../io/errors.js";
 import { printable } from "../io/printable.js";
@@ -19,6 +18,7 @@ import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
 import { voxelsCommand } from "./commands/voxels.js";
 import { walksCommand } from "./commands/walks.js";
 import { example } from "./help.js";
+import { setRunningCommand, wordError } from "./wording.js";
 
 const commands = [
   infoCommand,
@@ -38,6 +38,7 @@ const commands = [
 const program = new Command("hopkit")
   .description("Samplers for graphs and point clouds")
   .version(manifest.version)
+  .hook("preAction", (_, command) => setRunningCommand(command))
   .addHelpText("after", example("hopkit info edges.csv", "hopkit walks edges.csv --length 80"));
 for (const command of commands) program.addCommand(command);
 for (const command of [program, ...commands]) {
@@ -47,28 +48,8 @@ for (const command of [program, ...commands]) {
   });
 }
 
-const FLAGS_OF_PARTS = new Map([
-  ["time.until", "until"],
-  ["time.ignore", "ignoreDates"],
-  ["time.window", "window"],
-  ["negatives.weights", "negativesWeights"],
-]);
-
-/** Names the flags of the running command that stand for the options an error blames. */
-function inTermsOfFlags(error: HopkitError): string {
-  const { argument = "", settledBy } = blames.get(error) ?? {};
-  const { options = [] } = commands.find((command) => command.name() === program.args[0]) ?? {};
-  const flagFor = (name?: string) => options.find((option) => option.attributeName() === name)?.long;
-  const [name] = argument.split(/[.[]/);
-  // A part of an option, as in `time.attribute`, has no spelling as a flag.
-  const isPart = argument[name.length] === ".";
-  const opening = isPart ? name : (flagFor(name) ?? name);
-  const hint = flagFor(FLAGS_OF_PARTS.get(settledBy ?? argument) ?? settledBy ?? (isPart ? name : undefined));
-  return `${opening}${error.message.slice(name.length)}${hint ? ` (${hint})` : ""}`;
-}
-
 function fail(error: HopkitError): never {
-  return program.error(`error: ${inTermsOfFlags(error)}`);
+  return program.error(`error: ${wordError(error)}`);
 }
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,10 +1,8 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
-import { storeOf } from "../graph/reader.js";
-import { type Graph, HopkitError } from "../index.js";
-import { SAMPLERS, type SamplerName } from "../loader/samplers.js";
+import { describeRelation, type Graph, HopkitError, nodeIds } from "../index.js";
 import { usageError } from "./flags.js";
-import { presentNodes } from "./node-types.js";
 import { readLines } from "./sources.js";
+import { withFlags } from "./wording.js";
 
 export interface RootFlags {
   roots?: string[];
@@ -43,19 +41,19 @@ export function impliedType(graph: Graph, label: string | undefined): string {
   );
 }
 
+/** Walks start where their metapath does. */
+export function startOfWalks(graph: Graph, metapath: readonly string[] | undefined): string {
+  return withFlags({ relation: "--metapath" }, () => describeRelation(graph, metapath?.[0]).source);
+}
+
 /** Every node of the type, unless the flags name some. */
-export async function chooseRoots(
-  graph: Graph,
-  flags: RootFlags,
-  job: { sampler: SamplerName; options: object },
-): Promise<Roots> {
-  const fixedType = SAMPLERS[job.sampler].rootType?.(storeOf(graph).layout, { ...job.options }).name;
+export async function chooseRoots(graph: Graph, flags: RootFlags, fixedType?: string): Promise<Roots> {
   const labels = await givenLabels(flags);
   const knownType = fixedType ?? flags.rootType;
   const type = knownType ?? impliedType(graph, labels?.[0]);
   // Refuses an unknown type.
   graph.numNodes(type);
-  if (!labels) return { type, ids: presentNodes(graph, type) };
+  if (!labels) return { type, ids: nodeIds(graph, type) };
   return { type, ids: Int32Array.from(labels, (label) => findRoot(graph, label, type, knownType !== undefined)) };
 }
 

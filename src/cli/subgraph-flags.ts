@@ -1,11 +1,10 @@
 // The flags of the two subgraph samplers, which `hgt`, `neighbors` and `links` share.
 import { type Command, Option } from "commander";
-import { nodeAttributeNames } from "../graph/names.js";
-import { storeOf } from "../graph/reader.js";
 import type { Graph, HgtOptions, NeighborOptions } from "../index.js";
 import { parseDate } from "../io/table/values.js";
 import { type EdgeIds, type ExcludeFlags, excludeOptions } from "./exclude.js";
 import { type Keyed, parseKeyed, parseNames, parseNumber, parseNumbers, unkey, usageError } from "./flags.js";
+import { edgeAttributeNames, nodeAttributeNames } from "./summaries.js";
 
 export interface SamplerFlags
   extends ExcludeFlags,
@@ -85,8 +84,7 @@ export function checkTimeFlags(flags: SamplerFlags): void {
 
 /** An attribute's own name may have a comma in it. */
 export function timeNames(graph: Graph, time: string): string[] {
-  const { layout } = storeOf(graph);
-  return layout.edgeAttributes.has(time) || nodeAttributeNames(layout).includes(time) ? [time] : parseNames(time);
+  return [...edgeAttributeNames(graph), ...nodeAttributeNames(graph)].includes(time) ? [time] : parseNames(time);
 }
 
 function timeOf(

@@ -1,31 +1,39 @@
 // What a graph or a cloud holds, in lines for people to read.
-import type { Graph } from "../graph/graph.js";
-import type { Layout } from "../graph/layout.js";
-import { nodeAttributeNames } from "../graph/names.js";
-import { storeOf } from "../graph/reader.js";
+
+import { describeRelation, describeType, type Graph, nodeIds } from "../index.js";
 import type { PointCloud } from "../io/index.js";
-import { presentNodes } from "./node-types.js";
 
 const SHOWN_LABELS = 3;
 
 const listing = (title: string, names: string[]): string[] =>
   names.length > 0 ? [`${title}: ${names.join(", ")}`] : [];
 
+export const nodeAttributeNames = (graph: Graph): string[] => [
+  ...new Set(graph.nodeTypes.flatMap((type) => describeType(graph, type).attributes)),
+];
+
+export const edgeAttributeNames = (graph: Graph): string[] => [
+  ...new Set(graph.relations.flatMap((relation) => describeRelation(graph, relation).attributes)),
+];
+
 /** Such as "paid_at of order", or just the name in a homogeneous graph. */
-function describeDates({ schema, types, relations, edgeAttributes }: Layout): string[] {
-  const of = (name: string, owner: { name: string }): string =>
-    schema.heterogeneous ? `${name} of ${owner.name}` : name;
+function describeDates(graph: Graph): string[] {
+  const of = (name: string, owner: string): string => (graph.isHeterogeneous ? `${name} of ${owner}` : name);
+  const relations = graph.relations.map((relation) => describeRelation(graph, relation));
   return [
-    ...types.flatMap((type) =>
-      [...type.dates].map((name) => of(name, type) + (type.inheritedDates.has(name) ? " (inherited)" : "")),
+    ...graph.nodeTypes.flatMap((type) => {
+      const { dates, inheritedDates } = describeType(graph, type);
+      return dates.map((name) => of(name, type) + (inheritedDates.includes(name) ? " (inherited)" : ""));
+    }),
+    ...edgeAttributeNames(graph).flatMap((name) =>
+      relations.filter(({ dates }) => dates.includes(name)).map((relation) => of(name, relation.name)),
     ),
-    ...[...edgeAttributes.values()].flatMap(({ name, dates }) => [...dates].map((index) => of(name, relations[index]))),
   ];
 }
 
 export function describeGraph(graph: Graph): string[] {
   const types = graph.nodeTypes.map((type) => {
-    const [count, present] = [graph.numNodes(type), presentNodes(graph, type)];
+    const [count, present] = [graph.numNodes(type), nodeIds(graph, type)];
     const first = graph.labelsOf(present.subarray(0, SHOWN_LABELS), type);
     const shown = [...first, ...(present.length > SHOWN_LABELS ? ["..."] : [])].join(", ");
     return `  ${type}: ${count} (${shown})${count > present.length ? `, of which ${count - present.length} removed` : ""}`;
@@ -36,16 +44,14 @@ export function describeGraph(graph: Graph): string[] {
     );
     return `  ${relation}: ${graph.numEdges(relation)} (at most ${most} into a node, and ${mostOut} out of one)`;
   });
-  // The public way to the names, toCSC, would copy the whole graph.
-  const { layout } = storeOf(graph);
   return [
     `${graph.numNodes()} nodes`,
     ...types,
     `${graph.numEdges()} edges`,
     ...relations,
-    ...listing("node attributes", nodeAttributeNames(layout)),
-    ...listing("edge attributes", [...layout.edgeAttributes.keys()]),
-    ...listing("dates", describeDates(layout)),
+    ...listing("node attributes", nodeAttributeNames(graph)),
+    ...listing("edge attributes", edgeAttributeNames(graph)),
+    ...listing("dates", describeDates(graph)),
   ];
 }
 

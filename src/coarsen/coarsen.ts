@@ -1,7 +1,7 @@
 import { checkFlag, checkInteger, checkOptions, checkSeed } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
-import { HopkitError, invalid } from "../errors.js";
+import { give, HopkitError, invalid, refusal } from "../errors.js";
 import { Graph } from "../graph/graph.js";
 import type { GraphCall, Index } from "../graph/graph-call.js";
 import { storeOf } from "../graph/reader.js";
@@ -36,7 +36,8 @@ function homogeneousStore(graph: unknown): Store {
   const store = storeOf(graph);
   if (!store.layout.schema.heterogeneous) return store;
   throw invalid(
-    "graph is heterogeneous, but matching needs a homogeneous one; build it with Graph.fromEdges and undirected: true",
+    "graph",
+    "is heterogeneous, but matching needs a homogeneous one; build it with Graph.fromEdges and undirected: true",
   );
 }
 
@@ -61,9 +62,10 @@ function withMatching<Result>(
       const { kernels, graph } = call;
       const lopsided = call.read(records.Symmetry, symmetry).lopsidedNode;
       if (lopsided !== NONE) {
-        throw invalid(
+        throw refusal(
           `node ${lopsided} has an edge with no reverse, but matching needs each edge both ways; build the graph with undirected: true`,
-          "undirected",
+          "graph",
+          give("undirected", true),
         );
       }
       const weights = findWeights(call, attribute, store.layout.relations[0]);

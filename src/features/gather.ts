@@ -22,15 +22,16 @@ function checkMatrix(given: unknown, name: string, range: IdRange, hasGrown: boo
   if (!typedArrayName(given)) {
     const { values, shape } = checkShaped(given, name);
     if (shape[0] === count) return values;
-    throw invalid(`${name} has the shape [${shape.join(", ")}], but needs a row for ${rows}`);
+    throw invalid(name, `has the shape [${shape.join(", ")}], but needs a row for ${rows}`);
   }
   if (hasGrown)
     throw invalid(
-      `${name} is a flat array, whose rows cannot be checked, and ${range.name} has gained ${noun}s as a live graph; pass { values, shape }, with a row for ${rows}`,
+      name,
+      `is a flat array, whose rows cannot be checked, and ${range.name} has gained ${noun}s as a live graph; pass { values, shape }, with a row for ${rows}`,
     );
   const { length } = given as TypedArray;
   if (length === 0 ? count === 0 : length % count === 0) return given as TypedArray;
-  throw invalid(`${name} has length ${length}, but needs a row of one width for ${rows}`);
+  throw invalid(name, `has length ${length}, but needs a row of one width for ${rows}`);
 }
 
 function checkMatrices(given: unknown, name: string, range: IdRange, hasGrown: boolean): Map<string, TypedArray> {

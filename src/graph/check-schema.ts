@@ -8,7 +8,7 @@ import {
   checkString,
   INT32_MAX,
 } from "../check/values.js";
-import { badValue, invalid, required, show } from "../errors.js";
+import { badValue, invalid, refusal, required, show } from "../errors.js";
 import {
   type DateMark,
   type FloatKind,
@@ -26,13 +26,13 @@ function checkKind(value: unknown, name: string): FloatKind {
 }
 
 function checkDistinct(names: string[], what: string): void {
-  if (new Set(names).size < names.length) throw invalid(`two ${what} have the same name`);
+  if (new Set(names).size < names.length) throw refusal(`two ${what} have the same name`);
 }
 
 function checkNodeType(value: unknown, where: string): NodeTypeSchema {
   const type = checkOptions(value, where, ["name", "count", "labelBytes", "attributes"]);
   const name = checkString(type.name, `${where}.name`);
-  if (!/^[^:]+$/.test(name)) throw invalid(`${show(name)} cannot name a node type`);
+  if (!/^[^:]+$/.test(name)) throw refusal(`${show(name)} cannot name a node type`);
   const attributes = checkList(type.attributes, `${where}.attributes`, (item, itemName) => {
     const attribute = checkOptions(item, itemName, ["name", "kind", "date"]);
     return {
@@ -53,7 +53,7 @@ function checkNodeType(value: unknown, where: string): NodeTypeSchema {
 
 function checkRelation(value: unknown, where: string, numTypes: number): RelationSchema {
   const relation = checkOptions(value, where, ["name", "source", "target", "count", "idLimit", "mirror"]);
-  if (relation.name === "") throw invalid(`${where} has no name`);
+  if (relation.name === "") throw invalid(where, "has no name");
   return {
     name: checkString(relation.name, `${where}.name`),
     source: checkInteger(relation.source, `${where}.source`, 0, numTypes - 1),
@@ -76,7 +76,7 @@ function checkEdgeAttribute(value: unknown, where: string, numRelations: number)
   if (given.dates === undefined) return attribute;
   const [dates, having] = [checkIndexes("dates"), new Set(attribute.relations)];
   if (dates.length === 0 || !dates.every((index) => having.has(index)))
-    throw invalid(`${where}.dates must list some of its relations`);
+    throw invalid(`${where}.dates`, "must list some of its relations");
   return { ...attribute, dates };
 }
 
@@ -99,7 +99,7 @@ export function checkSchema(value: unknown): Schema {
 
   checkInteger(relations.length, "the number of relations", 0, MOST_RELATIONS);
   if (!heterogeneous && (nodeTypes.length !== 1 || relations.length !== 1)) {
-    throw invalid("a homogeneous graph must have one node type and one relation");
+    throw refusal("a homogeneous graph must have one node type and one relation");
   }
   checkDistinct(
     nodeTypes.map(({ name }) => name),
@@ -118,7 +118,7 @@ export function checkSchema(value: unknown): Schema {
     const other: RelationSchema | undefined = relations[mirror];
     const isTurnedRound = other?.mirror === index && other.source === target && other.target === source;
     if (!isTurnedRound || other.count !== count || other.idLimit !== idLimit)
-      throw invalid(`relations[${index}] does not match its mirror`);
+      throw invalid(`relations[${index}]`, "does not match its mirror");
   }
   return {
     heterogeneous,

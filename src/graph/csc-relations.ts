@@ -3,7 +3,7 @@ import { checkIdsInPlace, type FloatArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import { ABSENT, type Address } from "../engine/records.js";
-import { badValue, invalid, plural, show } from "../errors.js";
+import { badValue, plural, refusal, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import { type Attributes, checkNumRelations } from "./block.js";
 import { isFloat64 } from "./graph-call.js";
@@ -123,8 +123,9 @@ export class Classifier {
     }
     const source = typeStarts.findIndex((start) => start > sources.ids[at]) - 1;
     if (!edgeType.isBare) {
-      throw invalid(
+      throw refusal(
         `the edge at indices[${at}] goes from ${typeNames[source]} to ${typeNames[target]}, but its type is ${show(edgeType.given)}`,
+        `indices[${at}]`,
       );
     }
     checkNumRelations(this.#known.size + 1);

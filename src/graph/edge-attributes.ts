@@ -3,7 +3,7 @@ import { checkUnchanged, type FloatArray, newArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { MEMORY_LIMIT } from "../engine/pages.js";
 import { type Address, NONE } from "../engine/records.js";
-import { invalid } from "../errors.js";
+import { refusal } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import type { Attributes } from "./block.js";
 import type { DateMarks } from "./dates.js";
@@ -121,7 +121,7 @@ export function exportEdgeAttribute(store: Store, relation: Relation, { name, va
       visitEdges(call, relation, (cursor, size) => {
         const id = call.kernels(graphKernels).loadById(cursor, size, stored, window, span, seen);
         if (id === NONE) return;
-        throw invalid(
+        throw refusal(
           `edges that share the id ${id} differ in ${name}, so it has no value by id; toCSC() has it by position`,
         );
       });

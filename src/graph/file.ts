@@ -4,7 +4,7 @@ import { checkInteger, checkOptions, isRecord } from "../check/values.js";
 import { Fault } from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import type { Address } from "../engine/records.js";
-import { badValue, HopkitError } from "../errors.js";
+import { badValue, HopkitError, invalid, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import { checkSchema } from "./check-schema.js";
 import type { GraphCall } from "./graph-call.js";
@@ -94,7 +94,8 @@ function checkMagic(bytes: Uint8Array): void {
 function copyChunks({ byteLength, chunks }: ByteChunks, view: () => Uint8Array): void {
   let filled = 0;
   for (const chunk of chunks) {
-    if (typedArrayName(chunk) !== "Uint8Array") throw badValue("a chunk of bytes", chunk, "must be a Uint8Array");
+    if (typedArrayName(chunk) !== "Uint8Array")
+      throw invalid("bytes", `has a chunk that is ${show(chunk)}, but each must be a Uint8Array`);
     if (filled + chunk.length > byteLength) throw damaged(`it has more than the ${byteLength} bytes stated`);
     // As early as can be, so that a large file of another kind is not read to its end.
     if (filled === 0 && chunk.length >= MAGIC.length) checkMagic(chunk);

@@ -44,7 +44,7 @@ export function buildFromCsc(input: unknown): Store {
   const seen = new Set<string>();
   for (const { name, source, target } of relations) {
     const fullName = `${csc.typeNames[source]}:${name}:${csc.typeNames[target]}`;
-    if (seen.has(fullName)) throw invalid(`edgeTypes names the relation ${show(fullName)} twice`);
+    if (seen.has(fullName)) throw invalid("edgeTypes", `names the relation ${show(fullName)} twice`);
     seen.add(fullName);
   }
 
@@ -164,7 +164,7 @@ function readTypes(nodeTypes: unknown, nodeTypeOffset: unknown, edgeTypes: strin
     nodeTypeOffset === undefined && names.length <= 1 ? [0] : [...checkOffsets(nodeTypeOffset, "nodeTypeOffset")];
   const last = starts.length - 1;
   if (starts.length !== names.length && last !== names.length) {
-    throw invalid(`nodeTypeOffset has length ${starts.length}, but nodeTypes has ${plural(names.length, "type")}`);
+    throw invalid("nodeTypeOffset", `has length ${starts.length}, but nodeTypes has ${plural(names.length, "type")}`);
   }
   if (starts[0] !== 0) throw badValue("nodeTypeOffset[0]", starts[0], "must be 0");
   if (last === names.length ? starts[last] !== numNodes : starts[last] > numNodes) {
@@ -180,7 +180,8 @@ function readEdgeType(given: string, index: number, { names }: Types): EdgeType 
   const [source, target] = [sourceName, targetName].map((name) => {
     if (names.includes(name)) return names.indexOf(name);
     throw invalid(
-      `edgeTypes[${index}] names the node type ${show(name)}, which nodeTypes lacks; ${suggest(name, names)}`,
+      `edgeTypes[${index}]`,
+      `names the node type ${show(name)}, which nodeTypes lacks; ${suggest(name, names)}`,
     );
   });
   return { given, isBare: false, relations: [newRelation(bareName, source, target)] };

@@ -5,7 +5,7 @@ import { checkFlag, checkOptions, entriesOf } from "../check/values.js";
 import type { Call } from "../engine/call.js";
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
-import { badValue, invalid, plural, required, show } from "../errors.js";
+import { badValue, give, invalid, plural, refusal, required, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import { type Attributes, checkAttributes, createBlock } from "./block.js";
 import { type DateMarks, marksIn } from "./dates.js";
@@ -75,7 +75,11 @@ function readRelations(call: Call, relations: unknown, options: unknown, firstTy
     const [source, target] = [triples[index][0], triples[index][2]].map((name) => types.get(name) as NodeNumbering);
     const undirected = checkFlag(edges.undirected, `${relation}.undirected`);
     if (undirected && source !== target) {
-      throw invalid(`${relation} is undirected, but joins two node types; use addReverse instead`, "addReverse");
+      throw refusal(
+        `${relation} is undirected, but joins two node types; use addReverse instead`,
+        "undirected",
+        give("addReverse", true),
+      );
     }
     return {
       bareName: triples[index][1],
@@ -105,7 +109,8 @@ function numberTypes(
       );
       if (meant !== undefined || option === "nodeAttributes" || !/^[^:]+$/.test(name)) {
         throw invalid(
-          `${option} names the unknown node type ${show(name)}${meant ? `; did you mean ${show(meant)}?` : ""}`,
+          option,
+          `names the unknown node type ${show(name)}${meant ? `; did you mean ${show(meant)}?` : ""}`,
         );
       }
       names.add(name);
@@ -136,7 +141,7 @@ function readEdges(
   let dst: End["ids"];
   if (isCompressed) {
     if (edges.src !== undefined || edges.dst !== undefined) {
-      throw invalid(`${prefix.slice(0, -1)} must have either src and dst or indptr and indices, but has some of each`);
+      throw invalid(prefix.slice(0, -1), `must have either src and dst or indptr and indices, but has some of each`);
     }
     src = source.read(edges.indices, srcName);
     const offsets = checkOffsets(edges.indptr, dstName, { count: src.length, of: srcName });

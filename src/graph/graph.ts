@@ -1,5 +1,5 @@
 import type { Ids, Numbers } from "../check/arrays.js";
-import { invalid } from "../errors.js";
+import { refusal } from "../errors.js";
 import { type ByteChunks, loadBlock } from "./file.js";
 import { buildFromCsc } from "./from-csc.js";
 import { buildFromEdges, buildFromRelations } from "./from-relations.js";
@@ -67,7 +67,7 @@ type AllRelations<Relations, AddReverse> =
 export class Graph<S extends Shape = Shape> extends GraphReader<S> {
   private constructor(store: unknown) {
     if (!(store instanceof Store))
-      throw invalid("make a Graph with Graph.fromEdges, fromRelations, fromCSC or fromBytes");
+      throw refusal("make a Graph with Graph.fromEdges, fromRelations, fromCSC or fromBytes");
     super(store);
   }
 

@@ -36,5 +36,5 @@ export function copyIdChunk(
   if (call.kernels(graphKernels).allInRange(to, part.length, 0, range?.count ?? INT32_MAX)) return part.length;
   // Only a failed check is repeated in JavaScript, for its message.
   checkIdsInPlace(ids, name, range);
-  throw invalid(`${name} was changed while hopkit was reading it`);
+  throw invalid(name, "was changed while hopkit was reading it");
 }

@@ -13,14 +13,14 @@ export const HOMOGENEOUS_RELATION = "edge";
 export function splitRelation(relation: string, name: string): [source: string, bareName: string, target: string] {
   const parts = /^([^:]+):(.+):([^:]+)$/s.exec(relation);
   if (!parts)
-    throw invalid(`${name} names the relation ${show(relation)}, but a relation is written "source:name:target"`);
+    throw invalid(name, `names the relation ${show(relation)}, but a relation is written "source:name:target"`);
   return [parts[1], parts[2], parts[3]];
 }
 
 function only<Item extends { name: string }>(items: readonly Item[], name: string, noun: string): Item {
   if (items.length === 1) return items[0];
   const names = items.map((item) => item.name);
-  throw invalid(`${name} is missing, but the graph has ${items.length} ${noun}s; ${suggest(undefined, names)}`);
+  throw invalid(name, `is missing, but the graph has ${items.length} ${noun}s; ${suggest(undefined, names)}`);
 }
 
 export function findType(layout: Layout, type: unknown, name = "type"): NodeType {
@@ -28,7 +28,7 @@ export function findType(layout: Layout, type: unknown, name = "type"): NodeType
   const found = layout.typesByName.get(type);
   if (found) return found;
   const known = layout.types.map((candidate) => candidate.name);
-  throw invalid(`${name} names the unknown node type ${show(type)}; ${suggest(type, known)}`);
+  throw invalid(name, `names the unknown node type ${show(type)}; ${suggest(type, known)}`);
 }
 
 export function findRelation(layout: Layout, relation: unknown, name = "relation"): Relation {
@@ -38,11 +38,11 @@ export function findRelation(layout: Layout, relation: unknown, name = "relation
   if (matches.length === 1) return matches[0];
   if (matches.length > 1) {
     const fullNames = matches.map((match) => match.name);
-    throw invalid(`${name} names ${show(relation)}, which is ambiguous; ${suggest(undefined, fullNames)}`);
+    throw invalid(name, `names ${show(relation)}, which is ambiguous; ${suggest(undefined, fullNames)}`);
   }
   const isFull = typeof relation === "string" && relation.includes(":");
   const known = relations.map((candidate) => (isFull ? candidate.name : candidate.bareName));
-  throw invalid(`${name} names the unknown relation ${show(relation)}; ${suggest(relation, known)}`);
+  throw invalid(name, `names the unknown relation ${show(relation)}; ${suggest(relation, known)}`);
 }
 
 export function findEdgeAttribute(layout: Layout, attribute: unknown, name: string): EdgeAttribute {
@@ -100,7 +100,7 @@ export class Axis<Item extends { index: number; name: string }> {
     const values: (Value | undefined)[] = items.map(() => undefined);
     for (const [key, entry] of entriesOf(required(value), name, `an object keyed by ${this.noun}`)) {
       const item = this.find(layout, key, name);
-      if (values[item.index] !== undefined) throw invalid(`${name} names ${show(item.name)} twice`);
+      if (values[item.index] !== undefined) throw invalid(name, `names ${show(item.name)} twice`);
       values[item.index] = check(entry, `${name}.${key}`, item);
     }
     return values;

@@ -66,7 +66,8 @@ export class NodeNumbering {
   expectColumns(count: number, name: string): void {
     if (this.#range && this.#range.count !== count) {
       throw invalid(
-        `${name} has ${plural(count, "column")}, but ${this.#range.name} has ${plural(this.#range.count, "node")}`,
+        name,
+        `has ${plural(count, "column")}, but ${this.#range.name} has ${plural(this.#range.count, "node")}`,
       );
     }
     this.#seenCount = Math.max(this.#seenCount, count);
@@ -78,7 +79,8 @@ export class NodeNumbering {
     const range = this.#range ?? { name: suffix ? this.name : "the graph", count: numLabels ?? this.#seenCount };
     if (numLabels !== undefined && labels === undefined && this.#firstIntegers) {
       throw invalid(
-        `${this.#firstIntegers} holds ids, but other edges of ${range.name} use labels; give labels${suffix} to mix them`,
+        this.#firstIntegers,
+        `holds ids, but other edges of ${range.name} use labels; give labels${suffix} to mix them`,
       );
     }
     if (numLabels !== undefined && numLabels !== range.count) {

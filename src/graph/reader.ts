@@ -27,7 +27,7 @@ export function anyStoreOf(graph: unknown): Store {
 /** @internal */
 export function storeOf(graph: unknown): Store {
   const store = anyStoreOf(graph);
-  if (store.layout.isLive) throw invalid("graph is a LiveGraph, but this needs a Graph; call its snapshot()");
+  if (store.layout.isLive) throw invalid("graph", "is a LiveGraph, but this needs a Graph; call its snapshot()");
   return store;
 }
 

@@ -48,7 +48,7 @@ export class RootList {
     const lists = byType.read(layout, roots, "roots", (ids, name) => checkIds(ids, name));
     const types = layout.types.filter(({ index }) => lists[index]?.length);
     if (types.length > 1)
-      throw invalid(`roots has ${types.map(({ name }) => name).join(" and ")}, but a loader takes one node type`);
+      throw invalid("roots", `has ${types.map(({ name }) => name).join(" and ")}, but a loader takes one node type`);
     return new RootList(lists[types[0]?.index] ?? new Int32Array(), types[0]);
   }
 

@@ -1,6 +1,6 @@
 // Refuses timed calls that would sample the future: through a cut-off in the wrong unit, or a date that is not listed.
 import { NONE } from "../engine/records.js";
-import { badValue, invalid, show } from "../errors.js";
+import { badValue, give, invalid, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
@@ -34,7 +34,8 @@ export function checkSeconds(layout: Layout, names: readonly string[], times: It
   for (const time of times) {
     if (time <= LATEST_SECONDS || time === Number.POSITIVE_INFINITY) continue;
     throw invalid(
-      `${where} has ${time}, which looks like milliseconds, but the date ${show(date)} counts seconds since 1970; divide by 1000`,
+      where,
+      `has ${time}, which looks like milliseconds, but the date ${show(date)} counts seconds since 1970; divide by 1000`,
     );
   }
 }
@@ -56,7 +57,10 @@ function checkDateFits(call: GraphCall, attribute: string, seconds: number): voi
   for (const { name, least, most, convert } of OTHER_SCALES) {
     if (2 * times.filter((time) => time >= least && time < most).length <= times.length) continue;
     throw invalid(
-      `time.until is a date, so it counts seconds since 1970, but the times in ${show(attribute)} look like ${name}; give ${convert(seconds)} if they are, or ${seconds} if they are seconds`,
+      "time.until",
+      `is a date, so it counts seconds since 1970, but the times in ${show(attribute)} look like ${name}; give ${convert(seconds)} if they are, or ${seconds} if they are seconds`,
+      give("time.until", convert(seconds)),
+      give("time.until", seconds),
     );
   }
 }
@@ -91,7 +95,7 @@ function checkDatesListed(call: GraphCall, { names, ignored }: CallTime, followe
       "time.attribute",
       names.join(", "),
       `that gives no time to edge ${id}${schema.heterogeneous ? ` of ${name}` : ""}, so its date ${show(date)} would not keep the future out; list that too, or ignore it if it does not matter`,
-      "time.ignore",
+      give("time.ignore", date),
     );
   }
 }

@@ -44,7 +44,7 @@ export function checkTimeNames(
   { attribute, ignore }: { attribute?: unknown; ignore?: unknown },
 ): Pick<CallTime, "names" | "ignored"> {
   const names = checkNames(layout, attribute, "time.attribute");
-  if (names.length === 0) throw invalid("time.attribute is empty, but needs at least one name");
+  if (names.length === 0) throw invalid("time.attribute", "is empty, but needs at least one name");
   const ignored = ignore === undefined ? [] : checkNames(layout, ignore, "time.ignore");
   const both = ignored.find((name) => names.includes(name));
   if (both !== undefined) throw badValue("time.ignore", both, "that is listed as a time too");
@@ -60,7 +60,7 @@ export function isDate(value: unknown): value is Date {
 export function checkMoment(value: unknown, name: string): number {
   if (!isDate(value)) return checkNumber(value, name);
   const seconds = Number(value) / 1000;
-  if (Number.isNaN(seconds)) throw invalid(`${name} is an invalid Date`);
+  if (Number.isNaN(seconds)) throw invalid(name, "is an invalid Date");
   return seconds;
 }
 

@@ -1,7 +1,7 @@
 // Merges a graph's node types and relations. Its columns already hold global ids, so they stay as they are.
 import { type FloatArray, newArray } from "../check/arrays.js";
 import type { Address } from "../engine/records.js";
-import { invalid, show } from "../errors.js";
+import { refusal, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import { type Attributes, blueprintOf, createBlock, type NodeTypeBlueprint } from "./block.js";
 import type { DateMarks } from "./dates.js";
@@ -19,7 +19,7 @@ export function copyAsHomogeneous(store: Store): Store {
     ? "type"
     : ["relation", "id"].find((name) => layout.edgeAttributes.has(name));
   if (taken)
-    throw invalid(`toHomogeneous adds the attribute ${show(taken)}, but the graph already has one of that name`);
+    throw refusal(`toHomogeneous adds the attribute ${show(taken)}, but the graph already has one of that name`);
 
   const { nodeTypes: types, removed } = blueprintOf(store);
   const nodeType = {

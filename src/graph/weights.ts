@@ -1,6 +1,6 @@
 import * as records from "../engine/boundary.js";
 import { ABSENT, type Address, NONE } from "../engine/records.js";
-import { invalid, show } from "../errors.js";
+import { refusal, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import type { EdgeAttribute, Layout, Relation } from "./layout.js";
@@ -45,8 +45,9 @@ export function weightsByRelation(
     if (fault === NONE) return weights;
     const edge = `edge ${fault}${layout.schema.heterogeneous ? ` of ${name}` : ""}`;
     const value = call.view(Float64Array, badValues, faults.length)[index];
-    throw invalid(
+    throw refusal(
       `the weight ${show(attribute.name)} of ${edge} is ${value}, but weights must be finite and not negative`,
+      "weights",
     );
   };
 }

@@ -1,7 +1,19 @@
+import type { Facts, Remedy } from "../errors.js";
 import { HopkitError } from "../index.js";
 
-export function badFile(input: { name: string }, message: string): HopkitError {
-  return new HopkitError("INVALID_FILE", `${input.name}: ${message}`);
+/** Words, and the options that they advise. */
+export type Advice = [text: string, ...settledBy: Remedy[]];
+
+/** Where a file can be read in several ways, the option at fault is the one that was left to a guess. */
+export const factsOfDoubt = (settledBy: readonly Remedy[]): Facts => ({ option: settledBy[0]?.option, settledBy });
+
+export function badFile(input: { name: string }, message: string, ...settledBy: Remedy[]): HopkitError {
+  return new HopkitError("INVALID_FILE", `${input.name}: ${message}`, factsOfDoubt(settledBy));
+}
+
+/** For a sound file that was given to the wrong reader. */
+export function misplacedFile(input: { name: string }, message: string): HopkitError {
+  return new HopkitError("INVALID_FILE", `${input.name}: ${message}`, { option: "source" });
 }
 
 const SYSTEM_REASONS: Record<string, string> = {

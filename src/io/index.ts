@@ -5,6 +5,7 @@ export { type ReadGraphOptions, type ReadRelationsOptions, readGraph } from "./g
 export { type Mesh, readMesh } from "./points/meshes/read-mesh.js";
 export { type PointCloud, type ReadPointsOptions, readPoints } from "./points/read-points.js";
 export { type PointCloudInput, writePoints } from "./points/write-points.js";
+export type { Note } from "./reading.js";
 export { loadGraph, saveGraph } from "./saved-graph.js";
 export type { Source } from "./source.js";
 export { type ReadTablesOptions, readTables, type TableInput } from "./tables/read-tables.js";

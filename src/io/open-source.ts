@@ -1,6 +1,6 @@
 // Gets the bytes of each kind of source, as they are stored.
 import type { IncomingMessage } from "node:http";
-import { badValue } from "../errors.js";
+import { invalid, show } from "../errors.js";
 import { CHUNK_BYTES, type Chunks } from "./chunks.js";
 import { systemFailure } from "./errors.js";
 import { fileSystem } from "./file-system.js";
@@ -91,7 +91,7 @@ async function* copies(next: () => Promise<{ done?: boolean; value?: unknown }>)
   for (let { done, value } = await next(); !done; { done, value } = await next()) {
     if (typeof value === "string") yield new TextEncoder().encode(value);
     else if (ArrayBuffer.isView(value)) yield bytesOf(value).slice();
-    else throw badValue("a chunk of source", value, "must be bytes");
+    else throw invalid("source", `has a chunk that is ${show(value)}, but each must be bytes`);
   }
 }
 

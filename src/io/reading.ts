@@ -1,15 +1,27 @@
 // What every reader takes, and how it tells its caller what it did.
 import { normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { checkFunction, checkSignal } from "../check/values.js";
-import { badValue } from "../errors.js";
+import { badValue, type Facts, type Remedy } from "../errors.js";
+import { factsOfDoubt } from "./errors.js";
 import { printable } from "./printable.js";
 
 /** Counts the source's own bytes, before gzip is undone. */
 export type OnProgress = (progress: { bytesRead: number; totalBytes: number | undefined }) => void;
 
+/** A remark on how a file was read. */
+export interface Note extends Facts {
+  text: string;
+  isWarning: boolean;
+  /** Only on the note that says which of a table's columns are the ends of edges. `names` is the header, if any. */
+  columns?: { names: string[] | undefined; source: number; target: number };
+}
+
+/** What a note may have beside its text. */
+export type Details = Partial<Pick<Note, "settledBy" | "columns">>;
+
 export interface ReadOptions {
   /** Told how the file was read. Without it, warnings go to `console.warn`. */
-  onNote?: ((note: { text: string; isWarning: boolean }) => void) | undefined;
+  onNote?: ((note: Note) => void) | undefined;
   signal?: AbortSignal | undefined;
   /** A WHATWG label such as "windows-1252", for text with no byte-order mark. UTF-8 by default. */
   encoding?: string | undefined;
@@ -33,13 +45,13 @@ export class Reading {
   }
 
   /** Says how something was read. */
-  note(text: string): void {
-    this.#onNote?.({ text, isWarning: false });
+  note(text: string, details: Details = {}): void {
+    this.#onNote?.({ text, isWarning: false, ...factsOfDoubt(details.settledBy ?? []), ...details });
   }
 
   /** Says that something was read in one of several possible ways, and how to choose another. */
-  warn(text: string): void {
-    if (this.#onNote) this.#onNote({ text, isWarning: true });
+  warn(text: string, ...settledBy: Remedy[]): void {
+    if (this.#onNote) this.#onNote({ text, isWarning: true, ...factsOfDoubt(settledBy) });
     else console.warn(`hopkit: ${printable(text)}`);
   }
 }

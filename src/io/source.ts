@@ -29,8 +29,8 @@ export interface Input {
   bytes(): Promise<Uint8Array>;
   readonly reading: Reading;
   /** As `Reading`'s, under the file's name. */
-  note(text: string): void;
-  warn(text: string): void;
+  note: Reading["note"];
+  warn: Reading["warn"];
 }
 
 /** A server may gzip a file that is gzipped already. */
@@ -115,8 +115,8 @@ export async function withInput<Result>(
       chunks: () => chunks,
       bytes,
       reading,
-      note: (text) => reading.note(`${name}: ${text}`),
-      warn: (text) => reading.warn(`${name}: ${text}`),
+      note: (text, details) => reading.note(`${name}: ${text}`, details),
+      warn: (text, ...settledBy) => reading.warn(`${name}: ${text}`, ...settledBy),
     });
     signal?.throwIfAborted();
     return result;

@@ -39,11 +39,11 @@ export function checkLinks(layout: Layout, links: unknown): CheckedLinks {
   const relation = findRelation(layout, given.relation, "links.relation");
   if (ids !== undefined) {
     if ((src ?? dst ?? times) !== undefined)
-      throw invalid("links has ids, so it takes no src, dst or times: those are the edges' own");
+      throw invalid("links", "has ids, so it takes no src, dst or times: those are the edges' own");
     const columns = { ids: checkIds(ids, "links.ids", edgeIdRange(layout, relation)) };
     return { relation, count: columns.ids.length, columns };
   }
-  if ((src ?? dst) === undefined) throw invalid("links needs either ids, or src and dst");
+  if ((src ?? dst) === undefined) throw invalid("links", "needs either ids, or src and dst");
   const ends = checkEnds(layout, relation, src, dst, "links.");
   const count = ends.src.length;
   if (times === undefined) return { relation, count, columns: ends };

@@ -12,7 +12,7 @@ import {
 } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT, type Address, NONE } from "../engine/records.js";
-import { badValue, HopkitError, invalid, show } from "../errors.js";
+import { badValue, HopkitError, invalid, refusal, show } from "../errors.js";
 import { checkEnds, type Ends } from "../graph/find-edges.js";
 import type { GraphCall, Index } from "../graph/graph-call.js";
 import type { Layout, NodeType, Relation } from "../graph/layout.js";
@@ -43,7 +43,7 @@ export interface NegativeOptions {
 /** @internal */
 export interface Negatives {
   count: number;
-  corrupt: keyof typeof CORRUPT_CODES;
+  corrupt: "dst" | "src" | "either";
   weights: string | undefined;
   filter: boolean;
   /** All the links of the call or the loader, if the filter cannot find them in the graph. */
@@ -55,7 +55,6 @@ type PairList = LongList<Ends & { times?: FloatArray }> | undefined;
 
 /** @internal */
 export const NEGATIVE_KEYS = ["count", "corrupt", "weights", "filter", "avoid"] as const;
-const CORRUPT_CODES = { dst: records.Corrupt.Target, src: records.Corrupt.Source, either: records.Corrupt.Either };
 
 /** @internal `prefix` goes before the options' names in messages. */
 export function checkNegatives(
@@ -124,8 +123,9 @@ function findNodeWeights(
   const weights = call.find(nodeWeights(type, name));
   const bad = call.kernels(linkKernels).findBadWeight(weights);
   if (bad !== NONE) {
-    throw invalid(
+    throw refusal(
       `the weight ${show(name)} of ${describeNode(call.layout, type, bad)} is ${call.viewOf(section)[bad]}, but weights must be finite and not negative`,
+      "negatives.weights",
     );
   }
   if (call.view(Float64Array, call.read(records.NodeWeights, weights).sums, 2)[1] === Number.POSITIVE_INFINITY)
@@ -145,7 +145,7 @@ export function drawNegatives(
   if (count * numNegatives === 0) return;
   const relation = call.layout.relations[index];
   const options = call.write(records.NegativeOptions, {
-    corrupt: CORRUPT_CODES[corrupt],
+    corrupt: { dst: records.Corrupt.Target, src: records.Corrupt.Source, either: records.Corrupt.Either }[corrupt],
     edges: call.find(filter ? ownOutEdges(call.layout, relation) : undefined),
     sourceWeights: findNodeWeights(call, relation.source, corrupt === "dst" ? undefined : weights),
     targetWeights: findNodeWeights(call, relation.target, corrupt === "src" ? undefined : weights),
@@ -171,7 +171,8 @@ export function drawNegatives(
     call.layout.removed && call.viewOf(call.layout.removed).some(Boolean) && "was removed",
   ];
   throw invalid(
-    `links has no possible negative for ${kept}: every ${call.layout.schema.heterogeneous ? drawnType.name : "node"} ${reasons.filter(Boolean).join(", or ")}`,
+    "links",
+    `has no possible negative for ${kept}: every ${call.layout.schema.heterogeneous ? drawnType.name : "node"} ${reasons.filter(Boolean).join(", or ")}`,
   );
 }
 
@@ -184,7 +185,7 @@ export function sampleNegatives<S extends Shape>(
 export function sampleNegatives(graph: unknown, links: unknown, options: unknown): Ends {
   const store = anyStoreOf(graph);
   const checked = checkLinks(store.layout, links);
-  if ("times" in checked.columns) throw invalid("links.times would go unused, since only sampleLinks takes them");
+  if ("times" in checked.columns) throw invalid("links.times", "would go unused, since only sampleLinks takes them");
   const given = checkOptions(options, "options", [...NEGATIVE_KEYS, "seed"]);
   const negatives = checkNegatives(store.layout, checked, given, "");
   const seed = checkSeed(given.seed);

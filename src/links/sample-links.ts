@@ -1,7 +1,7 @@
 import { newArray } from "../check/arrays.js";
 import { checkChoice, checkFlag, checkOptions, checkSeed, entriesOf } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { invalid, required } from "../errors.js";
+import { give, invalid, required } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import { anyStoreOf } from "../graph/reader.js";
 import { findReverses, originalOf, writeFamily } from "../graph/reverses.js";
@@ -83,7 +83,7 @@ function planLinks(
   const given = checkOptions(options, "options", [...LINK_KEYS, "seed"]);
   const sampler = checkChoice(required(given.sampler), "sampler", ["neighbors", "hgt"]);
   const entries = entriesOf(required(given.options), "options");
-  if (entries.some(([key]) => key === "seed")) throw invalid("options.seed is given, but seed goes beside options");
+  if (entries.some(([key]) => key === "seed")) throw invalid("options.seed", "is given, but seed goes beside options");
   const expansion = SAMPLERS[sampler](layout, Object.fromEntries(entries), undefined, standing);
   const negatives =
     given.negatives === undefined
@@ -100,9 +100,13 @@ function planLinks(
   const { time } = expansion;
   const timeNames = time?.until === undefined ? time?.names : undefined;
   if ("src" in columns && timeNames && !columns.times)
-    throw invalid("links.times is missing, but without time.until each link needs a time of its own");
+    throw invalid(
+      "links.times",
+      "is missing, but without time.until each link needs a time of its own",
+      give("time.until"),
+    );
   if ("times" in columns && !timeNames)
-    throw invalid("links.times would go unused, since only neighbour sampling with time and no until takes them");
+    throw invalid("links.times", "would go unused, since only neighbour sampling with time and no until takes them");
   if ("times" in columns && timeNames) checkSeconds(layout, timeNames, columns.times ?? [], "links.times");
 
   return plan(undefined, (call) => {

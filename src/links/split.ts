@@ -29,7 +29,7 @@ const SUM_TOLERANCE = 1e-6;
 function checkShares(shares: unknown): Float64Array {
   let sum = 0;
   const totals = checkList(shares, "shares", checkProbability).map((share) => (sum += share));
-  if (Math.abs(sum - 1) > SUM_TOLERANCE) throw invalid(`shares sum to ${+sum.toFixed(7)}, but must sum to 1`);
+  if (Math.abs(sum - 1) > SUM_TOLERANCE) throw invalid("shares", `sum to ${+sum.toFixed(7)}, but must sum to 1`);
   return Float64Array.from(totals, (total) => total / sum);
 }
 

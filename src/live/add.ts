@@ -73,7 +73,7 @@ function checkEdgeAttributes(layout: Layout, relation: Relation, given: Attribut
   const tooNarrow = findTooNarrow(given, sections, owner);
   for (const { name, relations } of layout.edgeAttributes.values()) {
     if (relations.has(relation.index) && !given.has(name))
-      throw invalid(`attributes lacks ${show(name)}, which every edge of ${owner} has`);
+      throw invalid("attributes", `lacks ${show(name)}, which every edge of ${owner} has`);
   }
   return tooNarrow;
 }
@@ -94,7 +94,8 @@ export function addEdges(store: LiveStore, edges: unknown, relationName: unknown
   const relation = findRelation(layout, relationName);
   if (relation.mirror !== null && relation.mirror < relation.index)
     throw invalid(
-      `relation names ${relation.name}, which is generated; add the edges to ${layout.relations[relation.mirror].name}`,
+      "relation",
+      `names ${relation.name}, which is generated; add the edges to ${layout.relations[relation.mirror].name}`,
     );
   const given = checkOptions(edges ?? null, "edges", ["src", "dst", "attributes"]);
   const [src, dst] = (["src", "dst"] as const).map((name) => {

@@ -12,6 +12,7 @@ export function checkUnambiguous(store: Store, type: NodeType, nodes: unknown, n
   const { count, numErased, numIntegers } = store.use((call) => call.read(records.LabelTable, labelTable));
   if (numIntegers === 0 || numIntegers < count - numErased) return;
   throw invalid(
-    `${name} is a plain array of numbers, which could be ids or labels, since the labels of ${idRange(store.layout, type).name} are all integers; pass labels as strings, or ids in a typed array, as idsOf gives them`,
+    name,
+    `is a plain array of numbers, which could be ids or labels, since the labels of ${idRange(store.layout, type).name} are all integers; pass labels as strings, or ids in a typed array, as idsOf gives them`,
   );
 }

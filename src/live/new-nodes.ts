@@ -25,7 +25,8 @@ export function findTooNarrow(
     const section = sections.get(name);
     if (!section)
       throw invalid(
-        `attributes has ${show(name)}, but ${owner} has no such attribute; ${suggest(name, [...sections.keys()])}`,
+        "attributes",
+        `has ${show(name)}, but ${owner} has no such attribute; ${suggest(name, [...sections.keys()])}`,
       );
     const fits =
       section.Type === Float64Array ||

@@ -15,11 +15,11 @@ export interface LoaderKind {
 function copyOptions(options: unknown, name: string): Options {
   const entries = entriesOf(required(options), name);
   if (entries.some(([key]) => key === "seed"))
-    throw invalid(`${name}.seed is given, but a loader seeds each batch; give the loader a seed`);
+    throw invalid(`${name}.seed`, "is given, but a loader seeds each batch; give the loader a seed");
   try {
     return structuredClone(Object.fromEntries(entries));
   } catch (cause) {
-    throw invalid(`${name} must be plain data: ${(cause as Error).message}`);
+    throw invalid(name, `must be plain data: ${(cause as Error).message}`);
   }
 }
 

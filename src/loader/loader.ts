@@ -1,6 +1,6 @@
 import { checkInteger, checkOptions, checkSignal } from "../check/values.js";
 import { pacer } from "../engine/pace.js";
-import { invalid, show } from "../errors.js";
+import { invalid, refusal, show } from "../errors.js";
 import type { FeatureLists } from "../features/gather.js";
 import type { Features } from "../features/types.js";
 import { storeOf } from "../graph/reader.js";
@@ -98,7 +98,10 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
     this.#signal = checkSignal(given.signal);
     if (given.features !== undefined) {
       if (!SAMPLERS[whole.sampler].makesSubgraph)
-        throw invalid(`features is given, but the sampler ${show(given.sampler)} makes no subgraph to gather them for`);
+        throw invalid(
+          "features",
+          `is given, but the sampler ${show(given.sampler)} makes no subgraph to gather them for`,
+        );
       this.#features = keepFeatures(this.#store.layout, given.features, this.#workers > 0);
     }
     this.length = this.#schedule.length;
@@ -115,7 +118,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#features = undefined;
-    await this.#stopPool(invalid("the loader is closed"));
+    await this.#stopPool(refusal("the loader is closed"));
     const { standing } = this.#schedule;
     if (standing) this.#store.forget(standing.key);
   }
@@ -161,7 +164,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
 
   #checkOpen(): void {
     this.#signal?.throwIfAborted();
-    if (this.#isClosed) throw invalid("the loader is closed");
+    if (this.#isClosed) throw refusal("the loader is closed");
   }
 
   #runHere(): (job: Job) => Promise<JobResult> {

@@ -1,7 +1,7 @@
 // What passes between a loader and its workers.
 import type { Shared } from "../engine/memory.js";
 import type { Ask } from "../engine/worker-account.js";
-import type { Blame, ErrorCode } from "../errors.js";
+import type { ErrorCode, Facts } from "../errors.js";
 import type { Schema } from "../graph/layout.js";
 import type { Common, Job, JobResult } from "./samplers.js";
 
@@ -15,8 +15,7 @@ export type GraphMessage = { schema: Schema; schemaBytes: number } & (
 export type Request = { common: Common } | { graph: GraphMessage } | { job: Job };
 
 /** Each job ends in a result or an error, in order. Before that, it may ask for memory and indexes. */
-export type Reply =
-  { ask: Ask } | { result: JobResult } | { error: { code: ErrorCode; message: string; blame: Blame | undefined } };
+export type Reply = { ask: Ask } | { result: JobResult } | { error: { code: ErrorCode; message: string } & Facts };
 
 /** A worker, in any runtime. */
 export interface Thread {

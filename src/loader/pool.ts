@@ -4,7 +4,7 @@ import { given } from "../engine/module.js";
 import { copyInPieces } from "../engine/pace.js";
 import { share } from "../engine/share.js";
 import { WorkerAccount } from "../engine/worker-account.js";
-import { blames, HopkitError } from "../errors.js";
+import { HopkitError } from "../errors.js";
 import type { Store } from "../graph/store.js";
 import { graphKernels } from "../kernels.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
@@ -122,11 +122,8 @@ export class Pool {
     if (!job) return;
     account?.endJob({ isLast: waiting.length === 0 });
     if (waiting.length === 0) thread.setBusy(false);
-    if ("error" in reply) {
-      const error = new HopkitError(reply.error.code, reply.error.message);
-      if (reply.error.blame) blames.set(error, reply.error.blame);
-      job.reject(error);
-    } else job.resolve(reply.result);
+    if ("error" in reply) job.reject(new HopkitError(reply.error.code, reply.error.message, reply.error));
+    else job.resolve(reply.result);
   }
 
   async #dismiss({ thread, account, waiting }: Member, reason: unknown): Promise<void> {

@@ -3,7 +3,6 @@ import { Call } from "../engine/call.js";
 import { given } from "../engine/module.js";
 import type { Address } from "../engine/records.js";
 import { joinMemory } from "../engine/worker-supply.js";
-import { blames } from "../errors.js";
 import { place } from "../graph/graph-call.js";
 import { Layout } from "../graph/layout.js";
 import { Store } from "../graph/store.js";
@@ -59,7 +58,8 @@ export function serve(post: Post): (request: Request) => void {
       post({ result }, largeBuffersIn(result));
     } catch (error) {
       if (!(error instanceof HopkitError)) throw error;
-      post({ error: { code: error.code, message: error.message, blame: blames.get(error) } }, []);
+      const { code, message, option, settledBy } = error;
+      post({ error: { code, message, option, settledBy } }, []);
     }
   };
 }

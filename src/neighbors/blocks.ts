@@ -16,7 +16,7 @@ export interface Block<S extends Shape = Shape> {
 /** The sum of the first `numHops` counts. */
 function total(counts: unknown, name: string, numHops: number): number {
   const list = checkList(counts, name, (count, where) => checkInteger(count, where));
-  if (list.length < numHops) throw invalid(`${name} has fewer hops than the rest of the sample`);
+  if (list.length < numHops) throw invalid(name, "has fewer hops than the rest of the sample");
   return list.slice(0, numHops).reduce((sum, count) => sum + count, 0);
 }
 
@@ -24,7 +24,7 @@ function sliceEdges(edges: unknown, name: string, first: number, last: number): 
   const [src, dst, ids] = ["src", "dst", "ids"].map((key) => {
     const given = isRecord(edges) ? edges[key] : undefined;
     const list = given instanceof Int32Array ? given : checkIdsInPlace(given, `${name}.${key}`);
-    if (list.length < last) throw invalid(`${name}.${key} has fewer edges than sample.edgesPerHop counts`);
+    if (list.length < last) throw invalid(`${name}.${key}`, "has fewer edges than sample.edgesPerHop counts");
     return list.slice(first, last);
   });
   return { src, dst, ids };

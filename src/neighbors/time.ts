@@ -1,7 +1,7 @@
 // The `time` option of neighbour sampling.
 import { checkLength, checkNumbers, type FloatArray, type Numbers, newArray, typedArrayName } from "../check/arrays.js";
 import { checkFlag, checkNumber, checkOptions, isRecord } from "../check/values.js";
-import { badValue, invalid, plural } from "../errors.js";
+import { badValue, give, invalid, plural } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import { byType } from "../graph/names.js";
 import type { Options, RootList, Splittable } from "../graph/sampler.js";
@@ -72,7 +72,8 @@ export function checkNeighborTime(layout: Layout, time: unknown, roots: RootsByT
   const isStrict = checkFlag(given.strict, "time.strict") || until === undefined;
   if (isStrict && given.strict === false) throw badValue("time.strict", false, "a link's own time is always strict");
   const isShared = checkFlag(given.shared, "time.shared");
-  if (isShared && typeof until !== "number") throw invalid("time.shared needs one time.until for all roots");
+  if (isShared && typeof until !== "number")
+    throw invalid("time.shared", "needs one time.until for all roots", give("time.until"));
   const checked = { ...names, until, isDate: isDate(given.until), isStrict, isSingle: isStrict && isSingle, isShared };
   if (given.window === undefined) return { ...checked, window: Number.POSITIVE_INFINITY };
 
@@ -85,7 +86,7 @@ export function checkNeighborTime(layout: Layout, time: unknown, roots: RootsByT
 /** @internal */
 export function checkFiniteForWindow(times: Iterable<number>): void {
   for (const time of times)
-    if (!Number.isFinite(time)) throw invalid(`time.window needs a finite time to end at, but that is ${time}`);
+    if (!Number.isFinite(time)) throw invalid("time.window", `needs a finite time to end at, but that is ${time}`);
 }
 
 /** @internal A loader's roots and options, of which `time.until` may go by root. */

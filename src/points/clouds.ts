@@ -12,7 +12,7 @@ import { checkFlag, checkInteger, checkNumber, INT32_MAX } from "../check/values
 import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
 import type { Address } from "../engine/records.js";
-import { badValue, HopkitError, invalid, plural } from "../errors.js";
+import { badValue, give, HopkitError, invalid, plural, refusal } from "../errors.js";
 import { pointKernels } from "../kernels.js";
 
 export interface CloudOptions {
@@ -47,9 +47,11 @@ export function checkDistance(value: unknown, name: string): number | undefined 
 
 export function countRows(values: FloatArray, name: string, width: number, widthName: string): number {
   if (values.length % width !== 0)
-    throw invalid(`${name} has length ${values.length}, which ${widthName} ${width} does not divide`);
+    throw invalid(name, `has length ${values.length}, which ${widthName} ${width} does not divide`);
   if (values.length / width < 2 ** 30) return values.length / width;
-  throw new HopkitError("TOO_LARGE", `${name} has ${values.length / width} rows, but the limit is 2^30`);
+  throw new HopkitError("TOO_LARGE", `${name} has ${values.length / width} rows, but the limit is 2^30`, {
+    option: name,
+  });
 }
 
 export function checkRowOffsets(offsets: unknown, name: string, numRows: number, of: string): Int32Array {
@@ -58,7 +60,11 @@ export function checkRowOffsets(offsets: unknown, name: string, numRows: number,
 
 export function equalOffsets(numRows: number, numClouds: number, name: string): Int32Array {
   if (numRows > 0 && numRows % numClouds !== 0) {
-    throw invalid(`${name} has ${plural(numRows, "row")}, which numClouds ${numClouds} does not divide`, "numClouds");
+    throw invalid(
+      name,
+      `has ${plural(numRows, "row")}, which numClouds ${numClouds} does not divide`,
+      give("numClouds"),
+    );
   }
   const offsets = newArray(Int32Array, numClouds + 1, "the offsets");
   for (let cloud = 1; cloud <= numClouds; cloud++) offsets[cloud] = cloud * (numRows / numClouds);
@@ -75,8 +81,9 @@ export function notFinite(
   const value = values.subarray(row * stride, row * stride + dim).find((coordinate) => !Number.isFinite(coordinate));
   if (value === undefined) return undefined;
   return invalid(
-    `${name} row ${row} has the coordinate ${value}, but must be finite; skipInvalid passes over such rows`,
-    "skipInvalid",
+    name,
+    `row ${row} has the coordinate ${value}, but must be finite; skipInvalid passes over such rows`,
+    give("skipInvalid", true),
   );
 }
 
@@ -110,7 +117,7 @@ export class Clouds {
     } else if (options.numClouds === undefined) {
       this.offsets = checkRowOffsets(options.offsets, "offsets", numRows, "points");
     } else {
-      throw invalid("numClouds and offsets are both given, but a batch takes only one");
+      throw invalid("numClouds", "and offsets are both given, but a batch takes only one");
     }
     this.count = this.offsets.length - 1;
     this.largest = 0;
@@ -169,6 +176,6 @@ export class CloudSlot {
     const { isFloat64 } = this.clouds;
     if (this.call.kernels(pointKernels).indexCloud(isFloat64, this.address, numScans)) return;
     const advice = isFloat64 ? "float64; scale it down" : "float32; scale it down or use a Float64Array";
-    throw invalid(`${this.clouds.nameOf(cloud)} is so wide that squared distances overflow ${advice}`);
+    throw refusal(`${this.clouds.nameOf(cloud)} is so wide that squared distances overflow ${advice}`, "points");
   }
 }

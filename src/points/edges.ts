@@ -1,6 +1,6 @@
 import { type FloatArray, type Ids, newArray } from "../check/arrays.js";
 import { checkInteger, checkOptions, INT32_MAX } from "../check/values.js";
-import { HopkitError, invalid } from "../errors.js";
+import { give, HopkitError, invalid } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, checkDistance, type SamePrecision } from "./clouds.js";
 import { checkSearchable, type PointIndex } from "./point-index.js";
 import { checkQueries, copyInto, runQueries } from "./queries.js";
@@ -34,11 +34,11 @@ export function nearestEdges<Points extends FloatArray>(
   const given = checkOptions(options, "options", ["k", "radius", "queries", "queryOffsets", ...CLOUD_KEYS]);
   const { clouds, use } = checkSearchable(points, given);
   if (given.k === undefined && given.radius === undefined)
-    throw invalid("k and radius are both missing, but at least one must be given");
+    throw invalid("k", "and radius are both missing, but at least one must be given", give("k"), give("radius"));
   const k = given.k === undefined ? INT32_MAX : checkInteger(given.k, "k", 0, INT32_MAX);
   const radius = checkDistance(given.radius, "radius") ?? Number.POSITIVE_INFINITY;
   if (given.queries === undefined && given.queryOffsets !== undefined)
-    throw invalid("queryOffsets is given, but there are no queries");
+    throw invalid("queryOffsets", "is given, but there are no queries");
   const queries =
     given.queries === undefined
       ? { offsets: clouds.offsets, count: clouds.offsets[clouds.count] }
@@ -53,7 +53,9 @@ export function nearestEdges<Points extends FloatArray>(
       for (let i = 0; i < counts.length; i++) {
         const end = offsets[first + i] + counts[i];
         if (end > mostEdges)
-          throw new HopkitError("TOO_LARGE", `the result has over ${mostEdges} edges; give a smaller k or radius`);
+          throw new HopkitError("TOO_LARGE", `the result has over ${mostEdges} edges; give a smaller k or radius`, {
+            settledBy: [give("k"), give("radius")],
+          });
         offsets[first + i + 1] = end;
         mostNeighbors = Math.max(mostNeighbors, counts[i]);
       }

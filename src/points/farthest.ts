@@ -2,7 +2,7 @@ import { checkIds, checkLength, type FloatArray, type Ids, newArray } from "../c
 import { checkChoice, checkInteger, checkList, checkOptions, checkSeed } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
 import { ABSENT } from "../engine/records.js";
-import { badValue, invalid, plural } from "../errors.js";
+import { badValue, give, invalid, plural, refusal } from "../errors.js";
 import { pointKernels } from "../kernels.js";
 import { CLOUD_KEYS, type CloudOptions, CloudSlot, Clouds, checkDistance, type SamePrecision } from "./clouds.js";
 
@@ -56,7 +56,13 @@ function checkCounts(
 ): (cloud: number, size: number) => number {
   if (count === undefined && ratio === undefined && minDistance !== undefined) return (_, size) => size;
   if ((count === undefined) === (ratio === undefined))
-    throw invalid("exactly one of count and ratio must be given, or neither with minDistance");
+    throw refusal(
+      "exactly one of count and ratio must be given, or neither with minDistance",
+      "count",
+      give("count"),
+      give("ratio"),
+      give("minDistance"),
+    );
   if (ratio !== undefined) {
     if (typeof ratio !== "number" || !(ratio >= 0 && ratio <= 1))
       throw badValue("ratio", ratio, "must be a number from 0 to 1");
@@ -112,7 +118,7 @@ export function farthestPointSample<Points extends FloatArray>(
   const countOf = checkCounts(given, clouds);
   const minDistance = checkDistance(given.minDistance, "minDistance") ?? 0;
   if (given.start !== undefined && given.include !== undefined)
-    throw invalid("start and include are both given, but include takes the place of start");
+    throw invalid("start", "and include are both given, but include takes the place of start");
   const included = given.include === undefined ? [] : checkIncluded(given.include, clouds);
   if (typeof given.start === "string") checkChoice(given.start, "start", ["random"]);
   const starts =
@@ -148,7 +154,7 @@ export function farthestPointSample<Points extends FloatArray>(
       const [start, name] = starts?.(cloud) ?? [];
       if (included[cloud]?.length > count) {
         const rows = plural(included[cloud].length, "row");
-        throw invalid(`include has ${rows} of ${clouds.nameOf(cloud)}, but only ${count} can be picked`);
+        throw invalid("include", `has ${rows} of ${clouds.nameOf(cloud)}, but only ${count} can be picked`);
       }
       offsets[cloud + 1] = offsets[cloud];
       if (count === 0) continue;
@@ -159,7 +165,7 @@ export function farthestPointSample<Points extends FloatArray>(
       if (bad >= 0) {
         throw name
           ? badValue(name, start, `that row of ${clouds.nameOf(cloud)} is not finite`)
-          : invalid(`include has row ${firstRow + first[bad]}, which is not finite`);
+          : invalid("include", `has row ${firstRow + first[bad]}, which is not finite`);
       }
       const numPicks = kernels.sampleFarthestPoints(
         isFloat64,

@@ -91,6 +91,6 @@ export function checkSearchable(
   const searchable = kept.get(points as object);
   if (!searchable) return indexForOneCall(new Clouds(points, options));
   const extra = CLOUD_KEYS.find((key) => options[key] !== undefined);
-  if (extra) throw invalid(`${extra} is given beside a PointIndex, which takes it only when it is built`);
+  if (extra) throw invalid(extra, "is given beside a PointIndex, which takes it only when it is built");
   return searchable;
 }

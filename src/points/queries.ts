@@ -2,7 +2,7 @@
 import { checkLength, checkUnchanged, type FloatArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import type { Call } from "../engine/call.js";
-import { badValue, invalid, plural } from "../errors.js";
+import { badValue, plural, refusal } from "../errors.js";
 import { pointKernels } from "../kernels.js";
 import { CHUNK, type Clouds, checkCoordinates, checkRowOffsets, countRows, equalOffsets, notFinite } from "./clouds.js";
 import type { OpenCloud } from "./point-index.js";
@@ -105,7 +105,7 @@ export function runQueries(call: Call, open: OpenCloud, clouds: Clouds, queries:
       const bad = kernels.searchNearestPoints(isFloat64, searcher, chunk, first, count);
       if (bad >= 0) {
         const tooFar = `queries row ${first + bad} is so far from ${clouds.nameOf(cloud)} that squared distances overflow`;
-        throw (coordinates && notFinite(coordinates, "queries", first + bad, dim, dim)) ?? invalid(tooFar);
+        throw (coordinates && notFinite(coordinates, "queries", first + bad, dim, dim)) ?? refusal(tooFar, "queries");
       }
       const length = startOf(first + count) - startOf(first);
       pass.take(call.view(Int32Array, room.rows, length), call.view(Type, room.distances, length), startOf(first));

@@ -2,7 +2,7 @@ import { checkIds, checkUnchanged, type FloatArray, type Ids, newArrayLike } fro
 import { checkInteger, checkOptions, checkSeed, INT32_MAX } from "../check/values.js";
 import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
-import { invalid } from "../errors.js";
+import { invalid, refusal } from "../errors.js";
 import { pointKernels } from "../kernels.js";
 import { checkCoordinates, countRows, type SamePrecision } from "./clouds.js";
 
@@ -22,10 +22,14 @@ export interface SurfaceSample<Points extends FloatArray = FloatArray> {
 
 function badArea(vertices: FloatArray, faces: Int32Array, area: number): Error {
   if (area === 0)
-    return invalid(`the mesh has no area: ${faces.length ? "every face is a line or a point" : "it has no faces"}`);
+    return refusal(
+      `the mesh has no area: ${faces.length ? "every face is a line or a point" : "it has no faces"}`,
+      "faces",
+    );
   const row = faces.find((corner) => !vertices.subarray(3 * corner, 3 * corner + 3).every(Number.isFinite));
-  return invalid(
+  return refusal(
     row === undefined ? "the mesh's area overflows float64" : `points row ${row} is in a face, but is not finite`,
+    "points",
   );
 }
 
@@ -39,7 +43,7 @@ export function sampleSurface<Points extends FloatArray>(
   const vertices = checkCoordinates(parts.points, "points");
   const numRows = countRows(vertices, "points", 3, "dim");
   const faces = checkIds(parts.faces, "faces", { name: "points", count: numRows, noun: "row" });
-  if (faces.length % 3 !== 0) throw invalid(`faces has length ${faces.length}, but a triangle has 3 corners`);
+  if (faces.length % 3 !== 0) throw invalid("faces", `has length ${faces.length}, but a triangle has 3 corners`);
   const count = checkInteger(given.count, "count", 0, INT32_MAX);
   const seed = checkSeed(given.seed);
   checkUnchanged([vertices], 3 * numRows);

@@ -69,7 +69,7 @@ export function voxelSample<Points extends FloatArray>(
     forEachChunk(0, numRows, (first, count) => {
       call.copyTo(chunkCells, cells.subarray(first, first + count));
       if (!kernels.measureInVoxels(grid, chunk, count, first, chunkCells))
-        throw invalid("points are so large that squared distances within a cell overflow float64; scale them down");
+        throw invalid("points", "are so large that squared distances within a cell overflow float64; scale them down");
     });
 
     const { numCells, means, nearestRows, counts } = call.read(records.VoxelGrid, grid);

@@ -57,7 +57,7 @@ function checkRootWeights(value: unknown, name: string, numRoots: number): Float
 function checkRoots(layout: Layout, roots: unknown, rootWeights: unknown): [Int32Array, Float64Array] {
   const lists = checkNodesByType(layout, roots, "roots").map((ids) => ids ?? new Int32Array());
   const count = lists.reduce((sum, { length }) => sum + length, 0);
-  if (count === 0) throw invalid("roots is empty, but PageRank needs at least one root");
+  if (count === 0) throw invalid("roots", "is empty, but PageRank needs at least one root");
   const weights =
     rootWeights === undefined
       ? []
@@ -73,7 +73,7 @@ function checkRoots(layout: Layout, roots: unknown, rootWeights: unknown): [Int3
   }
   // Dividing by the largest first keeps the sum finite.
   const largest = masses.reduce((most, mass) => Math.max(most, mass));
-  if (largest === 0) throw invalid("rootWeights are all zero, but at least one must be positive");
+  if (largest === 0) throw invalid("rootWeights", "are all zero, but at least one must be positive");
   const total = masses.reduce((sum, mass) => sum + mass / largest, 0);
   return [ids, masses.map((mass) => mass / largest / total)];
 }

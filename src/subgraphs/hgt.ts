@@ -54,7 +54,7 @@ function checkTime(layout: Layout, time: unknown, needsUntil: boolean): CallTime
   const names = checkTimeNames(layout, given);
   const { until = Number.POSITIVE_INFINITY } = given;
   if (needsUntil && given.until === undefined)
-    throw invalid("time.until is missing, but HGT makes one subgraph, so links cannot each have their own time");
+    throw invalid("time.until", "is missing, but HGT makes one subgraph, so links cannot each have their own time");
   return { ...names, until: checkMoment(until, "time.until"), isDate: isDate(until) };
 }
 

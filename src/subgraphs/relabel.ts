@@ -1,7 +1,7 @@
 import { checkIds, checkLength, checkTypedArray, type Ids, newArray, type TypedArray } from "../check/arrays.js";
 import { checkFlag, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { invalid, plural } from "../errors.js";
+import { give, plural, refusal } from "../errors.js";
 import { findRelation, idRange } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
@@ -44,7 +44,11 @@ export function relabelOneHop(graph: unknown, nodes: unknown, options?: unknown)
   const relation = findRelation(store.layout, given.relation);
   const bipartite = checkFlag(given.bipartite, "bipartite");
   if (!bipartite && relation.source !== relation.target)
-    throw invalid(`${relation.name} joins two node types, so it needs bipartite: true`);
+    throw refusal(
+      `${relation.name} joins two node types, so it needs bipartite: true`,
+      "relation",
+      give("bipartite", true),
+    );
   const targets = checkIds(nodes, "nodes", idRange(store.layout, relation.target));
   const values = given.values === undefined ? undefined : checkTypedArray(given.values, "values");
   if (values)

@@ -36,7 +36,7 @@ export function checkHopCounts<Item extends { index: number; name: string }>(
     const list = checkList(given, where, checkCount);
     first ??= { name: where, numHops: list.length };
     if (list.length === first.numHops) return list;
-    throw invalid(`${where} has ${plural(list.length, "hop")}, but ${first.name} has ${first.numHops}`);
+    throw invalid(where, `has ${plural(list.length, "hop")}, but ${first.name} has ${first.numHops}`);
   });
   const numHops = first?.numHops ?? 0;
   const counts = newArray(Int32Array, lists.length * numHops, name);

@@ -14,12 +14,13 @@ export function checkMetapath(layout: Layout, metapath: unknown): Relation[] {
   const path = checkList(metapath, "metapath", (relation, name) =>
     findRelation(layout, checkString(relation, name), name),
   );
-  if (path.length === 0) throw invalid("metapath is empty, but needs at least one relation");
+  if (path.length === 0) throw invalid("metapath", "is empty, but needs at least one relation");
   for (let i = 1; i < path.length; i++) {
     const [before, next] = [path[i - 1], path[i]];
     if (next.source !== before.target) {
       throw invalid(
-        `metapath[${i}] (${next.name}) starts at ${next.source.name}, but ${before.name} before it ends at ${before.target.name}`,
+        `metapath[${i}]`,
+        `(${next.name}) starts at ${next.source.name}, but ${before.name} before it ends at ${before.target.name}`,
       );
     }
   }
@@ -29,7 +30,7 @@ export function checkMetapath(layout: Layout, metapath: unknown): Relation[] {
 export function checkRepeatable(path: readonly Relation[]): void {
   const [start, end] = [path[0].source, path[path.length - 1].target];
   if (start !== end)
-    throw invalid(`metapath starts at ${start.name} and ends at ${end.name}, so it cannot be repeated`);
+    throw invalid("metapath", `starts at ${start.name} and ends at ${end.name}, so it cannot be repeated`);
 }
 
 /** The samplers that walk a metapath take bare roots, of the type that it starts on. */

@@ -166,7 +166,7 @@ export function selectPinSageNeighbors(
   const blockSize = checkInteger(given.blockSize, "blockSize", 1, INT32_MAX);
   const numNeighbors = checkLimit(given.numNeighbors, "numNeighbors");
   if (src.length % blockSize !== 0)
-    throw invalid(`src has length ${src.length}, which blockSize ${blockSize} does not divide`);
+    throw invalid("src", `has length ${src.length}, which blockSize ${blockSize} does not divide`);
 
   const numBlocks = src.length / blockSize;
   const rows = new Rows(numBlocks, Math.min(numNeighbors, blockSize));

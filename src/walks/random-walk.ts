@@ -2,7 +2,7 @@ import { checkIds, checkLength, type Ids, type Numbers, newArray } from "../chec
 import { checkFlag, checkInteger, checkList, checkOptions, checkProbability, checkSeed } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { ABSENT } from "../engine/records.js";
-import { badValue, HopkitError, invalid, plural } from "../errors.js";
+import { badValue, give, HopkitError, invalid, plural, refusal } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
@@ -43,7 +43,6 @@ export interface Walks<S extends Shape = Shape> {
 
 /** @internal The options that decide where a walk may go. */
 export const WALK_KEYS = ["length", "metapath", "weights", "stopProb", "restartProb", "p", "q"] as const;
-const KEYS = [...WALK_KEYS, "returnEdgeIds", "seed"] as const;
 /** `types` is an ordinary array, which engines do not let grow much longer. */
 const MOST_STEPS = 2 ** 24;
 /** Walks leave linear memory a block at a time, so scratch does not grow with the roots. */
@@ -77,14 +76,16 @@ export function randomWalk(graph: unknown, roots: unknown, options: unknown): Wa
 
 /** @internal */
 export function planWalks(layout: Layout, roots: unknown, options: unknown): Plan<Walks> {
-  const given = checkOptions(options, "options", KEYS);
+  const given = checkOptions(options, "options", [...WALK_KEYS, "returnEdgeIds", "seed"]);
   if (given.length === undefined && given.metapath === undefined)
-    throw invalid("length and metapath are both missing, but a walk needs one");
+    throw invalid("length", "and metapath are both missing, but a walk needs one", give("length"), give("metapath"));
   const path = checkMetapath(layout, given.metapath);
   const rootType = path[0].source;
   const numSteps = given.length === undefined ? path.length : checkInteger(given.length, "length");
   if (numSteps > MOST_STEPS)
-    throw new HopkitError("TOO_LARGE", `length is ${numSteps}, but a walk has at most ${MOST_STEPS} steps`);
+    throw new HopkitError("TOO_LARGE", `length is ${numSteps}, but a walk has at most ${MOST_STEPS} steps`, {
+      option: "length",
+    });
   if (numSteps > path.length) checkRepeatable(path);
   const starts = checkIds(roots, "roots", idRange(layout, rootType));
   const weights = checkWeightsName(layout, given.weights);
@@ -94,8 +95,9 @@ export function planWalks(layout: Layout, roots: unknown, options: unknown): Pla
   const isSecondOrder = p !== 1 || q !== 1;
   const leaving = path.find(({ target }) => target !== rootType);
   if (leaving && (isSecondOrder || restartProb > 0)) {
-    throw invalid(
+    throw refusal(
       `${isSecondOrder ? "p and q need" : "restartProb needs"} a walk within one node type, but the metapath has ${leaving.name}`,
+      isSecondOrder ? (p === 1 ? "q" : "p") : "restartProb",
     );
   }
   const returnEdgeIds = checkFlag(given.returnEdgeIds, "returnEdgeIds");

@@ -1,6 +1,7 @@
 import { HopkitError } from "hopkit";
 import { readGraph } from "hopkit/io";
 import { expect } from "vitest";
+import { withRemedies } from "../support/facts";
 
 export const bytes = (text) => (typeof text === "string" ? Buffer.from(text) : text);
 export const read = (text, options?) => readGraph(bytes(text), options);
@@ -22,7 +23,7 @@ export async function expectRefusal(promise, message, code = "INVALID_FILE") {
     (thrown) => thrown,
   );
   expect(error).toBeInstanceOf(HopkitError);
-  expect(error.message).toMatch(message);
+  expect(withRemedies(error.message, error)).toMatch(message);
   expect(error.code).toBe(code);
 }
 
@@ -33,6 +34,6 @@ export function allowHopkitError(error) {
 /** The graph, with the notes and the warnings that reading it brought. */
 export async function readNoting(source, options?) {
   const [notes, warnings] = [[], []];
-  const onNote = ({ text, isWarning }) => (isWarning ? warnings : notes).push(text);
+  const onNote = (note) => (note.isWarning ? warnings.push(withRemedies(note.text, note)) : notes.push(note.text));
   return { graph: await readGraph(bytes(source), { ...options, onNote }), notes, warnings };
 }

@@ -87,7 +87,12 @@ describe("JSON files", () => {
     await expectRefusal(read(weighted(1), { attributes: ["x"] }), /"x"/, "INVALID_ARGUMENT");
     const onNote = vi.fn();
     await read(weighted(1, "high"), {}, onNote);
-    expect(onNote).toHaveBeenCalledWith({ text: expect.stringMatching(/left out "w"/), isWarning: true });
+    expect(onNote).toHaveBeenCalledWith({
+      text: expect.stringMatching(/left out "w"/),
+      isWarning: true,
+      option: "attributes",
+      settledBy: [{ option: "attributes" }],
+    });
   });
 
   test.each([

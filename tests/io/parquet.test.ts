@@ -55,7 +55,12 @@ test("integers beyond 2^53 are rounded with a warning where they are the rule, a
   const onNote = vi.fn();
   const graph = await readIds(["binary", "fixed"], ["stamp"], { onNote });
   expect(graph.edgeAttribute("stamp")[1]).toBe(1711360801e9);
-  expect(onNote).toHaveBeenCalledWith({ text: expect.stringMatching(/"stamp".*rounded.*attributes/), isWarning: true });
+  expect(onNote).toHaveBeenCalledWith({
+    text: expect.stringMatching(/"stamp".*rounded.*attributes/),
+    isWarning: true,
+    option: "attributes",
+    settledBy: [{ option: "attributes" }],
+  });
   await expectRefusal(readIds(["binary", "fixed"], ["stray"]), /row 3 has 9007199254740993 .* beyond 2\^53/);
 });
 

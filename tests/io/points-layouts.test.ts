@@ -1,10 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { withRemedies } from "../support/facts";
 import { expectRefusal, pcd, ply, read, vertices } from "./points-support";
 
 async function warningsOf(contents, options = {}, name = "scan.bin") {
   const warnings = [];
-  await read(contents, { ...options, onNote: ({ text, isWarning }) => isWarning && warnings.push(text) }, name);
+  await read(
+    contents,
+    { ...options, onNote: (note) => note.isWarning && warnings.push(withRemedies(note.text, note)) },
+    name,
+  );
   return warnings;
 }
 
@@ -22,7 +27,7 @@ test("stride gives the floats in a row", async () => {
     dim: 3,
     attributes: { column4: Float32Array.of(4, 9), column5: Float32Array.of(5, 10) },
   });
-  await expectRefusal(read(floats, {}, "scan.bin"), /stride \(--stride\)/);
+  await expectRefusal(read(floats, {}, "scan.bin"), /as stride/);
   await expectRefusal(read("1 2 3\n4 5 6\n", { stride: 3 }), /stride is given/, "INVALID_ARGUMENT");
   await expectRefusal(read(floats, { stride: 0 }), /stride is 0/, "INVALID_ARGUMENT");
 });
@@ -33,7 +38,7 @@ test.each([
   [6, shuffledRows("normal", "normal", "normal")],
   [3, Float32Array.from(units, (unit, i) => [30, -8, 1][i % 3] + unit)],
 ])("case %#: warns of raw rows of %i, unless stride is given", async (stride, floats) => {
-  expect(await warningsOf(floats)).toEqual([expect.stringMatching(`rows of ${stride} better.*--stride`)]);
+  expect(await warningsOf(floats)).toEqual([expect.stringMatching(`rows of ${stride} better.*<stride>`)]);
   expect(await warningsOf(floats, { stride: 4 })).toEqual([]);
 });
 
@@ -69,6 +74,6 @@ test("other fields do not pass for coordinates without a word", async () => {
   const packed = ["position", "rotation", "scale"].map((name) => `property uint packed_${name}`);
   await expectRefusal(read(ply("ascii", ["element vertex 1", ...packed], "1 2 3")), /Gaussian splat/);
   const normals = pcd("ascii", 1, "FIELDS normal_x normal_y normal_z", "0 0 1");
-  expect(await warningsOf(normals)).toEqual([expect.stringMatching("no x and y.*--dim")]);
+  expect(await warningsOf(normals)).toEqual([expect.stringMatching("no x and y.*<dim>")]);
   expect(await warningsOf(normals, { dim: 3 })).toEqual([]);
 });

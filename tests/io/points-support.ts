@@ -2,6 +2,7 @@
 import { HopkitError } from "hopkit";
 import { readPoints } from "hopkit/io";
 import { expect } from "vitest";
+import { withRemedies } from "../support/facts";
 
 export const join = (...parts) =>
   Buffer.concat(
@@ -18,7 +19,7 @@ export async function expectRefusal(promise, message, code = "INVALID_FILE") {
     (thrown) => thrown,
   );
   expect(error).toBeInstanceOf(HopkitError);
-  expect(error.message).toMatch(message);
+  expect(withRemedies(error.message, error)).toMatch(message);
   expect(error.code).toBe(code);
 }
 

@@ -53,7 +53,7 @@ describe("readPoints", () => {
     expect(await read(scan, {}, "scan.bin")).toEqual(expected);
     expect(await read(scan, { format: "kitti" })).toEqual(expected);
     expect((await read(scan.subarray(0, 5), {}, "sweep.pcd.bin")).attributes.ring).toEqual(Float32Array.of(4));
-    await expectRefusal(read(scan), /--format kitti/);
+    await expectRefusal(read(scan), /<format kitti>/);
     await expectRefusal(read(scan.subarray(1), {}, "scan.bin"), /cut short/);
   });
 
@@ -119,10 +119,10 @@ describe("readPoints", () => {
     [`3\n${ROWS}`, /line 1 claims 3 points, but the file has 2/],
     [`${ROWS}7 8\n`, /line 3/],
     [`${ROWS}7 8 nine\n`, /line 3 has "nine"/],
-    ["1 2\n3 4\n", /--dim/],
-    ["x,y,t\n1,2,3\n", /no z.*--dim 2/],
+    ["1 2\n3 4\n", /<dim>/],
+    ["x,y,t\n1,2,3\n", /no z.*<dim 2>/],
     [`1..5 2 3\n${ROWS}`, /"1..5 2 3", could be a header or a point/],
-    ["0,1,2\n0.5,1.5,2.5\n", /--no-header/],
+    ["0,1,2\n0.5,1.5,2.5\n", /<header false>/],
     ["", /empty/],
   ])("refuses bad file %#", (file, message) => expectRefusal(read(file), message));
 

@@ -60,13 +60,13 @@ test("keeps rows that look like something else", async () => {
 });
 
 test.each([
-  ["ann,bob\ncy,di\n", /line 1 .* header or data.*--no-header/, { header: false }, ["ann>bob", "cy>di"]],
-  ["a;b;w\n0;1;1,234\n", /line 2 .* could be 1234 or 1.234.*--decimal/, { decimal: "," }, ["0>1"]],
-  ["a,b,t\n0,1,01/02/2024\n", /line 2 .* day or the month first.*--attributes/, { attributes: [] }, ["0>1"]],
-  ["0~1\n1~0\n", /line 1 .*--delimiter/, { delimiter: "~" }, ["0>1", "1>0"]],
-  ["0,1\n1,2\nTotal,3\n", /line 3 has "Total".*--ids label/, { ids: "label" }, ["0>1", "1>2", "Total>3"]],
-  ["a\tis\tb\nb\tis\tc\n", /a relation and a tail.*--columns/, { columns: [0, 2] }, ["a>b", "b>c"]],
-  ["time,a,b\n5,0,1\n", /--columns/, { columns: ["a", 2] }, ["0>1"]],
+  ["ann,bob\ncy,di\n", /line 1 .* header or data.*<header false>/, { header: false }, ["ann>bob", "cy>di"]],
+  ["a;b;w\n0;1;1,234\n", /line 2 .* could be 1234 or 1.234.*<decimal ,>/, { decimal: "," }, ["0>1"]],
+  ["a,b,t\n0,1,01/02/2024\n", /line 2 .* day or the month first.*<attributes>/, { attributes: [] }, ["0>1"]],
+  ["0~1\n1~0\n", /line 1 .*<delimiter>/, { delimiter: "~" }, ["0>1", "1>0"]],
+  ["0,1\n1,2\nTotal,3\n", /line 3 has "Total".*<ids label>/, { ids: "label" }, ["0>1", "1>2", "Total>3"]],
+  ["a\tis\tb\nb\tis\tc\n", /a relation and a tail.*<columns 0,2>/, { columns: [0, 2] }, ["a>b", "b>c"]],
+  ["time,a,b\n5,0,1\n", /<columns>/, { columns: ["a", 2] }, ["0>1"]],
 ])("names the option that settles %j", async (text, message, options, rows) => {
   await expectRefusal(read(text), message);
   expect(rowsOf(await read(text, options))).toEqual(rows);

@@ -20,16 +20,20 @@ test("a time leaves out slow first calls, and a round that is held up", () => {
 });
 
 test.each([
-  ['mend the row, or give ids: "label" (--ids label) if it is a node', "Mend the row, or set “Ids” if it is a node."],
-  ["delete or mend it, or give header: false (--no-header)", "Delete or mend it, or set “First row”."],
-  ['could be 1.2 or 1200; give decimal: "." or "," (--decimal)', "Could be 1.2 or 1200; set “Decimal mark”."],
-  ["rows are taken as they are; give undirected (--undirected)", "Rows are taken as they are; set “Direction”."],
-  ['give numNodes (--num-nodes) or ids: "index" (--ids index), or else ids: "label"', "Set “Ids”."],
-  ["which columns are nodes; give columns (--columns)", "Which columns are nodes; set “From column” and “To column”."],
-  ['set format: "kitti" (--format kitti), or stride (--stride)', "Set “Format”, or “Floats in a raw row”."],
-])("advice names controls in place of flags: %s", (message, expected) => {
-  const controls = message.includes("stride") ? CLOUD_SETTINGS : GRAPH_SETTINGS;
-  expect(adviceFor(`a.csv: ${message}`, "a.csv", controls).text).toBe(expected);
+  [["header", "header"], GRAPH_SETTINGS, " Here, set “First row”.", ["header"]],
+  [["numNodes", "ids"], GRAPH_SETTINGS, " Here, set “Ids”.", ["ids"]],
+  [
+    ["source", "columns"],
+    GRAPH_SETTINGS,
+    " Here, set “Node types”, or “From column” and “To column”.",
+    ["types", "from", "to"],
+  ],
+  [["stride"], CLOUD_SETTINGS, " Here, set “Floats in a raw row”.", ["stride"]],
+  [["stride"], GRAPH_SETTINGS, "", []],
+  [[], GRAPH_SETTINGS, "", []],
+])("the controls for %j come from the fields, whatever the text says", (options, controls, advice, settings) => {
+  const problem = { text: "a.csv: give encoding", settledBy: options.map((option) => ({ option })) };
+  expect(adviceFor(problem, "a.csv", controls)).toEqual({ text: `Give encoding.${advice}`, settings });
 });
 
 test("in the embedding's picture, dots go from mixed to nearest their own group's centre", async () => {

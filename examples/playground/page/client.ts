@@ -16,7 +16,7 @@ export class SamplerClient {
   close(reason = "something else was opened"): void {
     this.#worker.terminate();
     this.#failure = reason;
-    for (const id of this.#waiting.keys()) this.#settle({ id, error: reason });
+    for (const id of this.#waiting.keys()) this.#settle({ id, error: { text: reason } });
   }
 
   #settle(reply: Reply): void {
@@ -34,7 +34,7 @@ export class SamplerClient {
       this.#waiting.set(request.id, resolve);
       this.#worker.postMessage(request);
     });
-    if (error !== undefined) throw new Error(error);
+    if (error !== undefined) throw Object.assign(new Error(error.text), error);
     return result as Awaited<ReturnType<Calls[Name]>>;
   }
 }

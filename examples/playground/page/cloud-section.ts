@@ -19,7 +19,7 @@ export function setUpCloud(): Section {
   return new Section(element, {
     bundledName: "The Stanford bunny",
     settings: CLOUD_SETTINGS,
-    misplaced: /a saved graph, not a point cloud/,
+    misplaced: "It is a saved graph, not a point cloud.",
     async open(client, own) {
       const { count, numSkipped, isFlat, reading } = await client.call("openCloud", own);
       slider.max = String(Math.min(count, MAX_COUNT));

@@ -56,7 +56,7 @@ export function setUpGraph(): Section {
   const section: Section = new Section(find("#graph"), {
     bundledName: "WordNet",
     settings: GRAPH_SETTINGS,
-    misplaced: /not a graph; read it with readPoints/,
+    misplaced: "It holds points or a mesh, not a graph.",
     async open(client, own) {
       if (own) wasTypedWhileLoading = false;
       summary = await client.call("openGraph", own);

@@ -1,5 +1,5 @@
 // Shows how a visitor's file was read, with controls to read it another way.
-import type { Note, Reading, SettingName, Settings } from "../protocol.js";
+import type { Note, Problem, Reading, SettingName, Settings } from "../protocol.js";
 import { adviceFor } from "./advice.js";
 import { html } from "./dom.js";
 import { shorten } from "./format.js";
@@ -101,10 +101,10 @@ export class ReadingPanel {
   showReading(reading: Reading): void {
     const notes = reading.notes.toSorted((a, b) => Number(b.isWarning) - Number(a.isWarning));
     const advised: SettingName[] = [];
-    const item = ({ text, isWarning }: Note): HTMLElement => {
-      const advice = adviceFor(text, this.#file?.name ?? "", this.offered);
+    const item = (note: Note): HTMLElement => {
+      const advice = adviceFor(note.isWarning ? note : { text: note.text }, this.#file?.name ?? "", this.offered);
       advised.push(...advice.settings);
-      return html("li", { class: isWarning ? "warning" : "" }, advice.text);
+      return html("li", { class: note.isWarning ? "warning" : "" }, advice.text);
     };
     this.#notes.replaceChildren(...notes.map(item));
     this.#columnNames.replaceChildren(...reading.columnNames.map((value) => html("option", { value })));
@@ -112,8 +112,8 @@ export class ReadingPanel {
   }
 
   /** Marks the controls that would settle an error, and returns its message in the page's terms. */
-  showFailure(message: string): string {
-    const { text, settings } = adviceFor(message, this.#file?.name ?? "", this.offered);
+  showFailure(problem: Problem): string {
+    const { text, settings } = adviceFor(problem, this.#file?.name ?? "", this.offered);
     this.#notes.replaceChildren();
     this.#show("How to read it", undefined, settings);
     return text;

@@ -1,5 +1,5 @@
 // What the graph and cloud sections share: opening data, saying what went wrong, and sampling again.
-import { messageOf, type OwnFile, type Reading } from "../protocol.js";
+import { messageOf, type OwnFile, type Problem, problemOf, type Reading } from "../protocol.js";
 import { SamplerClient } from "./client.js";
 import { find, showSliderValues } from "./dom.js";
 import { shorten } from "./format.js";
@@ -12,8 +12,8 @@ interface Behaviour {
   /** What is shown until the visitor opens a file. */
   bundledName: string;
   settings: Setting[];
-  /** How the reader says that a file is for the other section. */
-  misplaced: RegExp;
+  /** What to say of a file that is for the other section. */
+  misplaced: string;
   /** `size` says how much was opened. */
   open(client: SamplerClient, own?: OwnFile): Promise<{ size: string; reading?: Reading }>;
   sample(client: SamplerClient, seed: number): Promise<void>;
@@ -118,19 +118,19 @@ export class Section {
       this.#enter("ready", `${name}: ${size}`);
       await this.refresh();
     } catch (error) {
-      if (client === this.#client) this.#fail(name, messageOf(error));
+      if (client === this.#client) this.#fail(name, problemOf(error));
     }
   }
 
-  #fail(name: string, message: string): void {
-    const isMisplaced = this.behaviour.misplaced.test(message);
-    const reason = this.#file ? this.#panel.showFailure(message) : `${message}.`;
+  #fail(name: string, problem: Problem): void {
+    const isMisplaced = problem.option === "source";
+    const reason = this.#file ? this.#panel.showFailure(problem) : `${problem.text}.`;
     if (isMisplaced) this.#part(".reading").hidden = true;
     this.#part(".pass-on").hidden = !isMisplaced;
     // A file's decoder is downloaded too, but any other fault in reading it would only come again.
-    this.#part(".retry").hidden = this.#file !== undefined && !/download|fetch|import/i.test(message);
+    this.#part(".retry").hidden = this.#file !== undefined && !/download|fetch|import/i.test(problem.text);
     this.#enter("failed", `${name} could not be opened`);
-    this.#showProblem(shorten(reason, LONGEST_ERROR));
+    this.#showProblem(isMisplaced ? this.behaviour.misplaced : shorten(reason, LONGEST_ERROR));
     if (this.#file) this.#part(".problem").scrollIntoView({ block: "nearest" });
   }
 

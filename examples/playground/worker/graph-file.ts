@@ -19,9 +19,6 @@ interface Columns {
 }
 
 const UNNAMED_TYPES: Pair = ["source", "target"];
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
-const COLUMN = `(${QUOTED.source}|column \\d+)`;
-const ENDS_NOTE = new RegExp(`edges from ${COLUMN} to ${COLUMN}.*`);
 const SOURCE_NAME = /^(source|src|from|head|start|node)/i;
 /** Rows that share no node have two nodes each. A table of things comes near that, and a graph does not. */
 const MOST_NODES_PER_EDGE = 1.9;
@@ -50,13 +47,14 @@ async function read({ file, settings }: OwnFile, types?: Pair): Promise<Attempt>
 
 /** The columns that the reader says it took. Undefined if the file is no table. */
 function columnsIn(notes: Note[]): Columns | undefined {
-  const match = notes.map(({ text }) => ENDS_NOTE.exec(text)).find(Boolean);
-  if (!match) return undefined;
-  const [said, ...ends] = match;
-  if (!ends[0].startsWith('"')) return { ends: ends.map((end) => end.replace("column ", "")) as Pair, names: [] };
-  const names: string[] = (said.match(QUOTED) ?? []).map((name) => JSON.parse(name));
-  return { ends: [names[0], names[1]], names };
+  const columns = notes.find((note) => note.columns)?.columns;
+  if (!columns) return undefined;
+  const { names = [], source, target } = columns;
+  return { ends: [source, target].map((end) => names[end] ?? String(end)) as Pair, names };
 }
+
+/** Whether the reader would have the file named as a relation between two node types. */
+const asksForTypes = ({ option }: Note): boolean => option === "source";
 
 /** "userId" and "movie_id" give "user" and "movie". */
 function typesNamedBy(columns: Columns | undefined): Pair {
@@ -67,7 +65,7 @@ function typesNamedBy(columns: Columns | undefined): Pair {
 
 /** Why a table that was read as one node type is better read as two, if it is. */
 function reasonForTwoTypes({ graph, notes }: Attempt, columns: Columns | undefined): string | undefined {
-  if (notes.some(({ text }) => text.includes("if they are two node types")))
+  if (notes.some((note) => note.isWarning && asksForTypes(note)))
     return "the two columns are named after different things";
   if (!columns?.names.length || graph.isHeterogeneous || SOURCE_NAME.test(columns.ends[0])) return undefined;
   const outDegrees = graph.outDegrees();
@@ -94,7 +92,7 @@ async function readWithTypes(own: OwnFile): Promise<Attempt> {
   );
   const columns = columnsIn(first.notes);
   if (types === "two") return read(own, typesNamedBy(columns));
-  if (first.graph.relations.join() === "row:entry:column" && !first.notes[0].text.endsWith("a saved graph"))
+  if (first.graph.relations.join() === "row:entry:column" && first.notes.some(asksForTypes))
     return read(own, types === "one" ? undefined : ["row", "column"]);
 
   const reason = types || own.settings.relationColumn ? undefined : reasonForTwoTypes(first, columns);
@@ -112,7 +110,8 @@ export async function readOwnGraph(own: OwnFile): Promise<{ graph: Graph; readin
   if (isTrusted && columns && numEdges > 2 && graph.numNodes() > MOST_NODES_PER_EDGE * numEdges) {
     const doubt = "hardly any node is in two rows, so this may be a table of things and not a list of edges";
     notes.push({
-      text: `${doubt}; if other columns hold the edges, set “From column” and “To column”`,
+      text: `${doubt}; other columns may hold the edges`,
+      settledBy: [{ option: "columns" }],
       isWarning: true,
     });
   }

@@ -1,5 +1,5 @@
 // Holds one section's data, and answers the page's calls.
-import { type Calls, messageOf, type Reply, type Request } from "../protocol.js";
+import { type Calls, problemOf, type Reply, type Request } from "../protocol.js";
 import { type Cloud, openCloud } from "./cloud.js";
 import { sampleCloud } from "./cloud-samples.js";
 import { type Dataset, openOwnGraph, openWordNet, summarise } from "./datasets.js";
@@ -32,7 +32,7 @@ async function answer({ id, name, args }: Request): Promise<Reply> {
   try {
     return { id, result: await Reflect.apply(calls[name], undefined, args) };
   } catch (error) {
-    return { id, error: messageOf(error) };
+    return { id, error: problemOf(error) };
   }
 }
 

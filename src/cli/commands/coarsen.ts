@@ -1,9 +1,8 @@
 import { Command } from "commander";
-import { coarsen } from "../../index.js";
+import { coarsen, nodeIds } from "../../index.js";
 import { parseNumber, parsePositiveInteger } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
-import { presentNodes } from "../node-types.js";
 import { isTerminal, lines, type OutputFlags, outputOption, writeOutputs } from "../output.js";
 import { csvField } from "../text.js";
 
@@ -40,7 +39,7 @@ export const coarsenCommand = addGraphInput(command)
       }
       return row;
     };
-    const nodes = presentNodes(graph);
+    const nodes = nodeIds(graph);
     const header = ["node", ...levels.map((_, level) => `level${level + 1}`)].join();
     await writeOutputs(async (open) => {
       const writeClusters = await open(flags.output);

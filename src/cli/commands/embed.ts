@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
-import { type EmbedOptions, embedNodes, type Graph, gatherRows } from "../../index.js";
+import { type EmbedOptions, embedNodes, type Graph, gatherRows, nodeIds } from "../../index.js";
 import { parseNumber, parsePositiveInteger, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
-import { nodeNames, partOf, presentNodes } from "../node-types.js";
+import { nodeNames, partOf } from "../node-types.js";
 import { isTerminal, lines, type OutputFlags, outputOption, refuseTerminal, writeOutputs } from "../output.js";
 import { progressBar } from "../progress.js";
 import { walkToken } from "../text.js";
@@ -30,7 +30,7 @@ async function train(graph: Graph, flags: EmbedFlags, hasRowPerId: boolean): Pro
   }).finally(bar.stop);
   return (flags.type === undefined ? graph.nodeTypes : [flags.type]).map((type) => {
     const count = graph.numNodes(type);
-    const ids = hasRowPerId ? new Int32Array(count).map((_, id) => id) : presentNodes(graph, type);
+    const ids = hasRowPerId ? new Int32Array(count).map((_, id) => id) : nodeIds(graph, type);
     const rows = partOf(vectors, type);
     return { names: nodeNames(graph, ids, type), vectors: ids.length < count ? gatherRows(rows, dim, ids) : rows };
   });

@@ -5,7 +5,7 @@ import { parseNames, parseNumber } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { isTerminal, lines, writeOutput } from "../output.js";
-import { chooseRoots } from "../roots.js";
+import { chooseRoots, startOfWalks } from "../roots.js";
 import { csvField } from "../text.js";
 
 type PinSageFlags = GraphFlags & BatchFlags & Omit<PinSageOptions, "metapath" | "seed"> & { metapath?: string[] };
@@ -30,7 +30,7 @@ export const pinsageCommand = addGraphInput(addBatchFlags(command, 256))
     const options = { metapath, numTraversals, stopProb, numWalks, numNeighbors, weights, excludeSelf };
     const [graph] = await openGraph(files, flags);
     const job = { sampler: "pinsage", options } as const;
-    const roots = await chooseRoots(graph, flags, job);
+    const roots = await chooseRoots(graph, flags, startOfWalks(graph, flags.metapath));
     const isForTerminal = isTerminal(flags);
     const fields = (ids: Int32Array): string[] =>
       graph.labelsOf(ids, roots.type).map((label) => csvField(label, isForTerminal));

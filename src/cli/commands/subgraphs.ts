@@ -32,7 +32,7 @@ async function writeSubgraphs(files: string[], flags: SubgraphFlags): Promise<vo
     { until: Number.POSITIVE_INFINITY, ...flags },
     await chooseExcluded(graph, flags),
   ) as Pick<LoaderOptions<Shape, "hgt" | "neighbors">, "sampler" | "options">;
-  await writeOutput(flags, format(graph, runBatches(graph, await chooseRoots(graph, flags, job), job, flags)));
+  await writeOutput(flags, format(graph, runBatches(graph, await chooseRoots(graph, flags), job, flags)));
 }
 
 function subgraphCommand(name: string, [needed, ...others]: Option[]): Command {

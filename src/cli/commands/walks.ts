@@ -4,7 +4,7 @@ import { parsePositiveInteger } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { writeOutput } from "../output.js";
-import { chooseRoots } from "../roots.js";
+import { chooseRoots, startOfWalks } from "../roots.js";
 import { addWalkFlags, type WalkFlags, walkOptions } from "../walk-flags.js";
 import { WalkText } from "../walk-text.js";
 
@@ -21,7 +21,7 @@ export const walksCommand = addGraphInput(addBatchFlags(command, 1024))
   .action(async (files: string[], flags: WalksFlags) => {
     const [graph] = await openGraph(files, flags);
     const job = { sampler: "walks", options: walkOptions(flags) } as const;
-    const roots = await chooseRoots(graph, flags, job);
+    const roots = await chooseRoots(graph, flags, startOfWalks(graph, flags.metapath));
     const text = new WalkText(graph);
     async function* chunks(): AsyncGenerator<Uint8Array> {
       for await (const { sample } of runBatches(graph, roots, job, flags, flags.walksPerRoot))

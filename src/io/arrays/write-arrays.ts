@@ -14,7 +14,8 @@ function checkArray(name: string, given: unknown): { name: string; values: Typed
   // Python's zipfile cuts a name at a NUL, and on Windows it turns backslashes round.
   if (name === "" || name.length > LONGEST_NAME || /[\0\\]|\p{Surrogate}/u.test(name))
     throw invalid(
-      `arrays names ${show(name)}, but a name is 1 to ${LONGEST_NAME} characters, with no NUL or backslash`,
+      "arrays",
+      `names ${show(name)}, but a name is 1 to ${LONGEST_NAME} characters, with no NUL or backslash`,
     );
   const where = `arrays.${name}`;
   if (typedArrayName(given)) return { name, values: given as TypedArray, shape: [(given as TypedArray).length] };

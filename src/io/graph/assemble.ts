@@ -2,7 +2,7 @@
 import { newArray } from "../../check/arrays.js";
 import { suggest } from "../../check/suggest.js";
 import type { Call } from "../../engine/call.js";
-import { invalid, show } from "../../errors.js";
+import { give, invalid, show } from "../../errors.js";
 import { checkNumRelations } from "../../graph/block.js";
 import { HOMOGENEOUS_TYPE, splitRelation } from "../../graph/names.js";
 import { type EdgesInput, type FromEdgesOptions, Graph, type RelationInput } from "../../index.js";
@@ -57,7 +57,11 @@ export class Assembly {
     const lone = this.#lists.get(LONE);
     if (lone && !lone.relations) {
       if (addReverse)
-        throw invalid("addReverse needs named relations; for one node type, give undirected (--undirected)");
+        throw invalid(
+          "addReverse",
+          "needs named relations; for one node type, give undirected",
+          give("undirected", true),
+        );
       return Graph.fromEdges(toInput(lone), { ...nodes.get(LONE), undirected: lone.isUndirected }) as Graph;
     }
     const relations = lone?.relations
@@ -81,7 +85,7 @@ export class Assembly {
       const key = list.options.attributes?.find((key) => !asked.some(({ foundKeys }) => foundKeys.has(key)));
       if (key === undefined) continue;
       const known = asked.flatMap(({ columnNames }) => columnNames);
-      throw invalid(`attributes names the unknown column ${show(key)}; ${suggest(key, known)}`);
+      throw invalid("attributes", `names the unknown column ${show(key)}; ${suggest(key, known)}`);
     }
   }
 

@@ -1,13 +1,13 @@
 // Edge lists and node tables in delimited text.
 
 import { NONE } from "../../engine/records.js";
-import { plural, show } from "../../errors.js";
+import { give, plural, show } from "../../errors.js";
 import { LabelTable, labelList } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
 import { withReaderScratch } from "../scratch.js";
 import type { Input } from "../source.js";
 import { plainInteger } from "../table/integers.js";
-import { GIVE_HEADER } from "../table/layout.js";
+import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { isValue } from "../table/values.js";
 import { DictionaryReader, isDictionary } from "./dictionaries.js";
@@ -45,11 +45,17 @@ function checkSettled(input: Input, table: Table, edges: EdgeList): void {
   if (table.width === 0) throw badFile(input, "it has no rows");
   if (header === undefined && hasDoubtfulHeader(table, edges)) {
     const doubt = `line ${table.headerLine} is ${show(table.names?.join(" "))}, which could be a header or a bad row`;
-    throw badFile(input, `${doubt}; mend it, or ${GIVE_HEADER}`);
+    throw badFile(input, `${doubt}; mend it, or ${GIVE_HEADER}`, ...EITHER_HEADER);
   }
   if (!columns && relationColumn === undefined && looksLikeTriples(table)) {
-    const advice = "give relationColumn: 1 (--relation-column 1), or columns (--columns 0,2 or 0,1)";
-    throw badFile(input, `its three columns could be a head, a relation and a tail; ${advice}`);
+    const advice = "give relationColumn: 1, or columns: [0, 2] or [0, 1]";
+    throw badFile(
+      input,
+      `its three columns could be a head, a relation and a tail; ${advice}`,
+      give("relationColumn", 1),
+      give("columns", [0, 2]),
+      give("columns", [0, 1]),
+    );
   }
 }
 
@@ -78,7 +84,8 @@ function believeUndirected(input: Input, edges: EdgeList, { sample }: Table, { s
   if (edges.isUndirected) input.note("it says that it is undirected, so each edge is stored both ways");
   else if (turned.length < sample.length)
     input.warn(
-      `it says that it is undirected, but line ${turned[0].line} is listed both ways, so rows are taken as they are; give undirected (--undirected)`,
+      `it says that it is undirected, but line ${turned[0].line} is listed both ways, so rows are taken as they are; give undirected`,
+      give("undirected", true),
     );
 }
 
@@ -88,7 +95,7 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
     minWidth: 2,
     isHeader: (cells) => isEdgeHeader(cells, edges),
     hasOptionalColumns: true,
-    rowNamesAdvice: "give columns (--columns 1,2)",
+    rowNamesAdvice: ["give columns: [1, 2]", give("columns", [1, 2])],
     takesAnyLabel: source.isVerbatim && target.isVerbatim,
   });
   checkSettled(input, table, edges);
@@ -109,7 +116,8 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
     .find((cell) => /^\d\.\d+E\+\d+$/.test(cell));
   if (rounded && !(undressSource && undressTarget) && !source.isVerbatim)
     input.warn(
-      `the id ${show(rounded)} may have lost digits in a spreadsheet; export ids as text, or give ids: "label" (--ids label)`,
+      `the id ${show(rounded)} may have lost digits in a spreadsheet; export ids as text, or give ids: "label"`,
+      give("ids", "label"),
     );
   const attributes = new AttributeReader(input, edges, table, picked);
   const dictionaries = hasDictionaries ? new DictionaryReader(input, edges, width - 1) : undefined;
@@ -129,14 +137,17 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
     dictionaries?.read(rows);
   });
   checkCounts(input, table, numRows, Math.max(source.largest, target.largest));
-  input.note(picked.description);
+  input.note(picked.description, { columns: picked.columns });
   attributes.finish();
   dictionaries?.finish();
 
   const kinds = directions ? nameCategories(call, directions).map((name) => /^undirected$/i.test(name)) : [];
   if (saysUndirected || (kinds.length > 0 && kinds.every(Boolean))) believeUndirected(input, edges, table, picked);
   else if (kinds.includes(true))
-    input.warn("only some of its edges are undirected, and all are taken as directed; give undirected (--undirected)");
+    input.warn(
+      "only some of its edges are undirected, and all are taken as directed; give undirected",
+      give("undirected", true),
+    );
   doubtColumns(input, edges, picked, sample);
   doubtHeader(input, edges, table, picked);
 }

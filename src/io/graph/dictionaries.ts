@@ -1,5 +1,5 @@
 // The attribute dictionaries that networkx writes after each edge, as in: 0 1 {'weight': 4, 'year': 2020}
-import { HopkitError, show } from "../../errors.js";
+import { give, HopkitError, show } from "../../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import { parseNumber } from "../table/values.js";
@@ -80,7 +80,8 @@ export class DictionaryReader {
   #leaveOut(key: string, batch: Map<string, Float64Array>): void {
     if (this.#keys.delete(key)) {
       this.input.warn(
-        `the key ${show(key)} is left out, since only some of its values are numbers; give attributes (--attributes)`,
+        `the key ${show(key)} is left out, since only some of its values are numbers; give attributes`,
+        give("attributes"),
       );
       this.edges.dropAttribute(key);
       batch.delete(key);
@@ -92,7 +93,8 @@ export class DictionaryReader {
     if (this.#keys.size < MOST_KEYS) return;
     throw new HopkitError(
       "TOO_LARGE",
-      `${this.input.name} has more than ${MOST_KEYS} keys; choose some with attributes (--attributes)`,
+      `${this.input.name} has more than ${MOST_KEYS} keys; choose some with attributes`,
+      { settledBy: [give("attributes")] },
     );
   }
 }

@@ -1,7 +1,7 @@
 // Once a table has been read, asks whether its ids bear out the way that its columns and its first row were taken.
-import { show } from "../../errors.js";
+import { give, show } from "../../errors.js";
 import type { Input } from "../source.js";
-import { GIVE_HEADER, quote } from "../table/layout.js";
+import { EITHER_HEADER, GIVE_HEADER, quote } from "../table/layout.js";
 import type { Table } from "../table/table.js";
 import { isMissing, isValue } from "../table/values.js";
 import type { IdColumn } from "./column.js";
@@ -85,21 +85,26 @@ export function doubtColumns(
       // Small integers, such as weights, meet ids by chance. Words do not.
       const isTelling = isText(columns[other]) ? shared > 0 : shared >= FEWEST_TO_JUDGE && part >= 0.5;
       if (!isTelling || part <= 2 * taken.part) continue;
-      const advice = `give columns (--columns ${columns[end]},${columns[other]}), or relationColumn (--relation-column) if one names relations`;
+      const advice = `give columns: [${columns[end]}, ${columns[other]}], or relationColumn if one names relations`;
       input.warn(
         `edges are taken from ${called(0)} to ${called(1)}, but ${called(end)} and ${called(other)} have more ids in common; ${advice}`,
+        give("columns", [columns[end], columns[other]]),
+        give("relationColumn"),
       );
       return;
     }
   }
   // Labels of two types do not collide, but integers do.
   if (hasTwoNames && taken.shared > 0 && !isText(picked.src)) {
-    const advice =
-      "if they are two node types, name the relation, as in user:rates:film; if not, give columns (--columns 0,1)";
-    input.warn(`${called(0)} and ${called(1)} are taken as one kind of node, so equal ids are merged; ${advice}`);
+    const advice = "if they are two node types, name the relation, as in user:rates:film; if not, give columns: [0, 1]";
+    input.warn(
+      `${called(0)} and ${called(1)} are taken as one kind of node, so equal ids are merged; ${advice}`,
+      give("source"),
+      give("columns", [0, 1]),
+    );
   } else if (mayListThings) {
     const doubt = `each row has its own ${called(0)}, so this may be a table of things and not a list of edges`;
-    input.warn(`${doubt}; if it has edges, give columns (--columns)`);
+    input.warn(`${doubt}; if it has edges, give columns`, give("columns"));
   }
 }
 
@@ -141,12 +146,14 @@ export function doubtHeader(input: Input, edges: EdgeList, table: Table, picked:
     if (edges.options.header === undefined && isMet(from, edges.source) && isMet(to, edges.target))
       input.warn(
         `the header on line ${headerLine} has the names of two nodes; if it is repeated further down, delete that, or else ${GIVE_HEADER}`,
+        ...EITHER_HEADER,
       );
   } else if (edges.options.header === undefined && sample.length > 1 && !table.counts) {
     const doubt = firstRowDoubt(edges, table, picked);
     if (doubt)
       input.warn(
         `line ${sample[0].line} is read as an edge, but ${quote(sample[0])} could be ${doubt}; ${GIVE_HEADER}`,
+        ...EITHER_HEADER,
       );
   }
 }

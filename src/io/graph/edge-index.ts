@@ -1,4 +1,5 @@
 // An NPY array of shape [2, E], as PyG holds edges, or its transpose.
+import { give } from "../../errors.js";
 import { CHUNK } from "../../graph/id-chunks.js";
 import { badFile } from "../errors.js";
 import { readNpy } from "../npy.js";
@@ -15,7 +16,8 @@ export async function readEdgeIndex(input: Input, edges: EdgeList): Promise<void
   const isByRow = shape[0] === 2;
   const count = data.length / 2;
   const sides = (edges.options.columns ?? [0, 1]).map((key) => findColumn(["src", "dst"], key));
-  if (sides.includes(-1)) throw badFile(input, "its two sides have no names, so columns (--columns) must be 0 or 1");
+  if (sides.includes(-1))
+    throw badFile(input, "its two sides have no names, so columns must be 0 or 1", give("columns"));
   const ends = [
     [edges.source, edges.src],
     [edges.target, edges.dst],
@@ -36,9 +38,14 @@ export async function readEdgeIndex(input: Input, edges: EdgeList): Promise<void
     }
   }
   // An edge_index points into rows of features, which new numbers would no longer match.
-  const advice = 'to keep them, give numNodes (--num-nodes) or ids: "index" (--ids index), or else ids: "label"';
+  const advice = 'to keep them, give numNodes or ids: "index", or else ids: "label"';
   for (const ids of [edges.source, edges.target])
     ids.onRenumbered = () =>
-      input.warn(`the ids of ${ids.name} leave gaps, so they become labels and are numbered anew; ${advice}`);
+      input.warn(
+        `the ids of ${ids.name} leave gaps, so they become labels and are numbered anew; ${advice}`,
+        give("numNodes"),
+        give("ids", "index"),
+        give("ids", "label"),
+      );
   input.note(`NPY of shape [${shape.join(", ")}]; one edge to a ${isByRow ? "column" : "row"}`);
 }

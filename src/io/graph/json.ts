@@ -1,7 +1,7 @@
 // Node-link graphs in JSON files.
 import { suggest } from "../../check/suggest.js";
 import { isRecord } from "../../check/values.js";
-import { invalid, show } from "../../errors.js";
+import { give, invalid, show } from "../../errors.js";
 import { type Graph, HopkitError } from "../../index.js";
 import { decoderFor, encodingOf, headText } from "../decoding.js";
 import { badFile } from "../errors.js";
@@ -52,7 +52,7 @@ async function parse(input: Input): Promise<unknown> {
   try {
     text = decoderFor(input, { fatal: true }).decode(bytes);
   } catch {
-    throw badFile(input, `it is not valid ${encodingOf(input)}; give encoding (--encoding)`);
+    throw badFile(input, `it is not valid ${encodingOf(input)}; give encoding`, give("encoding"));
   }
   // As numbers, long ids would be rounded into one another.
   text = text.replace(LONG_ID, '$1"$2"');
@@ -70,7 +70,10 @@ function keepAttributes(input: Input, { attributes }: NodeLinkParts, keys: reado
     const values = typeof key === "string" && attributes.get(key);
     if (values) return [key as string, values] as const;
     const known = suggest(String(key), [...attributes.keys()]);
-    throw invalid(`attributes names ${show(key)}, but the links of ${input.name} have no such numeric field; ${known}`);
+    throw invalid(
+      "attributes",
+      `names ${show(key)}, but the links of ${input.name} have no such numeric field; ${known}`,
+    );
   });
   return new Map(kept);
 }
@@ -101,9 +104,12 @@ export async function readNodeLink(
     parts.nodeAttributes.size > 0 && `node attributes ${list(parts.nodeAttributes.keys())}`,
   ];
   input.note(description.filter(Boolean).join("; "));
-  const advice = "to choose the fields of the links, give attributes (--attributes)";
+  const advice = "to choose the fields of the links, give attributes";
   if (parts.mixedFields.length > 0 && !options.attributes)
-    input.warn(`left out ${list(parts.mixedFields)}, where only some values are numbers; ${advice}`);
+    input.warn(
+      `left out ${list(parts.mixedFields)}, where only some values are numbers; ${advice}`,
+      give("attributes"),
+    );
   for (const [name, values] of [...parts.attributes, ...parts.nodeAttributes]) {
     if (values.some((value) => Math.abs(value) > 2 ** 53 && Math.abs(value) <= 2 ** 64))
       input.warn(`${show(name)} has integers beyond 2^53, which are rounded; ${advice}`);

@@ -1,7 +1,7 @@
 // Matrix Market's coordinate format. An entry is an edge from its row to its column.
 import { INT32_MAX } from "../../check/values.js";
 import type { Call } from "../../engine/call.js";
-import { type HopkitError, plural, show } from "../../errors.js";
+import { give, type HopkitError, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { sampleLines } from "../table/dialect.js";
@@ -25,7 +25,8 @@ function readSize(input: Input, first: Line | undefined): number[] {
   throw badFile(
     input,
     `line ${first.line} must give the numbers of rows, columns and entries, each below ${INT32_MAX}; ` +
-      'to read it as a plain list of edges, give format: "text" (--format text)',
+      'to read it as a plain list of edges, give format: "text"',
+    give("format", "text"),
   );
 }
 
@@ -107,5 +108,7 @@ export async function readMatrixMarket(
   });
   if (numRead < numEntries)
     throw badFile(input, `its header gives ${plural(numEntries, "entry")}, but it ends after ${numRead}`);
-  input.note(`Matrix Market, ${numRows} by ${numColumns}, ${field}, ${symmetry}; edges from row to column`);
+  input.note(`Matrix Market, ${numRows} by ${numColumns}, ${field}, ${symmetry}; edges from row to column`, {
+    settledBy: numRows === numColumns ? [] : [give("source")],
+  });
 }

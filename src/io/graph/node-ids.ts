@@ -4,7 +4,7 @@ import { INT32_MAX } from "../../check/values.js";
 import * as records from "../../engine/boundary.js";
 import type { Call } from "../../engine/call.js";
 import { type Address, NONE } from "../../engine/records.js";
-import type { HopkitError } from "../../errors.js";
+import { give, type HopkitError } from "../../errors.js";
 import { LABELS_PER_BATCH, LabelLoader, LabelTable, labelList } from "../../graph/labels.js";
 import { ioKernels } from "../../kernels.js";
 import type { Blame, Cells } from "../table/rows.js";
@@ -104,7 +104,7 @@ export class NodeIds {
     const texts = Array.from({ length: values.length - count }, (_, i) => String(values[count + i]));
     this.#load(
       texts,
-      (i, problem) => blame(count + i, problem),
+      (i, ...problem) => blame(count + i, ...problem),
       (cells) => to.append(this.codesOfCells(cells)),
     );
   }
@@ -129,7 +129,10 @@ export class NodeIds {
 
   #load(texts: string[], blame: Blame, take: (cells: Cells, first: number) => void): void {
     this.#loader.load(labelList(texts, "ids"), (bytes, first) =>
-      take({ ...bytes, textAt: (i) => texts[first + i], blame: (i, problem) => blame(first + i, problem) }, first),
+      take(
+        { ...bytes, textAt: (i) => texts[first + i], blame: (i, ...problem) => blame(first + i, ...problem) },
+        first,
+      ),
     );
   }
 
@@ -151,9 +154,13 @@ export class NodeIds {
       if (firstEmpty !== NONE) throw this.#refusal(cells, firstEmpty);
       this.#words.cells += numWords;
       this.#words.distinct += numNewWords;
-      const advice = 'mend the row, or give ids: "label" (--ids label) if it is a node';
+      const advice = 'mend the row, or give ids: "label" if it is a node';
       if (firstWord !== NONE)
-        this.#words.first ??= cells.blame(firstWord, `is not an integer like the other ids; ${advice}`);
+        this.#words.first ??= cells.blame(
+          firstWord,
+          `is not an integer like the other ids; ${advice}`,
+          give("ids", "label"),
+        );
     }
     return call.view(Int32Array, this.#codes, count);
   }
@@ -165,7 +172,7 @@ export class NodeIds {
     const texts = rows.map((row) => respell(cells.textAt(row)));
     this.#load(
       texts,
-      (i, problem) => cells.blame(rows[i], problem),
+      (i, ...problem) => cells.blame(rows[i], ...problem),
       (again, first) => {
         for (const [i, code] of this.#encode(again, undefined).entries()) codes[rows[first + i]] = code;
       },
@@ -178,8 +185,12 @@ export class NodeIds {
     if (this.#kind === "index")
       return blame(row, `is not an integer from 0 to ${INT32_MAX - 1}, as ids: "index" needs`);
     const isIndex = /^(0|[1-9]\d{0,9})$/.test(textAt(row));
-    const advice = isIndex ? '; if it is a position among them, give ids: "index" (--ids index)' : "";
-    return blame(row, `is not among the labels given for ${this.name}${advice}`);
+    const advice = isIndex ? '; if it is a position among them, give ids: "index"' : "";
+    return blame(
+      row,
+      `is not among the labels given for ${this.name}${advice}`,
+      ...(isIndex ? [give("ids", "index")] : []),
+    );
   }
 
   #admit(codes: Int32Array, blame: Blame): Int32Array {

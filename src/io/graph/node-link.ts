@@ -1,6 +1,6 @@
 // Graphs as a list of nodes and a list of links, in the layouts of d3, networkx and graphology.
 import { checkFlag, checkOptions, isRecord } from "../../check/values.js";
-import { badValue, invalid, show } from "../../errors.js";
+import { badValue, invalid, refusal, show } from "../../errors.js";
 import { Graph, type Homogeneous, HopkitError } from "../../index.js";
 
 type Fields = Record<string, unknown>;
@@ -62,7 +62,7 @@ function findKeys(nodes: Fields[]): { field?: string; byLabel?: Map<string, numb
     const label = labelOf(node[field], () => `nodes[${i}].${field}`);
     if (byLabel.has(label)) {
       if (field === "name") return {};
-      throw invalid(`nodes[${byLabel.get(label)}] and nodes[${i}] have the same ${field}, ${show(label)}`);
+      throw invalid(`nodes[${byLabel.get(label)}]`, `and nodes[${i}] have the same ${field}, ${show(label)}`);
     }
     byLabel.set(label, i);
   }
@@ -138,7 +138,7 @@ function numericFields(rows: unknown[], name: string, skipped: (string | undefin
 export function nodeLinkParts(data: Fields, undirected: boolean | undefined): NodeLinkParts {
   const listName = data.links === undefined && data.edges !== undefined ? "edges" : "links";
   if (data.links !== undefined && data.edges !== undefined && data.links !== data.edges)
-    throw invalid("there are both links and edges, but a graph has one list of them");
+    throw refusal("there are both links and edges, but a graph has one list of them");
   const nodes = recordsOf(data.nodes, "nodes", (id) => ({ id }));
   const links = recordsOf(data[listName], listName);
   const keys = findKeys(nodes);

@@ -94,8 +94,7 @@ export const bareName = (relation: string): string =>
 export function checkKeys(given: Given, relations: string[], types: string[]): void {
   const check = (option: keyof Given, noun: string, known: string[]): void => {
     for (const [key] of entriesOf(given[option], option, `an object keyed by ${noun}`)) {
-      if (!known.includes(key))
-        throw invalid(`${option} names the unknown ${noun} ${show(key)}; ${suggest(key, known)}`);
+      if (!known.includes(key)) throw invalid(option, `names the unknown ${noun} ${show(key)}; ${suggest(key, known)}`);
     }
   };
   const names = [...relations, ...relations.map(bareName)];

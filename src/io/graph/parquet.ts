@@ -99,15 +99,12 @@ export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Pr
     }
     for (const { column, name } of picked.attributes) {
       if (file.dates.includes(inFile(column))) edges.dates.add(name);
-      for await (const values of file.numbers(
-        inFile(column),
-        "to leave the column out, give attributes (--attributes)",
-      ))
+      for await (const values of file.numbers(inFile(column), "to leave the column out, give attributes"))
         edges.attributes.get(name)?.append(values);
     }
   });
   if (!first) return;
-  first.input.note(`Parquet; ${first.picked.description}`);
+  first.input.note(`Parquet; ${first.picked.description}`, { columns: first.picked.columns });
   doubtColumns(first.input, edges, first.picked, first.sample);
 }
 

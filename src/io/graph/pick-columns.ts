@@ -1,7 +1,9 @@
 // Decides which columns of a table are the endpoints and which are attributes.
+
 import { suggest } from "../../check/suggest.js";
-import { invalid, plural, show } from "../../errors.js";
+import { give, invalid, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
+import type { Note } from "../reading.js";
 import type { ColumnKey, EdgeList } from "./edge-list.js";
 
 export interface Columns {
@@ -28,6 +30,8 @@ export interface Picked {
   /** Whether nothing but their position says which columns are the ends. */
   isByPosition: boolean;
   description: string;
+  /** The same, for programs. */
+  columns: NonNullable<Note["columns"]>;
 }
 
 const SOURCE = /^(source|src|from|head|start|origin|subject|sender)$/;
@@ -118,7 +122,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
     if (column >= 0) return column;
     const known = typeof key === "string" && table.names ? `; ${suggest(key, names)}` : ", counted from 0";
     const has = `${plural(width, "column")}${table.names ? "" : " and no header"}`;
-    throw invalid(`${option} names ${show(key)}, but ${input.name} has ${has}${known}`);
+    throw invalid(option, `names ${show(key)}, but ${input.name} has ${has}${known}`);
   };
   const relation = relationColumn === undefined ? undefined : find(relationColumn, "relationColumn");
   // pandas and R write their row numbers first, under no name.
@@ -131,13 +135,15 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
     ends = (used.length >= 2 ? used : free).slice(0, 2);
     if (ends.length < 2 || (table.names && ends.some((column) => NOT_NODE.test(stem(names[column]))))) {
       const listed = names.slice(0, 12).map(show).join(", ");
-      throw badFile(input, `it is unclear which two of the columns ${listed} are nodes; give columns (--columns)`);
+      throw badFile(input, `it is unclear which two of the columns ${listed} are nodes; give columns`, give("columns"));
     }
   }
   const [src, dst] = ends;
   if (relation === src || relation === dst)
     throw invalid(
-      `relationColumn names ${show(relationColumn)}, which is one of the two ends; give columns (--columns)`,
+      "relationColumn",
+      `names ${show(relationColumn)}, which is one of the two ends; give columns`,
+      give("columns"),
     );
 
   const others = used.filter((column) => column !== src && column !== dst);
@@ -148,7 +154,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
     edges.foundKeys.add(key);
     const name = typeof key === "string" && /\D/.test(key) ? key : names[column];
     if ((kept.get(name) ?? column) !== column) {
-      throw badFile(input, `two columns are named ${show(name)}; rename one, or give attributes (--attributes)`);
+      throw badFile(input, `two columns are named ${show(name)}; rename one, or give attributes`, give("attributes"));
     }
     kept.set(name, column);
   }
@@ -174,6 +180,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
     hasHeader: table.names !== undefined,
     isByPosition,
     description,
+    columns: { names: table.names && [...names], source: src, target: dst },
   };
 }
 

@@ -1,5 +1,5 @@
 import { isRecord } from "../../check/values.js";
-import { invalid } from "../../errors.js";
+import { give, invalid, refusal } from "../../errors.js";
 import type { EndTypes, Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous, Shape } from "../../index.js";
 import { headText } from "../decoding.js";
@@ -82,7 +82,9 @@ function readText(input: Input, assembly: Assembly, options: RelationOptions, re
   if (hasTwoTypes && edges.source === edges.target)
     input.warn(`it says that it joins two node types, but the relation ${relation} has one`);
   else if (hasTwoTypes && !relation)
-    input.note("it says that it joins two node types, which are called row and column");
+    input.note("it says that it joins two node types, which are called row and column", {
+      settledBy: [give("source")],
+    });
   return readDelimited(input, edges, kind === "undirected");
 }
 
@@ -98,13 +100,14 @@ async function readSource(
   return withInput(source, assembly.reading, (input): Promise<unknown> => {
     const format = options.format ?? detectFormat(input);
     if (relation && (format === "hopkit" || format === "json"))
-      throw invalid(
+      throw refusal(
         `${input.name} is a whole ${format === "json" ? "" : "saved "}graph, so it cannot be the relation ${relation}`,
+        "source",
       );
     const [what, unusable = []] = UNUSED_OPTIONS[format] ?? [];
     const given: Given = { ...assembly.given, ...options };
     const unused = unusable.find((option) => given[option] !== undefined && given[option] !== false);
-    if (unused) throw invalid(`${unused} is given, but ${input.name} is ${what}`);
+    if (unused) throw invalid(unused, `is given, but ${input.name} is ${what}`);
 
     const add = (hasTwoTypes = false): EdgeList => assembly.add(options, relation, { hasTwoTypes });
     switch (format) {
@@ -128,8 +131,9 @@ async function readSource(
 
 async function readRelations(sources: Record<string, unknown>, given: Given, assembly: Assembly): Promise<Graph> {
   const relations = Object.keys(sources);
-  if (relations.length === 0) throw invalid("source names no relation");
-  if (given.relationColumn !== undefined) throw invalid("relationColumn is given, but goes only with a single source");
+  if (relations.length === 0) throw invalid("source", "names no relation");
+  if (given.relationColumn !== undefined)
+    throw invalid("relationColumn", "is given, but goes only with a single source");
   checkKeys(given, relations, relations.flatMap(endTypes));
   const options = relations.map((relation) => relationOptions(given, relation));
   // One `undirected` for all files means those that can be. If none can, building the graph says why.

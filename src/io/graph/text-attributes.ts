@@ -1,5 +1,7 @@
 // The columns of a text table that become attributes.
-import { HopkitError, show } from "../../errors.js";
+
+import { give, HopkitError, show } from "../../errors.js";
+import type { Advice } from "../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
@@ -7,7 +9,7 @@ import { hasShortYear, isMissing, isValue } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
 import type { Picked } from "./pick-columns.js";
 
-const LEAVE_OUT = "to leave the column out, give attributes (--attributes)";
+const LEAVE_OUT = "to leave the column out, give attributes";
 /** Sums of money, shares, times of day and the like. */
 const NEARLY_A_NUMBER = /^[-+(]?\p{Sc}? ?\d[\d.,:/ -]*(\p{Sc}|%|\)|[ap]m)?$/iu;
 
@@ -26,7 +28,7 @@ export function numericColumns(table: Table): number[] {
 
 export class AttributeReader {
   /** Said at the end, by attribute. */
-  readonly #warnings = new Map<string, string>();
+  readonly #warnings = new Map<string, Advice>();
   readonly #columns: { column: number; name: string; isTentative: boolean; mayRound: boolean }[];
 
   constructor(
@@ -41,10 +43,9 @@ export class AttributeReader {
       const isShort = cells.some(hasShortYear);
       if (isShort) {
         const order = `the ${table.isDayFirst === false ? "month" : "day"} first`;
-        this.#warnings.set(
-          name,
+        this.#warnings.set(name, [
           `${show(name)} has years of two digits, read as 1969 to 2068 with ${order}; write dates as YYYY-MM-DD`,
-        );
+        ]);
       }
       owner.addAttribute(name);
       // Where the first rows do not show a column to be readable, a fault in it costs the column and not the file.
@@ -55,20 +56,20 @@ export class AttributeReader {
       const cells = sampled(table, column);
       if (!mostly(cells, (cell) => NEARLY_A_NUMBER.test(cell))) continue;
       const problem = `${show(picked.names[column])} is left out, since ${show(cells[0])} is not a plain number or a date`;
-      this.#warnings.set(picked.names[column], `${problem}; rewrite it, or give attributes (--attributes)`);
+      this.#warnings.set(picked.names[column], [`${problem}; rewrite it, or give attributes`, give("attributes")]);
     }
   }
 
   read(rows: Rows): void {
     const { owner } = this;
-    const advice = owner.options.attributes ? "" : `; ${LEAVE_OUT}`;
+    const advice: Advice = owner.options.attributes ? [""] : [`; ${LEAVE_OUT}`, give("attributes")];
     for (const { column, name, isTentative, mayRound } of this.#columns) {
       const values = owner.attributes.get(name);
       const onRounded = (): unknown =>
-        this.#warnings.set(
-          name,
+        this.#warnings.set(name, [
           `${show(name)} has integers beyond 2^53, which are rounded to 16 digits; ${LEAVE_OUT}`,
-        );
+          give("attributes"),
+        ]);
       const onDate = (): unknown => owner.dates.add(name);
       try {
         values?.append(rows.numbers(column, { advice, onDate, onRounded: mayRound ? onRounded : undefined }));
@@ -79,8 +80,9 @@ export class AttributeReader {
         const hasDigits = Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some((cell) =>
           NEARLY_A_NUMBER.test(cell),
         );
-        if (hasDigits || values?.values.some((value) => !Number.isNaN(value))) this.#warnings.set(name, text);
-        else this.input.note(text);
+        if (hasDigits || values?.values.some((value) => !Number.isNaN(value)))
+          this.#warnings.set(name, [text, ...error.settledBy]);
+        else this.input.note(text, { settledBy: error.settledBy });
       }
     }
   }
@@ -91,6 +93,6 @@ export class AttributeReader {
       this.owner.dropAttribute(name);
       this.input.note(`${show(name)} is left out, since it is empty`);
     }
-    for (const warning of this.#warnings.values()) this.input.warn(warning);
+    for (const warning of this.#warnings.values()) this.input.warn(...warning);
   }
 }

@@ -1,8 +1,8 @@
 // A Parquet file as columns of ids and of numbers.
 import { type FileMetaData, parquetMetadata, parquetSchema, type SchemaTree } from "hyparquet";
-import { show } from "../../errors.js";
+import { give, show } from "../../errors.js";
 import { HopkitError } from "../../index.js";
-import { badFile } from "../errors.js";
+import { type Advice, badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { Limits, readerOf, skipThrift } from "./claims.js";
 import { readCells } from "./pages.js";
@@ -11,7 +11,7 @@ import { converterFor, isDecimal, isNumeric, isTime } from "./values.js";
 export interface Batch<Value> {
   values: ArrayLike<Value>;
   /** Makes the error for `values[i]`, from the end of a sentence such as "is empty". */
-  blame(i: number, problem: string): HopkitError;
+  blame(i: number, ...problem: Advice): HopkitError;
 }
 
 /** Columns are given by position in the file. All of them come in batches of the same rows. */
@@ -105,8 +105,8 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
           rowsBefore += values.length;
           yield {
             values,
-            blame: (i, problem) =>
-              badFile(input, `row ${first + i} has ${show(values[i])} in ${called}, which ${problem}`),
+            blame: (i, problem, ...settledBy) =>
+              badFile(input, `row ${first + i} has ${show(values[i])} in ${called}, which ${problem}`, ...settledBy),
           };
         }
       }
@@ -149,14 +149,17 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
         if (typeof cell !== "bigint") continue;
         if (cell <= 2 ** 53 && cell >= -(2 ** 53)) integers.exact++;
         else if (integers.beyond++ === 0)
-          integers.firstBeyond = blame(i, `is beyond 2^53 and cannot be stored exactly; ${advice}`);
+          integers.firstBeyond = blame(i, `is beyond 2^53 and cannot be stored exactly; ${advice}`, give("attributes"));
       }
       yield batch;
     }
     if (!integers.firstBeyond) return;
     // Where they are the rule they are mostly nanoseconds, which bear rounding. A few are more likely ids or sentinels.
     if (integers.beyond <= integers.exact && !isDecimal(columns[column].element)) throw integers.firstBeyond;
-    input.warn(`column ${show(names[column])} has integers beyond 2^53, which are rounded; ${advice}`);
+    input.warn(
+      `column ${show(names[column])} has integers beyond 2^53, which are rounded; ${advice}`,
+      give("attributes"),
+    );
   }
 
   const all = [...names.keys()];

@@ -1,6 +1,6 @@
 // What every reader gives, a list of columns, and how they become a cloud.
 import { type ArrayType, type FloatArray, newArray, newArrayLike, type TypedArray } from "../../check/arrays.js";
-import { plural, show } from "../../errors.js";
+import { give, plural, show } from "../../errors.js";
 import { HopkitError } from "../../index.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
@@ -89,7 +89,8 @@ function pickCoordinates(input: Input, columns: Column[], dim: number): Column[]
     const what = columns.length < dim ? `only ${plural(columns.length, "column")}` : "x and y but no z";
     throw badFile(
       input,
-      `it has ${what}, and dim is ${dim}; if its points have ${plural(found, "coordinate")}, set dim: ${found} (--dim ${found})`,
+      `it has ${what}, and dim is ${dim}; if its points have ${plural(found, "coordinate")}, set dim: ${found}`,
+      give("dim", found),
     );
   }
   const others = columns.filter((column) => !axes.includes(column));
@@ -101,7 +102,8 @@ function pickCoordinates(input: Input, columns: Column[], dim: number): Column[]
 export function warnOfUnnamedAxes(input: Input, columns: Column[]): void {
   if ([0, 1].every((axis) => columns.some(({ name }) => axisOf(name) === axis))) return;
   input.warn(
-    `it has no x and y among ${listNames(columns)}, so the first are taken as coordinates; if they are, give dim (--dim)`,
+    `it has no x and y among ${listNames(columns)}, so the first are taken as coordinates; if they are, give dim`,
+    give("dim"),
   );
 }
 

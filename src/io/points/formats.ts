@@ -1,7 +1,8 @@
 // Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
+import { give } from "../../errors.js";
 import { HopkitError } from "../../index.js";
 import { headText } from "../decoding.js";
-import { badFile } from "../errors.js";
+import { badFile, misplacedFile } from "../errors.js";
 import { refuseForeign, tidyHead } from "../foreign.js";
 import { isNpy, readNpyHeader } from "../npy.js";
 import { isSavedGraph } from "../saved-graph.js";
@@ -56,7 +57,7 @@ function declaredFormat(input: Input): Format | undefined {
 
 /** Undefined if neither the contents nor the name tell. Throws if the file holds no points that can be read. */
 export function knownFormat(input: Input): Format | undefined {
-  if (isSavedGraph(input)) throw badFile(input, "it is a saved graph, not a point cloud");
+  if (isSavedGraph(input)) throw misplacedFile(input, "it is a saved graph, not a point cloud");
   refuseForeign(input);
   const format = declaredFormat(input);
   if (format || !/^la[sz]$/.test(input.extension)) return format;
@@ -72,7 +73,9 @@ export function findFormat(input: Input, hasStride: boolean): Format {
   if (!text.includes("\0")) return "csv";
   throw badFile(
     input,
-    'it is not PLY, PCD, LAS, NPY or text; if it is raw rows of four float32, set format: "kitti" (--format kitti), and for other rows, stride (--stride)',
+    'it is not PLY, PCD, LAS, NPY or text; if it is raw rows of four float32, set format: "kitti", and for other rows, stride',
+    give("format", "kitti"),
+    give("stride"),
   );
 }
 
@@ -97,7 +100,7 @@ export function refuseGeometry(input: Input): void {
   const what = format && !isTable && GEOMETRY[format];
   if (!what) return;
   const reader = format === "las" || format === "pcd" ? "readPoints" : "readPoints or readMesh";
-  throw badFile(input, `it is ${what}, not a graph; read it with ${reader} (hopkit info, fps or voxels)`);
+  throw misplacedFile(input, `it is ${what}, not a graph; read it with ${reader}`);
 }
 
 /** Text is a cloud if its header names the axes, or if it has fractions where an edge list has its two ids. */

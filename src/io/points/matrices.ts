@@ -1,4 +1,5 @@
 // Clouds that are one matrix of numbers, without names for its columns.
+import { give } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { readNpy } from "../npy.js";
 import type { Input } from "../source.js";
@@ -13,7 +14,8 @@ export async function readNpyPoints(input: Input, dim: number): Promise<Column[]
   if (width > dim && width > 16 && shape[shape.length - 2] <= 6 && data.length > 0) {
     throw badFile(
       input,
-      `it has the ${described}, which looks like one row per axis; save it transposed, or set dim: ${width} (--dim ${width}) if each row is a point`,
+      `it has the ${described}, which looks like one row per axis; save it transposed, or set dim: ${width} if each row is a point`,
+      give("dim", width),
     );
   }
   input.note(`NPY of ${described}${shape.length > 2 ? ", with all axes but the last joined into rows" : ""}`);

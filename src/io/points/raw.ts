@@ -1,4 +1,5 @@
 // Rows of float32 with no header, so that only the values can show how long a row is.
+import { give } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { AXES, type Column, listNames, unnamed } from "./columns.js";
@@ -45,15 +46,15 @@ export async function readRawFloats(input: Input, given: number | undefined): Pr
   const names = stride === usual.length || stride === 4 ? usual : AXES;
   const fields = Array.from({ length: stride }, (_, i) => ({ name: names[i] ?? unnamed(i), Type: Float32Array }));
   const layout = `rows of ${stride} float32 (${listNames(fields).replaceAll('"', "")})`;
-  const advice = "give the floats in a row as stride (--stride)";
+  const advice = "give the floats in a row as stride";
   const bytes = await input.bytes();
   const count = bytes.length / (4 * stride);
   if (!Number.isInteger(count)) {
     const fault = `its ${bytes.length} bytes do not make whole ${layout}`;
-    throw badFile(input, `it is cut short or is no KITTI scan: ${fault}; if it is whole, ${advice}`);
+    throw badFile(input, `it is cut short or is no KITTI scan: ${fault}; if it is whole, ${advice}`, give("stride"));
   }
   input.note(`raw ${layout}`);
   const doubt = given === undefined && findDoubt(bytes, stride);
-  if (doubt) input.warn(`it is read as ${layout}, but ${doubt}; ${advice}`);
+  if (doubt) input.warn(`it is read as ${layout}, but ${doubt}; ${advice}`, give("stride"));
   return readRecords(input.name, bytes, fields, count);
 }

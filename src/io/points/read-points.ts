@@ -40,7 +40,7 @@ export async function readPoints(source: Source, options?: ReadPointsOptions): P
     if (input.head.length === 0) throw badFile(input, "it is empty");
     const format = chosen ?? findFormat(input, stride !== undefined);
     if (format === "kitti") return toCloud(input, await readRawFloats(input, stride), dim);
-    if (stride) throw invalid(`stride is given, but ${input.name} is ${format.toUpperCase()}, not raw floats`);
+    if (stride) throw invalid("stride", `is given, but ${input.name} is ${format.toUpperCase()}, not raw floats`);
     if (format === "npy") return toCloud(input, await readNpyPoints(input, dim), dim);
     if (format === "ply" || format === "pcd") {
       const columns = await (format === "ply" ? readPly : readPcd)(input);

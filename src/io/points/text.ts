@@ -1,11 +1,11 @@
 // XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
 import { newArray } from "../../check/arrays.js";
 import type { Call } from "../../engine/call.js";
-import { plural, show } from "../../errors.js";
+import { give, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { withReaderScratch } from "../scratch.js";
 import type { Input } from "../source.js";
-import { GIVE_HEADER } from "../table/layout.js";
+import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { isMissing, isValue } from "../table/values.js";
 import { axisOf, type Column, checkColumnCount, listNames, unnamed } from "./columns.js";
@@ -38,6 +38,7 @@ function checkFirstRow(input: Input, { names, sample }: Table): void {
   throw badFile(
     input,
     `its first row, ${show(first.join(" "))}, could be a header or a point; correct it, or ${GIVE_HEADER}`,
+    ...EITHER_HEADER,
   );
 }
 
@@ -82,10 +83,7 @@ async function readColumns(call: Call, input: Input, { dim, isPts, ...options }:
   const table = await openTable(call, input, options, {
     minWidth: isPts ? 3 : Math.min(dim, 3),
     isHeader: namesAxes,
-  }).catch((error) => {
-    if (/a row needs \d columns/.test(error?.message))
-      error.message += "; if its points have fewer coordinates, set dim (--dim)";
-    throw error;
+    narrowAdvice: ["if its points have fewer coordinates, set dim", give("dim")],
   });
   const { names, width } = table;
   checkColumnCount(input, width);

@@ -52,7 +52,7 @@ export function encodePly(cloud: PointCloudInput): Uint8Array {
   const dim = checkInteger(given.dim ?? 3, "dim", 1, MOST_COLUMNS);
   const count = points.length / dim;
   if (!Number.isInteger(count))
-    throw invalid(`points has length ${points.length}, which is no multiple of dim, ${dim}`);
+    throw invalid("points", `has length ${points.length}, which is no multiple of dim, ${dim}`);
   const parts = [
     { names: Array.from({ length: dim }, (_, axis) => AXES[axis] ?? `coordinate${axis + 1}`), values: points },
     ...entriesOf(given.attributes, "attributes").map(([name, value]) => {

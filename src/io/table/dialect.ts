@@ -1,6 +1,8 @@
 // Works out from a file's first rows how its cells are separated and quoted.
+
 import { withScratch } from "../../engine/common.js";
-import { show } from "../../errors.js";
+import { give, show } from "../../errors.js";
+import type { Advice } from "../errors.js";
 import { type Dialect, type Line, Scanner, SPACES } from "./scanner.js";
 import { isValue } from "./values.js";
 
@@ -99,7 +101,7 @@ export function findDialect(
   opening: Opening,
   given: string | undefined,
   minWidth: number,
-): Dialect & { doubt?: string | undefined } {
+): Dialect & { doubt?: Advice | undefined } {
   const beforeBracket = bracketDelimiter(opening);
   const known = given ?? /^"?sep=([^\r\n])"?[\r\n]/i.exec(opening.text)?.[1] ?? beforeBracket;
   if (known) return withQuoting(opening, { delimiter: known, groupsBrackets: beforeBracket === known });
@@ -117,6 +119,6 @@ export function findDialect(
   const [taken, other] = [best, next].map(({ dialect }) => show(dialect.delimiter));
   return {
     ...best.dialect,
-    doubt: `it is split at ${taken}, but ${other} would do as well; give delimiter (--delimiter)`,
+    doubt: [`it is split at ${taken}, but ${other} would do as well; give delimiter`, give("delimiter")],
   };
 }

@@ -1,4 +1,5 @@
 // Works out where a table's header and its data begin.
+import type { Advice } from "../errors.js";
 import type { Line } from "./scanner.js";
 import { hasValue, isMissing, isValue } from "./values.js";
 
@@ -16,7 +17,9 @@ export interface Hints {
   /** Whether the caller has said that the first columns hold labels, so that a word above integers may be one. */
   takesAnyLabel?: boolean;
   /** What to do if the first column holds row names. */
-  rowNamesAdvice?: string;
+  rowNamesAdvice?: Advice;
+  /** How to read a file that has fewer than `minWidth` columns. */
+  narrowAdvice?: Advice;
 }
 
 export interface Start {
@@ -30,7 +33,7 @@ export interface Start {
   isUnsettled?: boolean;
   /** The first line is no row, but counts, which the caller must check. */
   hasCounts?: boolean;
-  doubt?: string;
+  doubt?: Advice;
 }
 
 export function unmark(cells: string[]): string[] {
@@ -61,7 +64,8 @@ function resemblesData([first, ...rest]: Line[]): boolean {
 
 /** A header with fewer names than the rows have cells. R leaves out the name of its row names. */
 function findShortHeader(rows: Line[], width: number, hints: Hints): Start | undefined {
-  const { minWidth, isHeader, rowNamesAdvice = "add the name" } = hints;
+  const { minWidth, isHeader, rowNamesAdvice } = hints;
+  const [advice, ...settledBy] = rowNamesAdvice ?? ["add the name"];
   const start = rows.slice(0, MOST_TITLES).findIndex(({ cells }) => cells.length >= width);
   const names = rows[start - 1]?.cells;
   const data = rows.slice(start);
@@ -75,8 +79,8 @@ function findShortHeader(rows: Line[], width: number, hints: Hints): Start | und
   const problem = `line ${rows[start - 1].line} has a name too few, so the first column may hold row names`;
   // Beside integers, a column of 1, 2, 3 is as likely ids.
   if (areCounting && !data.every(({ cells }) => /^\d+$/.test(cells[1])))
-    return { start, names: ["", ...names], isSure: true, doubt: `${problem}, and is taken so; if not, add the name` };
-  const doubt = areCounting ? `${problem}; if so, ${rowNamesAdvice}` : undefined;
+    return { start, names: ["", ...names], isSure: true, doubt: [`${problem}, and is taken so; if not, add the name`] };
+  const doubt: Advice | undefined = areCounting ? [`${problem}; if so, ${advice}`, ...settledBy] : undefined;
   if (isHeader(names)) return { start, names, isSure: true, doubt };
   return doubt === undefined ? undefined : { start, doubt };
 }

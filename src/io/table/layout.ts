@@ -1,6 +1,6 @@
 // Works out how a table is to be read, from its first rows and the caller's options. Reading it then guesses nothing.
-import { HopkitError, show } from "../../errors.js";
-import { badFile } from "../errors.js";
+import { give, HopkitError, show } from "../../errors.js";
+import { type Advice, badFile } from "../errors.js";
 import { commonWidth, findDialect, isTag, type Opening, sampleLines } from "./dialect.js";
 import { findStart, findValueColumns, type Hints, type Start, unmark } from "./header.js";
 import { type Dialect, type Line, SPACES } from "./scanner.js";
@@ -39,10 +39,11 @@ export interface Layout extends Dialect, Conventions {
   comments: Line[];
   counts: Line | undefined;
   /** What the file leaves open, and how to settle it. */
-  doubts: string[];
+  doubts: Advice[];
 }
 
-export const GIVE_HEADER = "give header: true or false (--header or --no-header)";
+export const GIVE_HEADER = "give header: true or false";
+export const EITHER_HEADER = [give("header", true), give("header", false)];
 const MOST_COLUMNS = 2 ** 14;
 
 export const quote = ({ cells }: Line, delimiter = " "): string => show(cells.join(delimiter).trim());
@@ -122,10 +123,13 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
   const common = commonWidth(unmarked, minWidth) || commonWidth(tagged, minWidth);
   const rows = [...unmarked, ...tagged.filter(({ cells }) => cells.length === common)].sort((a, b) => a.line - b.line);
   if (rows.length > 0 && common === 0) {
-    const advice = "if they are separated in an unusual way, give delimiter (--delimiter)";
+    const [otherwise, ...settledBy] = hints.narrowAdvice ?? [];
+    const advice = `if they are separated in an unusual way, give delimiter${otherwise ? `; ${otherwise}` : ""}`;
     throw badFile(
       opening,
       `line ${rows[0].line} is ${quote(rows[0], delimiter)}, but a row needs ${minWidth} columns; ${advice}`,
+      give("delimiter"),
+      ...settledBy,
     );
   }
   if (common > MOST_COLUMNS)
@@ -138,6 +142,7 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
     throw badFile(
       opening,
       `line ${first.line} is ${quote(first, delimiter)}, which could be a header or data; ${GIVE_HEADER}`,
+      ...EITHER_HEADER,
     );
   }
   const sample = rows.slice(found.start);
@@ -176,16 +181,19 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
     titles: rows.slice(Number(found.hasCounts ?? false), found.start - Number(found.names !== undefined)),
     comments,
     counts: found.hasCounts ? rows[0] : undefined,
-    doubts: [doubt, found.doubt].filter((text) => text !== undefined),
+    doubts: [doubt, found.doubt].filter((advice) => advice !== undefined),
   };
 
   layout.doubts.push(...doubtTitles(layout, found, minWidth));
   if (found.names && options.header === undefined && isHeaderInDoubt(rows[found.start - 1], layout, found, minWidth))
-    layout.doubts.push(`line ${layout.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`);
+    layout.doubts.push([
+      `line ${layout.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`,
+      ...EITHER_HEADER,
+    ]);
   return layout;
 }
 
-function doubtTitles(layout: Layout, { names, isSure }: Start, minWidth: number): string[] {
+function doubtTitles(layout: Layout, { names, isSure }: Start, minWidth: number): Advice[] {
   const isInDoubt = (title: Line): boolean => {
     const pieces = title.cells
       .join(" ")
@@ -195,10 +203,13 @@ function doubtTitles(layout: Layout, { names, isSure }: Start, minWidth: number)
     if (names && !isSure && title.filled === layout.width) return true;
     return title.filled >= minWidth && couldBeRow(title, layout, layout.hasLabels ? minWidth : 0);
   };
-  const advice = "delete or mend it, or give header: false (--no-header)";
+  const advice = "delete or mend it, or give header: false";
   return layout.titles
     .filter(isInDoubt)
-    .map((title) => `line ${title.line} is skipped as a title, but ${quote(title)} could be a row; ${advice}`);
+    .map((title) => [
+      `line ${title.line} is skipped as a title, but ${quote(title)} could be a row; ${advice}`,
+      give("header", false),
+    ]);
 }
 
 function isHeaderInDoubt(header: Line, layout: Layout, { isSure }: Start, minWidth: number): boolean {

@@ -1,8 +1,8 @@
 // The one way in to delimited text. Every line is data, the header, blank, a comment or a title.
 import { checkChoice, checkFlag } from "../../check/values.js";
 import type { Call } from "../../engine/call.js";
-import { badValue, plural, show } from "../../errors.js";
-import { badFile } from "../errors.js";
+import { badValue, give, plural, show } from "../../errors.js";
+import { type Advice, badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { isTag } from "./dialect.js";
 import type { Hints } from "./header.js";
@@ -40,7 +40,7 @@ export function checkTableOptions(options: Partial<Record<keyof TableOptions, un
 /** Decides the lines that the scanner finds odd, and keeps the first doubt of each kind. */
 class OddLines {
   numComments = 0;
-  readonly doubts = new Map<string, string>();
+  readonly doubts = new Map<string, Advice>();
   readonly #above: Set<number>;
 
   constructor(
@@ -62,13 +62,20 @@ class OddLines {
       );
     const found = `line ${line.line} has ${plural(line.cells.length, "column")} (${quote(line, layout.delimiter)})`;
     if (!fits(line, layout)) {
-      const advice =
-        layout.delimiter === SPACES ? "; if spaces do not separate them, give delimiter (--delimiter)" : "";
-      throw badFile(this.input, `${found}, but the table has ${layout.width}${advice}`);
+      const advice = layout.delimiter === SPACES ? "; if spaces do not separate them, give delimiter" : "";
+      throw badFile(
+        this.input,
+        `${found}, but the table has ${layout.width}${advice}`,
+        ...(advice ? [give("delimiter")] : []),
+      );
     }
     if (line.cells.length < layout.width) {
-      const advice = 'if each line is a node and its neighbours, give format: "adjlist" (--format adjlist)';
-      this.#doubt("short", `${found} where others have ${layout.width}, so its last values are NaN; ${advice}`);
+      const advice = 'if each line is a node and its neighbours, give format: "adjlist"';
+      this.#doubt(
+        "short",
+        `${found} where others have ${layout.width}, so its last values are NaN; ${advice}`,
+        give("format", "adjlist"),
+      );
     }
     return true;
   }
@@ -108,8 +115,8 @@ class OddLines {
     return couldBeRow(comment, layout, layout.hasLabels ? 2 : 1);
   }
 
-  #doubt(kind: string, text: string): void {
-    if (!this.doubts.has(kind)) this.doubts.set(kind, text);
+  #doubt(kind: string, ...doubt: Advice): void {
+    if (!this.doubts.has(kind)) this.doubts.set(kind, doubt);
   }
 }
 
@@ -142,7 +149,7 @@ export async function openTable(call: Call, input: Input, options: TableOptions,
       if (scanner.count > 0) onRows(rows);
     });
     input.note(describe(layout, numRows, odd.numComments));
-    for (const doubt of [...layout.doubts, ...odd.doubts.values()]) input.warn(doubt);
+    for (const doubt of [...layout.doubts, ...odd.doubts.values()]) input.warn(...doubt);
     return numRows;
   }
   return { ...layout, forEachBatch };

@@ -1,5 +1,7 @@
 // A text file as UTF-8, which is what the scanner reads.
+
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
+import { give } from "../../errors.js";
 import { decoderFor, encodingOf } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
@@ -20,7 +22,7 @@ async function* transcode(input: Input): AsyncGenerator<Uint8Array, void> {
     try {
       return new TextEncoder().encode(decoder.decode(chunk, { stream: chunk !== undefined }));
     } catch {
-      throw badFile(input, `it is cut short or is not ${encodingOf(input)} text; give encoding (--encoding)`);
+      throw badFile(input, `it is cut short or is not ${encodingOf(input)} text; give encoding`, give("encoding"));
     }
   };
   for await (const chunk of input.chunks()) yield convert(chunk);

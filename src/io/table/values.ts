@@ -1,5 +1,8 @@
 // Numbers and dates as people write them.
 
+import { give } from "../../errors.js";
+import type { Advice } from "../errors.js";
+
 export type Decimal = "." | ",";
 
 /** How one file writes its values. What is undefined has not been shown. */
@@ -75,20 +78,22 @@ export function isInexactInteger(cell: string): boolean {
 }
 
 /** A cell's number, its date in seconds, or NaN if it is missing. Otherwise the end of a sentence on what is wrong. */
-export function readValue(cell: string, { decimal, isDayFirst }: Conventions): number | string {
+export function readValue(cell: string, { decimal, isDayFirst }: Conventions): number | Advice {
   const number = parseNumber(cell, decimal ?? ".");
   const byComma = decimal ? undefined : parseNumber(cell, ",");
   if (number !== undefined && byComma !== undefined && !Object.is(number, byComma))
-    return `could be ${number} or ${byComma}; give decimal: "." or "," (--decimal)`;
+    return [`could be ${number} or ${byComma}; give decimal: "." or ","`, give("decimal", "."), give("decimal", ",")];
   const value = number ?? byComma;
   if (value !== undefined) return value;
 
   const date = parseDate(cell, isDayFirst ?? true);
   const byMonth = isDayFirst === undefined ? parseDate(cell, false) : undefined;
   if (date !== undefined && byMonth !== undefined && date !== byMonth)
-    return "could have the day or the month first; write dates as YYYY-MM-DD";
-  const mark = isNumber(cell) ? ` with the decimal mark ${JSON.stringify(decimal)} (--decimal)` : " or a date";
-  return date ?? byMonth ?? `is not a number${mark}`;
+    return ["could have the day or the month first; write dates as YYYY-MM-DD"];
+  const seconds = date ?? byMonth;
+  if (seconds !== undefined) return seconds;
+  if (!isNumber(cell)) return ["is not a number or a date"];
+  return [`is not a number with the decimal mark ${JSON.stringify(decimal)}`, give("decimal")];
 }
 
 /** The choice that more cells can only be read by. */

@@ -56,7 +56,7 @@ export class NodeTable extends AttributeColumns {
     for (const [column, option] of named) {
       if (names.includes(column)) continue;
       const problem = `${input.name} has no such column; ${suggest(column, names)}`;
-      throw invalid(`tables.${this.options.name}.${option} names ${show(column)}, but ${problem}`);
+      throw invalid(`tables.${this.options.name}.${option}`, `names ${show(column)}, but ${problem}`);
     }
     // A column with no name holds the row numbers of pandas or R.
     const others = [...names.keys()].filter((column) => names[column] !== "" && !named.has(names[column]));

@@ -26,14 +26,14 @@ export interface TableSpec extends TableOptions {
 const KEYS = ["source", "key", "references", "attributes", "delimiter", "header", "decimal"] as const;
 
 function checkTable(name: string, table: unknown): TableSpec {
-  if (!/^[^:]+$/.test(name)) throw invalid(`tables names ${show(name)}, but a node type has a name with no colon`);
+  if (!/^[^:]+$/.test(name)) throw invalid("tables", `names ${show(name)}, but a node type has a name with no colon`);
   const where = `tables.${name}`;
   if (isSource(table)) throw badValue(where, table, "must be an object such as { source, key }");
   const { source, key, references, attributes, ...text } = checkOptions(table, where, KEYS);
   if (!isSource(source)) throw badValue(`${where}.source`, source, "must be a path, a URL, a Blob, bytes or a stream");
   const targets = entriesOf(references, `${where}.references`, "an object of table names by column").map(
     ([column, target]): [string, string] => {
-      if (column === "") throw invalid(`${where}.references names the column "", but a relation needs a name`);
+      if (column === "") throw invalid(`${where}.references`, `names the column "", but a relation needs a name`);
       return [column, checkString(target, `${where}.references.${column}`)];
     },
   );
@@ -55,7 +55,7 @@ export function checkTables(tables: unknown): TableSpec[] {
       checkTable(name, table),
     ]),
   );
-  if (specs.size === 0) throw invalid("tables names no table");
+  if (specs.size === 0) throw invalid("tables", "names no table");
   for (const { name, references } of specs.values()) {
     for (const [column, target] of references) {
       if (specs.get(target)?.key !== undefined) continue;

@@ -7,7 +7,7 @@ import { checkCounts } from "../graph/delimited.js";
 import { AttributeReader, numericColumns } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
 import { plainInteger } from "../table/integers.js";
-import { GIVE_HEADER } from "../table/layout.js";
+import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import type { Rows } from "../table/rows.js";
 import { openTable, type Table } from "../table/table.js";
 import { hasValue, isMissing } from "../table/values.js";
@@ -54,7 +54,7 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
   );
   // A column that the caller has named would have shown the line to be a header.
   if (options.header === undefined && named.length === 0 && names.some((name) => hasValue(name)))
-    input.warn(`line ${table.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`);
+    input.warn(`line ${table.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`, ...EITHER_HEADER);
   const booleans = [...names.keys()].filter((column) => holdsBooleans(table, column));
   const { kept, leftOut } = nodes.pickAttributes(input, names, [...numericColumns(table), ...booleans]);
   const attributes = kept.map((column) => ({ column, name: names[column] }));

@@ -46,7 +46,9 @@ test("keeps users and movies apart though their ids are equal, unless told that 
   await textOf("#walks ol").toContain("No walk");
   await set("#graph", "types", "one");
   await textOf("#graph .source").toBe("ratings.csv: 4 nodes and 6 edges");
-  await textOf("#graph .warning").toMatch(/equal ids are merged; if they are two, set “Node types”\.$/);
+  await textOf("#graph .warning").toMatch(
+    /equal ids are merged; .* Here, set “Node types”, or “From column” and “To column”\.$/,
+  );
 });
 
 test("takes edges as the file has them, until a direction, other columns or two types are chosen", async () => {
@@ -71,7 +73,9 @@ test("an error that an option would settle points to the control for it", async 
   const { page, textOf, choose, set } = await visit(withoutBundledData);
   const advised = () => page.locator(".advised:visible [name]").evaluateAll((all) => all.map(({ name }) => name));
   await choose("#graph", "cast.csv", "actor,film\nAnn,Up\nBob,Up\nBob,Heat\nCy,Heat\n");
-  await textOf("#graph .problem p").toBe('Line 1 is "actor,film", which could be a header or data; set “First row”.');
+  await textOf("#graph .problem p").toMatch(
+    /^Line 1 is "actor,film", which could be a header or data; .* set “First row”\.$/,
+  );
   expect(await advised()).toEqual(["header"]);
   await set("#graph", "header", "true");
   await textOf("#graph .source").toContain("cast.csv: 3 actors, 2 films and 4 edges");
@@ -104,7 +108,7 @@ test("says when a file is not a list of edges, and passes a cloud or a graph to 
   expect(await page.isVisible("#hgt")).toBe(false);
 
   await choose("#graph", "scan.pcd", PCD);
-  await textOf("#graph .problem p").toBe("It is PCD, a point cloud, not a graph.");
+  await textOf("#graph .problem p").toBe("It holds points or a mesh, not a graph.");
   await page.click("#graph .pass-on");
   await textOf("#cloud .source").toBe("scan.pcd: 2 points");
 
