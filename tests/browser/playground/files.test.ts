@@ -94,7 +94,7 @@ test("an error that an option would settle points to the control for it", async 
   await textOf("#suggestions").toContain("Zoë");
 
   await choose("#cloud", "plan.csv", "x,y\n0,0\n4,0\n0,3\n");
-  await textOf("#cloud .problem p").toMatch(/set “Coordinates”\.$/);
+  await textOf("#cloud .problem p").toMatch(/set “Separator”, or “Coordinates”\.$/);
   await set("#cloud", "dim", "2");
   await textOf("#cloud .source").toBe("plan.csv: 3 points");
 });
