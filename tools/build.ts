@@ -42,6 +42,9 @@ async function bundle(): Promise<void> {
       "@exodus/bytes/hex.js": "./node_modules/@exodus/bytes/hex.js",
     },
   };
+  // Import maps do not reach into workers, so this one has no imports. src/loader/web-spawn.ts also has it as text.
+  await build({ ...common, entryPoints: { "worker.web": "src/loader/web-worker.ts" }, minify: true });
+  copyFileSync("dist/worker.web.js", "build/worker.web.txt");
   await Promise.all([
     // The entry points share chunks, so that they all see one engine.
     build({
@@ -57,8 +60,6 @@ async function bundle(): Promise<void> {
       splitting: true,
       packages: "external",
     }),
-    // Import maps do not reach into workers, so this one has no imports.
-    build({ ...common, entryPoints: { "worker.web": "src/loader/web-worker.ts" } }),
     // For pages with no bundler: the core as one file.
     build({ ...common, entryPoints: { "hopkit.min": "src/index.ts" }, minify: true }),
     build({

@@ -15,7 +15,7 @@ const SHARED_REGION_BYTES = 2 ** 18;
 const LARGEST_SMALL_BYTES = SHARED_REGION_BYTES / 4;
 
 export class Call {
-  /** As in `call.kernels(walkKernels).walk(…)`. A bundle holds only the subjects that its facades import. */
+  /** As in `call.kernels(walkKernels).walk(...)`. A bundle holds only the subjects that its facades import. */
   readonly kernels: Memory["kernels"];
   readonly #scratch: Region[] = [];
   /** What is left of the latest region for small allocations. */

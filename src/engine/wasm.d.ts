@@ -3,3 +3,8 @@ declare module "*.wasm" {
   const embedded: string;
   export default embedded;
 }
+
+declare module "*.txt" {
+  const text: string;
+  export default text;
+}

@@ -5,3 +5,5 @@ self.onmessage = ({ data }) => handle(data);
 self.onmessageerror = () => {
   throw new Error("a request could not be read");
 };
+// web-spawn.ts sends nothing until it has heard this.
+self.postMessage("started");

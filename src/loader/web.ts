@@ -5,31 +5,11 @@ import type { Links } from "../links/links.js";
 import type { LinkSampleFor, LinkSamplerName, Pairs } from "../links/sample-links.js";
 import { LINK_LOADER, ROOT_LOADER } from "./kinds.js";
 import { BaseLoader, type LinkLoaderOptions, type LoaderOptions } from "./loader.js";
-import type { Spawn } from "./messages.js";
 import type { FeaturesOf, SampleOf, SamplerName, Samplers } from "./samplers.js";
+import { spawn } from "./web-spawn.js";
 
 export type { Batch, LinkLoaderOptions, LoaderOptions } from "./loader.js";
 export type { SamplerName } from "./samplers.js";
-
-const spawn: Spawn = (onReply, onDeath) => {
-  // Bundlers look for exactly this expression.
-  const worker = new Worker(new URL("./worker.web.js", import.meta.url), { type: "module" });
-  worker.onmessage = ({ data }) => onReply(data);
-  worker.onmessageerror = () => onDeath("its reply could not be read");
-  worker.onerror = (event) => {
-    event.preventDefault();
-    onDeath(event.message ?? "its script did not load");
-  };
-  return {
-    post: (request, transfer) => worker.postMessage(request, transfer),
-    setBusy() {},
-    async terminate() {
-      worker.terminate();
-      // Browsers let a busy worker run on for a while, and do not say when it stops.
-      return false;
-    },
-  };
-};
 
 /** Batches of samples, the same whatever the number of workers. */
 export class Loader<

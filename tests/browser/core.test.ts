@@ -76,7 +76,7 @@ test.each([
   const body = `
     const kinds = new Set();
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message, transfer) { kinds.add(message.job ? "job" : message.graph.shared ? "shared" : "bytes"); post.call(this, message, transfer); };
+    Worker.prototype.postMessage = function (message, transfer) { if (!message.common) kinds.add(message.job ? "job" : message.graph.shared ? "shared" : "bytes"); post.call(this, message, transfer); };
     return [await tests.loaderBatches(await import("/dist/index.js"), await import("/dist/loader.web.js"), 2), [...kinds]];`;
   expect(await run(page, body)).toEqual([await loaderBatches(hopkit, loader, 0), [sent, "job"]]);
   expect(errors).toEqual([]);

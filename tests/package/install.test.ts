@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as hopkit from "hopkit";
 import * as loader from "hopkit/loader";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { everySampler, loaderBatches } from "../browser/every-sampler.js";
 import { ISOLATED, useBrowser } from "../browser/support";
 import { linksIn, pages, readPage } from "../docs/pages";
@@ -151,5 +151,16 @@ describe.each([
     const { page, errors } = await open(path(bundler), { headers: ISOLATED });
     expect(JSON.parse(await page.evaluate("window.report"))).toEqual(expected);
     expect(errors).toEqual([]);
+  });
+
+  test("vite dev runs with no configuration, workers included", async () => {
+    shell(folder, "npm", "install", "vite@7");
+    const { createServer } = await import(pathToFileURL(path("node_modules/vite/dist/node/index.js")).href);
+    const server = await createServer({ root: folder, logLevel: "silent", server: { host: "127.0.0.1", port: 0 } });
+    onTestFinished(() => server.close());
+    await server.listen();
+    const { page } = await open(folder, { path: "/package.json" });
+    await page.goto(server.resolvedUrls.local[0]);
+    expect(JSON.parse(await page.evaluate("window.report"))).toEqual(expected);
   });
 });
