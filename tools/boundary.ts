@@ -15,7 +15,7 @@ import {
   type Type,
 } from "assemblyscript";
 import { Transform } from "assemblyscript/transform";
-import { subjectsOf } from "./subjects.js";
+import { entriesOf, LENDER } from "./subjects.js";
 
 /** By the kernels' name of each number type: what `DataView` and the typed arrays call it. */
 const NUMBERS: Readonly<Record<string, string>> = {
@@ -100,11 +100,12 @@ function describeKernel(name: string, prototype: FunctionPrototype, declarations
 
 /** One file has every subject, so that the modules lie together in a bundle, where they gzip best. */
 function describeSubjects(program: Program, declarations: Declarations): string[] {
-  const subjects = [...subjectsOf(program)].map(([subject, kernels]) => {
+  const subjects = entriesOf(program).map(({ subject, kernels, isBorrower }) => {
+    const lender = isBorrower ? `, lender: ${LENDER}Kernels` : "";
     const type = `${subject[0].toUpperCase()}${subject.slice(1)}Kernels`;
     return [
       `import ${subject}Wasm from "../build/kernels/${subject}.wasm";`,
-      `export const ${subject}Kernels: Subject<${type}> = { wasm: ${subject}Wasm };`,
+      `export const ${subject}Kernels: Subject<${type}> = { wasm: ${subject}Wasm${lender} };`,
       `export interface ${type} {`,
       ...[...kernels].map(([name, prototype]) => describeKernel(name, prototype, declarations)),
       "}",

@@ -4,51 +4,95 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { ElementKind, type FunctionPrototype, type Program } from "assemblyscript";
 import { Transform } from "assemblyscript/transform";
 
-/** The kernels that each subject exports, by name. */
-export function subjectsOf(program: Program): Map<string, Map<string, FunctionPrototype>> {
-  const subjects = new Map<string, Map<string, FunctionPrototype>>();
+type Module = Parameters<NonNullable<Transform["afterCompile"]>>[0];
+type FunctionInfo = ReturnType<Transform["binaryen"]["getFunctionInfo"]>;
+
+/** Whoever has a graph has this subject's module, so the others that work on graphs need not repeat its code. */
+export const LENDER = "graph";
+
+export interface Entry {
+  subject: string;
+  kernels: Map<string, FunctionPrototype>;
+  isBorrower: boolean;
+}
+
+const takesGraph = ({ instances }: FunctionPrototype): boolean =>
+  [...(instances?.values() ?? [])].some(({ signature }) =>
+    signature.parameterTypes.some((type) => type.getClass()?.prototype.name === "Graph"),
+  );
+
+/** The entries in assembly/subjects/, the lender's first. */
+export function entriesOf(program: Program): Entry[] {
+  const entries: Entry[] = [];
   const all = new Map<string, FunctionPrototype>();
-  for (const entry of program.filesByName.values()) {
-    const [, subject] = /^assembly\/subjects\/(\w+)/.exec(entry.name) ?? [];
+  for (const file of program.filesByName.values()) {
+    const [, subject] = /^assembly\/subjects\/(\w+)/.exec(file.name) ?? [];
     if (!subject) continue;
-    const exported = [entry, ...(entry.exportsStar ?? [])].flatMap((file) => [...(file.exports ?? [])]);
-    const kernels = exported.filter(([, { kind }]) => kind === ElementKind.FunctionPrototype);
-    for (const [name, kernel] of kernels as [string, FunctionPrototype][]) {
+    const exported = [file, ...(file.exportsStar ?? [])].flatMap(({ exports }) => [...(exports ?? [])]);
+    const kernels = new Map(
+      exported.filter(([, { kind }]) => kind === ElementKind.FunctionPrototype) as [string, FunctionPrototype][],
+    );
+    for (const [name, kernel] of kernels) {
       if ((all.get(name) ?? kernel) !== kernel) throw new Error(`two subjects export different kernels as ${name}`);
       all.set(name, kernel);
     }
-    subjects.set(subject, new Map(kernels as [string, FunctionPrototype][]));
+    if (subject === LENDER) entries.unshift({ subject, kernels, isBorrower: false });
+    else entries.push({ subject, kernels, isBorrower: [...kernels.values()].some(takesGraph) });
   }
-  return subjects;
+  return entries;
 }
 
 /** Drops the maximum from the memory import, but keeps its five bytes of limits for src/engine/module.ts to write over. */
-function withRoomForSharing(wasm: Uint8Array): Uint8Array {
-  const bytes = Buffer.from(wasm);
+function write(path: string, module: Module): void {
+  const bytes = Buffer.from(module.emitBinary());
   const limitsAt = bytes.indexOf("\x03env\x06memory\x02\x01\x01\x80\x80\x04", 0, "latin1") + 12;
   if (limitsAt < 12) throw new Error("the memory import is not as expected");
   // No maximum, and a minimum of one page.
   bytes.set([0x00, 0x81, 0x80, 0x80, 0x00], limitsAt);
-  return bytes;
+  writeFileSync(path, bytes);
 }
 
 export default class Subjects extends Transform {
-  override afterCompile(whole: Parameters<NonNullable<Transform["afterCompile"]>>[0]): void {
-    const { binaryen } = this;
-    const bytes = whole.emitBinary();
+  override afterCompile(whole: Module): void {
     rmSync("build/kernels", { recursive: true, force: true });
     mkdirSync("build/kernels");
-    writeFileSync("build/hopkit.wasm", withRoomForSharing(bytes));
-    for (const [subject, kernels] of subjectsOf(this.program)) {
-      const module = binaryen.readBinary(bytes);
-      module.setFeatures(whole.getFeatures());
-      for (let i = module.getNumExports() - 1; i >= 0; i--) {
-        const { name } = binaryen.getExportInfo(module.getExportByIndex(i));
-        if (!kernels.has(name)) module.removeExport(name);
-      }
-      module.runPasses(["remove-unused-module-elements"]);
-      writeFileSync(`build/kernels/${subject}.wasm`, withRoomForSharing(module.emitBinary()));
-      module.dispose();
+    write("build/hopkit.wasm", whole);
+
+    const [lenderEntry, ...others] = entriesOf(this.program);
+    const lender = this.#cut(whole, lenderEntry, []);
+    // A call into another instance is a little slower, which only a loop outweighs. Each instance has its own globals.
+    const lendable = this.#functionsOf(lender).filter(({ body }) => {
+      const text = body ? this.binaryen.emitText(body) : "";
+      return text.includes("(loop") && !text.includes("(global.");
+    });
+    for (const entry of others) {
+      const module = this.#cut(whole, entry, entry.isBorrower ? lendable : []);
+      for (const { name, module: source } of this.#functionsOf(module))
+        if (source === "lender" && !lender.getExport(name)) lender.addFunctionExport(name, name);
+      write(`build/kernels/${entry.subject}.wasm`, module);
     }
+    write(`build/kernels/${LENDER}.wasm`, lender);
+  }
+
+  /** A copy with only what the entry's kernels reach. A function has the same name in every copy. */
+  #cut(whole: Module, { kernels }: Entry, borrowed: FunctionInfo[]): Module {
+    const module = this.binaryen.readBinary(whole.emitBinary());
+    module.setFeatures(whole.getFeatures());
+    for (let i = module.getNumExports() - 1; i >= 0; i--) {
+      const { name } = this.binaryen.getExportInfo(module.getExportByIndex(i));
+      if (!kernels.has(name)) module.removeExport(name);
+    }
+    for (const { name, params, results } of borrowed) {
+      module.removeFunction(name);
+      module.addFunctionImport(name, "lender", name, params, results);
+    }
+    module.runPasses(["remove-unused-module-elements"]);
+    return module;
+  }
+
+  #functionsOf(module: Module): FunctionInfo[] {
+    return Array.from({ length: module.getNumFunctions() }, (_, i) =>
+      this.binaryen.getFunctionInfo(module.getFunctionByIndex(i)),
+    );
   }
 }

@@ -53,10 +53,11 @@ export class Memory {
   readonly kernels = <Kernels>(subject: Subject<Kernels>): Kernels => {
     let kernels = this.#instances.get(subject);
     if (!kernels) {
-      kernels = instantiate(subject, this.wasm, {
+      const host: Host = {
         allocateBytes: (bytes) => (this.call as Host).allocateBytes(bytes),
         release: (address) => (this.call as Host).release(address),
-      });
+      };
+      kernels = instantiate(subject, this.wasm, host, subject.lender && this.kernels(subject.lender));
       this.#instances.set(subject, kernels);
     }
     return kernels as Kernels;

@@ -7,6 +7,8 @@ import { HopkitError } from "../errors.js";
 export interface Subject<Kernels = unknown> {
   /** In hexadecimal. */
   readonly wasm: string;
+  /** The subject that it imports some functions from, to be smaller. */
+  readonly lender?: Subject;
   /** Only ever a type. */
   readonly kernels?: Kernels;
 }
@@ -70,9 +72,10 @@ export function instantiate<Kernels>(
   subject: Subject<Kernels>,
   memory: WebAssembly.Memory,
   { allocateBytes: allocate, release }: Host,
+  lender: unknown,
 ): Kernels {
   const module = moduleOf(subject, memory.buffer[Symbol.toStringTag] !== "ArrayBuffer");
   // The instance's own exports, since the loader wraps each of its in a function that spreads the arguments.
-  return instantiateSync(module, { env: { memory }, host: { allocate, release } } as Imports).instance
+  return instantiateSync(module, { env: { memory }, host: { allocate, release }, lender } as Imports).instance
     .exports as Kernels;
 }

@@ -65,6 +65,7 @@ beforeAll(async () => {
 
 test("the tarball has only what users need, and its exports and types are sound", () => {
   expect(tarball.files.filter((name) => !/^(dist|docs)\/|^examples\/\w+\/README\.md$/.test(name)).sort()).toEqual([
+    "CHANGELOG.md",
     "LICENSE",
     "README.md",
     "package.json",
@@ -159,7 +160,7 @@ describe.each([
     const server = await createServer({ root: folder, logLevel: "silent", server: { host: "127.0.0.1", port: 0 } });
     onTestFinished(() => server.close());
     await server.listen();
-    const { page } = await open(folder, { path: "/package.json" });
+    const { page } = await open(folder);
     await page.goto(server.resolvedUrls.local[0]);
     expect(JSON.parse(await page.evaluate("window.report"))).toEqual(expected);
   });

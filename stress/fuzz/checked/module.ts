@@ -19,24 +19,28 @@ export function instantiate<Kernels>(
   subject: Subject<Kernels>,
   memory: WebAssembly.Memory,
   { allocateBytes: allocate, release }: Host,
+  lender: WebAssembly.ModuleImports = {},
 ): Kernels {
   const shadow = shadowOfWasm(memory);
   const report = (address: number, offset: number, size: number, access: number): void =>
     shadow.check((address >>> 0) + (offset >>> 0), size >>> 0, access);
-  const imports = { env: { memory }, host: { allocate, release }, bounds: { report } };
+  const imports = { env: { memory }, host: { allocate, release }, lender, bounds: { report } };
   const { staticStart, staticEnd, ...exported } = new WebAssembly.Instance(moduleOf(subject, false), imports).exports;
   shadow.allowStatic((staticStart as WebAssembly.Global).value, (staticEnd as WebAssembly.Global).value);
 
   const named = Object.entries(exported).map(([name, kernel]) => [
     name,
-    (...args: unknown[]): unknown => {
-      shadow.kernel = name;
-      try {
-        return (kernel as (...args: unknown[]) => unknown)(...args);
-      } finally {
-        shadow.kernel = "";
-      }
-    },
+    // What is lent is named by a number, and runs as part of the kernel that calls it.
+    /^\d/.test(name)
+      ? kernel
+      : (...args: unknown[]): unknown => {
+          shadow.kernel = name;
+          try {
+            return (kernel as (...args: unknown[]) => unknown)(...args);
+          } finally {
+            shadow.kernel = "";
+          }
+        },
   ]);
   return Object.fromEntries(named);
 }
