@@ -1,5 +1,7 @@
 // Turns anything that a file can come from into the one kind of input that readers take.
+import { compileAhead } from "../engine/module.js";
 import { badValue } from "../errors.js";
+import { ioKernels } from "../kernels.js";
 import { abortable, type Chunks, peek, readWhole, slices } from "./chunks.js";
 import { systemFailure } from "./errors.js";
 import { gunzip, isGzip } from "./gzip.js";
@@ -106,6 +108,8 @@ export async function withInput<Result>(
       while (!(await chunks.next()).done);
       return source.bytes;
     };
+    // `init` knows only the core's kernels.
+    await compileAhead(ioKernels);
     const result = await read({
       ...plain?.file,
       name,

@@ -1,10 +1,10 @@
 // Edge lists and node tables in delimited text.
 
+import { withOwnScratch } from "../../engine/common.js";
 import { NONE } from "../../engine/records.js";
 import { give, plural, show } from "../../errors.js";
 import { LabelTable, labelList } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
-import { withReaderScratch } from "../scratch.js";
 import type { Input } from "../source.js";
 import { plainInteger } from "../table/integers.js";
 import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
@@ -155,7 +155,7 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
 export function readDelimitedIds(input: Input, options: TableOptions): Promise<string[]> {
   const isHeader = ([first, ...rest]: string[]): boolean =>
     ID_HEADER.test(first) || /^[a-z]+I[dD]$/.test(first) || rest.some((cell) => /^id$/i.test(cell));
-  return withReaderScratch(async (call) => {
+  return withOwnScratch(async (call) => {
     const table = await openTable(call, input, options, { minWidth: 1, isHeader });
     if (table.width === 0) throw badFile(input, "it has no rows");
     const column = pickIdColumn(table.names);

@@ -1,4 +1,5 @@
 import { isRecord } from "../../check/values.js";
+import { withOwnScratch } from "../../engine/common.js";
 import { give, invalid, refusal } from "../../errors.js";
 import type { EndTypes, Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous, Shape } from "../../index.js";
@@ -9,7 +10,6 @@ import { isParquet, parquetParts } from "../parquet/index.js";
 import { refuseGeometry } from "../points/formats.js";
 import { Reading, type ReadOptions } from "../reading.js";
 import { isSavedGraph, readSavedGraph } from "../saved-graph.js";
-import { withReaderScratch } from "../scratch.js";
 import { type Input, isSource, type Source, sourceHolder, withInput } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 import { readAdjacencyList } from "./adjacency-list.js";
@@ -165,7 +165,7 @@ export async function readGraph(
 ): Promise<unknown> {
   const given = checkGiven(options);
   const reading = new Reading(given);
-  return withReaderScratch(async (call) => {
+  return withOwnScratch(async (call) => {
     const assembly = new Assembly(call, given, reading);
     try {
       if (!isSource(source) && isRecord(source)) return await readRelations(source, given, assembly);

@@ -1,9 +1,9 @@
 // XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
 import { newArray } from "../../check/arrays.js";
 import type { Call } from "../../engine/call.js";
+import { withOwnScratch } from "../../engine/common.js";
 import { give, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
-import { withReaderScratch } from "../scratch.js";
 import type { Input } from "../source.js";
 import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
@@ -76,7 +76,7 @@ function usualNames(extras: Float64Array[], isPts: boolean, hasFractions: boolea
 }
 
 export function readTextPoints(input: Input, options: TextOptions): Promise<Column[]> {
-  return withReaderScratch((call) => readColumns(call, input, options));
+  return withOwnScratch((call) => readColumns(call, input, options));
 }
 
 async function readColumns(call: Call, input: Input, { dim, isPts, ...options }: TextOptions): Promise<Column[]> {

@@ -1,4 +1,5 @@
 import { checkFlag, checkOptions } from "../../check/values.js";
+import { withOwnScratch } from "../../engine/common.js";
 import { show } from "../../errors.js";
 import { buildFromRelations } from "../../graph/from-relations.js";
 import { graphOf } from "../../graph/graph.js";
@@ -7,7 +8,6 @@ import type { Graph, Heterogeneous } from "../../index.js";
 import { badFile } from "../errors.js";
 import { detectFormat, partsOf } from "../graph/read-graph.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
-import { withReaderScratch } from "../scratch.js";
 import { sourceHolder, withInput } from "../source.js";
 import { type ForeignKey, inheritDates } from "./inherited-dates.js";
 import { NodeTable } from "./node-table.js";
@@ -105,7 +105,7 @@ export async function readTables(tables: unknown, options?: unknown): Promise<un
   const reading = new Reading(given);
   const hold = sourceHolder();
   const sources = new Map(specs.map(({ name, source }) => [name, hold(source)]));
-  return withReaderScratch(async (call) => {
+  return withOwnScratch(async (call) => {
     const read = new Map(specs.map((spec) => [spec.name, new NodeTable(call, spec)]));
     try {
       for (const [name, table] of read) await readTable(table, sources.get(name), reading);
