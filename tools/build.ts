@@ -52,6 +52,7 @@ async function bundle(): Promise<void> {
       entryPoints: {
         index: "src/index.ts",
         io: "src/io/index.ts",
+        paged: "src/paged/index.ts",
         cli: "src/cli/main.ts",
         "loader.node": "src/loader/node.ts",
         "loader.web": "src/loader/web.ts",
@@ -72,7 +73,7 @@ async function bundle(): Promise<void> {
   ]);
 
   // `require` gets the same ES modules, so that a program that mixes the two has one engine. Only its types differ.
-  for (const name of ["index", "io", "loader.node"])
+  for (const name of ["index", "io", "paged", "loader.node"])
     writeFileSync(`dist/${name}.cjs`, `module.exports = require("./${name}.js");\n`);
   copyFileSync("node_modules/assemblyscript/LICENSE", "dist/LICENSE-assemblyscript-loader");
   copyFileSync("node_modules/@exodus/bytes/LICENSE", "dist/LICENSE-exodus-bytes");

@@ -28,6 +28,11 @@ export class RadixOrder {
     return order;
   }
 
+  /** The keys of the last sort, in order. */
+  @inline get sortedKeys(): Ids {
+    return this.keys;
+  }
+
   /** `keyOf` goes by item, and is read as unsigned. */
   sortBy(keyOf: Ids): void {
     const keys = this.keys;

@@ -1,6 +1,6 @@
 // XXH64 with seed 0, by Yann Collet's "xxHash fast digest algorithm" specification. A saved graph's length is a
 // multiple of 8, so the steps for a shorter tail are left out.
-import { Slice, zeros } from "../engine/slice";
+import { Slice, uninitialized } from "../engine/slice";
 
 const PRIME_1: u64 = 0x9e3779b185ebca87;
 const PRIME_2: u64 = 0xc2b2ae3d27d4eb4f;
@@ -38,12 +38,17 @@ function absorbStretch(lanes: Slice<u64>, words: Slice<u64>, count: i32): void {
 }
 
 export function checksum(words: Slice<u64>, count: i32): u64 {
+  return checksumWith(uninitialized<u64>(4), words, count);
+}
+
+/** `lanes` is room for four words. */
+export function checksumWith(lanes: Slice<u64>, words: Slice<u64>, count: i32): u64 {
   let hash = PRIME_5;
   let i = count & ~3;
   if (count >= 4) {
-    const lanes = zeros<u64>(4);
     lanes[0] = PRIME_1 + PRIME_2;
     lanes[1] = PRIME_2;
+    lanes[2] = 0;
     lanes[3] = 0 - PRIME_1;
     for (let first = 0; first < i; first += WORDS_PER_STRETCH)
       absorbStretch(lanes, words.from(first), min(WORDS_PER_STRETCH, i - first));

@@ -21,8 +21,13 @@ export class PairSums {
 
   /** `change` is 1 for an edge that comes, and -1 for one that goes. The ends are global ids. */
   @inline count(graph: Graph, relation: i32, source: i32, target: i32, change: i64): void {
-    const from = <u64>(source - graph.sourcesOf(relation).start + 1);
-    const to = <u64>(target - graph.targetsOf(relation).start + 1);
+    this.add(source - graph.sourcesOf(relation).start, target - graph.targetsOf(relation).start, change);
+  }
+
+  /** The same for ids within their types. Paged files hold these sums, so the hash is part of their format. */
+  @inline add(source: i32, target: i32, change: i64): void {
+    const from = <u64>source + 1;
+    const to = <u64>target + 1;
     this.forward += change * Random.mix((from << 32) | to);
     this.turned += change * Random.mix((to << 32) | from);
   }

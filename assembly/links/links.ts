@@ -1,3 +1,4 @@
+import { List } from "../engine/list";
 import { Ids, Slice } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
 import { Times } from "../graph/times";
@@ -20,6 +21,10 @@ export class Links {
   hasSingleTimes: bool;
   /** By link, if links have times and are hidden. */
   hidden: Slice<Holes>;
+  // What `rootLinks` adds: the pairs' ends as rows of the sample and, if links have times, the link of each root.
+  srcRows: Ids;
+  dstRows: Ids;
+  linkOfRoot: List<i32>;
 
   @inline get numPairs(): i32 {
     return this.count * (1 + this.numNegatives);

@@ -6,7 +6,7 @@ import { PairSet } from "../core/pair-set";
 import { Random } from "../core/random";
 import { Ranking } from "../core/ranking";
 import { List, list } from "../engine/list";
-import { record } from "../engine/slice";
+import { record, Slice, uninitialized } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
 import { FoundEdges } from "../graph/id-index";
 import { OutEdges } from "../graph/out-edges";
@@ -21,7 +21,7 @@ const FIRST_TRIES: i32 = 16;
 /** Listing this many nodes costs about one try. */
 const NODES_PER_TRY: i32 = 64;
 
-enum Corrupt {
+export enum Corrupt {
   Target = 0,
   Source = 1,
   Either = 2,
@@ -46,6 +46,32 @@ class NegativeOptions {
   order: TimeOrder;
 }
 
+export function drawsSource(corrupt: Corrupt, random: Random): bool {
+  return corrupt === Corrupt.Either ? random.below(2) === 1 : corrupt === Corrupt.Source;
+}
+
+/**
+ * For a paged graph: whether each of `candidates`, which are links with no negatives, may be a negative. `isRemoved` goes
+ * by node, and may be absent.
+ */
+export function judgeNegatives(
+  graph: Graph,
+  candidates: Links,
+  options: NegativeOptions,
+  isRemoved: Slice<u8>,
+): Slice<u8> {
+  const sources = Partners.create(graph, candidates, options, true);
+  const targets = Partners.create(graph, candidates, options, false);
+  const hasPassed = uninitialized<u8>(candidates.count);
+  for (let i = 0; i < candidates.count; i++) {
+    const partners = candidates.hasDrawnSource[i] ? sources : targets;
+    const id = partners.isSource ? candidates.src[i] : candidates.dst[i];
+    partners.turnTo(i);
+    hasPassed[i] = u8(partners.allows(id) && !(isRemoved.exists && isRemoved[id]));
+  }
+  return hasPassed;
+}
+
 /** Returns a negative for which no node is allowed, or NONE. */
 export function drawNegatives(graph: Graph, links: Links, options: NegativeOptions, seed: f64): i32 {
   const random = Random.seeded(seed);
@@ -53,7 +79,7 @@ export function drawNegatives(graph: Graph, links: Links, options: NegativeOptio
   const targets = Partners.create(graph, links, options, false);
   const waiting = list<i32>();
   for (let pair = links.count; pair < links.numPairs; pair++) {
-    const isSource = options.corrupt === Corrupt.Either ? random.below(2) === 1 : options.corrupt === Corrupt.Source;
+    const isSource = drawsSource(options.corrupt, random);
     links.hasDrawnSource[pair - links.count] = u8(isSource);
     if (!(isSource ? sources : targets).fill(random, pair, false)) waiting.push(pair);
   }
@@ -123,13 +149,12 @@ class Partners {
 
   /** An id within the type, or NONE. */
   private draw(random: Random, mayList: bool): i32 {
-    const nodes = this.graph.types[this.type];
     const weights = this.weights;
     if (weights.exists && weights.total === 0) return NONE;
     if (!this.isListed) {
       for (let tries = mayList ? this.present.length / NODES_PER_TRY : FIRST_TRIES; tries > 0; tries--) {
         const id = weights.exists ? weights.draw(random) : this.present.draw(random);
-        if (id === NONE || (this.isCandidate(id) && !this.isNeighbor(nodes.start + id))) return id;
+        if (id === NONE || this.allows(id)) return id;
       }
       if (!mayList) return NONE;
       this.listAllowed();
@@ -139,7 +164,11 @@ class Partners {
     return allowed.data[weights.exists ? this.cumulative.draw(random) : random.below(allowed.length)];
   }
 
-  private turnTo(link: i32): void {
+  allows(id: i32): bool {
+    return this.isCandidate(id) && !this.isNeighbor(this.graph.types[this.type].start + id);
+  }
+
+  turnTo(link: i32): void {
     const links = this.links;
     const kept = this.isSource ? links.targetOf(this.graph, link) : links.sourceOf(this.graph, link);
     const time = links.times.exists ? links.times[link] : this.options.until;

@@ -48,6 +48,8 @@ class NeighborOptions {
   expandsAll: bool;
   /** By relation. Absent without weights. */
   weights: Slice<Weights>;
+  /** By position: the sources as LABOR knows them, if those are not the graph's. */
+  globalSources: Ids;
   parallelRanks: Ids;
   excludedParallels: ExcludedParallels;
 
@@ -62,17 +64,76 @@ class NeighborOptions {
 }
 
 export function sampleNeighbors(sample: Sample, options: NeighborOptions, seed: f64): void {
-  const graph = sample.graph;
-  const sampler = NeighborSampler.create(sample, options, Random.seeded(seed));
-  const disjoint = options.disjoint
-    ? DisjointRelabeller.create(sample, options.numHops)
-    : changetype<DisjointRelabeller>(0);
+  const sampler = NeighborSampler.start(sample, options.numHops, options.disjoint, seed);
   if (!options.disjoint) sample.enterRows();
-  sample.endHop();
-
   for (let hop = 0; hop < options.numHops; hop++) {
-    sampler.labor.salt = sampler.state.random.bits();
-    for (let type = 0; type < graph.numTypes; type++) sampler.expand(type, hop);
+    sampler.pick(options, hop);
+    sampler.relabel(hop);
+  }
+  sample.finish();
+}
+
+// The same steps for a host that reads a paged graph between them.
+
+export function startNeighbors(sample: Sample, numHops: i32, isDisjoint: bool, seed: f64): NeighborSampler {
+  return NeighborSampler.start(sample, numHops, isDisjoint, seed);
+}
+
+export function pickNeighbors(sampler: NeighborSampler, options: NeighborOptions, hop: i32): void {
+  sampler.pick(options, hop);
+}
+
+/** It leaves the node table clear, for the next window's indexes. */
+export function relabelNeighbors(sampler: NeighborSampler, hop: i32): void {
+  const graph = sampler.sample.graph;
+  if (!sampler.options.disjoint) sampler.sample.enterRows();
+  sampler.relabel(hop);
+  graph.nodeTable.clear(graph.numNodes);
+}
+
+@unmanaged
+class NeighborSampler {
+  sample: Sample;
+  options: NeighborOptions;
+  private state: PickerState;
+  private labor: Labor;
+  private runs: RunsByRelation;
+  private eligibility: Eligibility;
+  /** Absent unless each root has nodes of its own. */
+  private disjoint: DisjointRelabeller;
+  /** Those of the eligible edges of one run with gaps. */
+  private positions: List<i32>;
+
+  static start(sample: Sample, numHops: i32, isDisjoint: bool, seed: f64): NeighborSampler {
+    const sampler = record<NeighborSampler>();
+    sampler.sample = sample;
+    sampler.runs = RunsByRelation.create(sample.graph);
+    sampler.state = PickerState.create(Random.seeded(seed), sample.graph.marks);
+    sampler.labor = Labor.create(sampler.state);
+    sampler.positions = list<i32>();
+    if (isDisjoint) sampler.disjoint = DisjointRelabeller.create(sample, numHops);
+    sample.endHop();
+    return sampler;
+  }
+
+  /** Adds a hop's edges, with their sources still global ids. */
+  pick(options: NeighborOptions, hop: i32): void {
+    const graph = this.sample.graph;
+    const labor = this.labor;
+    this.options = options;
+    this.eligibility = this.sample.eligibility;
+    this.state.order = this.eligibility.positions;
+    labor.sources = options.globalSources.exists ? options.globalSources : graph.sources;
+    labor.parallelRanks = options.parallelRanks;
+    labor.excluded = options.excludedParallels;
+    labor.salt = this.state.random.bits();
+    for (let type = 0; type < graph.numTypes; type++) this.expand(type, hop);
+  }
+
+  /** Turns those sources into rows. */
+  relabel(hop: i32): void {
+    const sample = this.sample;
+    const graph = sample.graph;
     for (let relation = 0; relation < graph.numRelations; relation++) {
       const first = sample.firstEdge(relation, hop);
       const src = sample.src[relation];
@@ -80,40 +141,13 @@ export function sampleNeighbors(sample: Sample, options: NeighborOptions, seed: 
       if (src.length === first) continue;
       const sources = sample.nodes[graph.relations[relation].sourceType];
       sources.reserve(min(src.length - first, graph.sourcesOf(relation).count));
-      if (!options.disjoint) relabel(graph.nodeTable, sources, src.data.from(first), src.length - first);
+      if (!this.options.disjoint) relabel(graph.nodeTable, sources, src.data.from(first), src.length - first);
     }
-    if (options.disjoint) disjoint.relabelHop(hop);
+    if (this.options.disjoint) this.disjoint.relabelHop(hop);
     sample.endHop();
   }
-  sample.finish();
-}
 
-@unmanaged
-class NeighborSampler {
-  sample: Sample;
-  options: NeighborOptions;
-  state: PickerState;
-  labor: Labor;
-  runs: RunsByRelation;
-  eligibility: Eligibility;
-  /** Those of the eligible edges of one run with gaps. */
-  positions: List<i32>;
-
-  static create(sample: Sample, options: NeighborOptions, random: Random): NeighborSampler {
-    const sampler = record<NeighborSampler>();
-    sampler.sample = sample;
-    sampler.options = options;
-    sampler.runs = RunsByRelation.create(sample.graph);
-    sampler.state = PickerState.create(random, sample.graph.marks, sample.eligibility.positions);
-    sampler.labor = Labor.create(sampler.state, sample.graph.sources, options.parallelRanks);
-    sampler.labor.excluded = options.excludedParallels;
-    sampler.eligibility = sample.eligibility;
-    sampler.positions = list<i32>();
-    return sampler;
-  }
-
-  /** Adds the edges picked for a type's nodes, with their sources still global ids. */
-  expand(type: i32, hop: i32): void {
+  private expand(type: i32, hop: i32): void {
     const sample = this.sample;
     const index = sample.runIndex[type];
     const firstRow = this.options.expandsAll ? 0 : sample.firstRow(type, hop);
@@ -187,7 +221,7 @@ class NeighborSampler {
         count = end;
       }
     }
-    this.sample.setEdgeCount(relation, count);
+    this.sample.setPickCount(relation, count);
   }
 
   /** Points the pickers that read edges at a list of the run's eligible ones. They read all of those anyway. */
@@ -210,6 +244,8 @@ class NeighborSampler {
     const picks = sample.ids[relation].data.from(first);
     const count = sample.ids[relation].length - first;
     if (this.state.order.exists) gather(this.state.order, picks, count, picks);
+    if (sample.isPaged) return;
+    sample.src[relation].length = first + count;
     gatherSpread(sample.graph.sources, picks, count, sample.src[relation].data.from(first));
     gatherSpread(sample.graph.edgeIds, picks, count, picks);
   }

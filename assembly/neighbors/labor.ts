@@ -37,11 +37,9 @@ export class Labor {
   places: Ids;
   smallest: Ranking;
 
-  static create(state: PickerState, sources: Ids, parallelRanks: Ids): Labor {
+  static create(state: PickerState): Labor {
     const labor = record<Labor>();
     labor.state = state;
-    labor.sources = sources;
-    labor.parallelRanks = parallelRanks;
     labor.keys = list<i32>();
     labor.candidates = list<i32>();
     labor.places = uninitialized<i32>(MOST_COMPARED);

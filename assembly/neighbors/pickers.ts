@@ -26,11 +26,10 @@ export class PickerState {
   weights: Weights;
   cumulative: CumulativeWeights;
 
-  static create(random: Random, marks: Bitset, order: Ids): PickerState {
+  static create(random: Random, marks: Bitset): PickerState {
     const state = record<PickerState>();
     state.random = random;
     state.marks = marks;
-    state.order = order;
     state.cumulative = CumulativeWeights.create();
     return state;
   }

@@ -6,13 +6,12 @@ import { Random } from "../core/random";
 import { gather, gatherSpread } from "../core/staging";
 import { pickSubset } from "../core/subset";
 import { List, list, Table, table } from "../engine/list";
-import { absent, Ids, record, zeros } from "../engine/slice";
+import { absent, Ids, record, Slice, zeros } from "../engine/slice";
 import { Graph } from "../graph/graph";
 import { clearType, relabel } from "../graph/node-table";
 import { Runs, RunsByRelation } from "../graph/runs";
 import { Times } from "../graph/times";
 import { BudgetTree, CLOSED } from "./budget-tree";
-import { Eligibility } from "./eligibility";
 import { induceEdges } from "./induce";
 import { Sample } from "./sample";
 
@@ -36,18 +35,49 @@ class HgtOptions {
 }
 
 export function sampleHgt(sample: Sample, options: HgtOptions, seed: f64): void {
-  const graph = sample.graph;
-  const sampler = BudgetSampler.create(sample, options, Random.seeded(seed));
-  for (let type = 0; type < graph.numTypes; type++) sampler.admitRoots(type);
-  sample.endHop();
+  const sampler = startHgt(sample, options, seed);
   for (let hop = 0; hop < options.numHops; hop++) {
-    sampler.addToBudgets();
-    for (let type = 0; type < graph.numTypes; type++)
-      sampler.draw(type, options.numSamples[type * options.numHops + hop]);
-    sample.endHop();
+    sampler.findRuns();
+    addToBudgets(sampler);
+    drawFromBudgets(sampler, options, hop);
   }
-  for (let type = 0; type < graph.numTypes; type++) clearType(graph, type, sampler.nodes[type]);
-  induceEdges(sample);
+  finishHgt(sampler, absent<u8>());
+}
+
+// A host that reads a paged graph between these steps calls them itself.
+
+export function startHgt(sample: Sample, options: HgtOptions, seed: f64): BudgetSampler {
+  const sampler = BudgetSampler.create(sample, options, Random.seeded(seed));
+  for (let type = 0; type < sample.graph.numTypes; type++) sampler.admitRoots(type);
+  sample.endHop();
+  return sampler;
+}
+
+/** For a paged graph: picks all of a hop's edges at once, and leaves them among the sample's for the host to read. */
+export function pickForBudgets(sampler: BudgetSampler): void {
+  sampler.findRuns();
+  for (let relation = 0; relation < sampler.graph.numRelations; relation++) sampler.pickAhead(relation);
+}
+
+export function addToBudgets(sampler: BudgetSampler): void {
+  for (let relation = 0; relation < sampler.graph.numRelations; relation++) sampler.addToBudgets(relation);
+}
+
+export function drawFromBudgets(sampler: BudgetSampler, options: HgtOptions, hop: i32): void {
+  const numTypes = sampler.graph.numTypes;
+  sampler.options = options;
+  for (let type = 0; type < numTypes; type++) {
+    sampler.newcomers[type].length = 0;
+    if (options.timed) sampler.settleTimes(type);
+  }
+  for (let type = 0; type < numTypes; type++) sampler.draw(type, options.numSamples[type * options.numHops + hop]);
+  sampler.sample.endHop();
+}
+
+/** `isScanned` is as for `induceEdges`. */
+export function finishHgt(sampler: BudgetSampler, isScanned: Slice<u8>): void {
+  for (let type = 0; type < sampler.graph.numTypes; type++) clearType(sampler.graph, type, sampler.nodes[type]);
+  induceEdges(sampler.sample, isScanned);
 }
 
 @unmanaged
@@ -65,7 +95,6 @@ class BudgetSampler {
   /** By type: how many entries there were before this hop. */
   oldEntries: Ids;
   runs: RunsByRelation;
-  eligibility: Eligibility;
   picks: List<i32>;
   tree: BudgetTree;
   /** A float32 time may be just above `until` and still not late. So may a time that is inherited from it. */
@@ -84,7 +113,6 @@ class BudgetSampler {
     sampler.newcomers = table<List<i32>>(graph.numTypes);
     sampler.oldEntries = zeros<i32>(graph.numTypes);
     sampler.runs = RunsByRelation.create(graph);
-    sampler.eligibility = sample.eligibility;
     sampler.latestAllowed = options.until;
     sampler.picks = list<i32>();
     sampler.tree = BudgetTree.create();
@@ -106,28 +134,49 @@ class BudgetSampler {
     }
   }
 
-  /** Algorithm 2, Add-In-Budget, for all newcomers at once. */
-  addToBudgets(): void {
+  /** Lists the newcomers' eligible edges. */
+  findRuns(): void {
     const graph = this.graph;
     for (let type = 0; type < graph.numTypes; type++) {
       this.oldEntries[type] = this.nodes[type].length;
       this.runs.collect(graph, this.sample.runIndex[type], this.newcomers[type].data, 0, this.newcomers[type].length);
     }
-    for (let relation = 0; relation < graph.numRelations; relation++) {
-      const runs = this.runs[relation];
-      this.eligibility.narrow(relation, runs, absent<i32>());
-      for (let first = 0; first < runs.length; first += BLOCK) {
-        const last = min(first + BLOCK, runs.length);
-        const entries = this.pickSources(graph.relations[relation].sourceType, runs, first, last);
-        this.addShares(graph.relations[relation].sourceType, runs, first, last, entries);
-        if (this.options.timed) this.passOnTimes(relation, runs, first, last, entries);
+    for (let relation = 0; relation < graph.numRelations; relation++)
+      this.sample.eligibility.narrow(relation, this.runs[relation], absent<i32>());
+  }
+
+  pickAhead(relation: i32): void {
+    const runs = this.runs[relation];
+    const ids = this.sample.ids[relation];
+    const dst = this.sample.dst[relation];
+    this.sample.reserveEdges(relation, runs.countEdges(this.options.maxNeighbors));
+    for (let i = 0; i < runs.length; i++) {
+      this.pick(runs, i, i + 1, ids);
+      while (dst.length < ids.length) dst.push(this.sample.eligibility.rowOf(runs[i]));
+    }
+  }
+
+  /** Algorithm 2, Add-In-Budget, for all newcomers at once. */
+  addToBudgets(relation: i32): void {
+    const type = this.graph.relations[relation].sourceType;
+    const runs = this.runs[relation];
+    const picks = this.picks;
+    for (let first = 0, last = 0; first < runs.length; first = last) {
+      let sources = this.sample.src[relation];
+      last = this.sample.isPaged ? runs.length : min(first + BLOCK, runs.length);
+      if (!this.sample.isPaged) {
+        picks.length = 0;
+        this.pick(runs, first, last, picks);
+        gatherSpread(this.graph.sources, picks.data, picks.length, picks.data);
+        sources = picks;
       }
-      runs.clear();
+      relabel(this.graph.nodeTable, this.nodes[type], sources.data, sources.length);
+      this.budgets[type].extendTo(this.nodes[type].length);
+      this.addShares(type, runs, first, last, sources.data);
+      if (this.options.timed) this.passOnTimes(relation, runs, first, last, sources.data);
     }
-    for (let type = 0; type < graph.numTypes; type++) {
-      this.newcomers[type].length = 0;
-      if (this.options.timed) this.settleTimes(type);
-    }
+    runs.clear();
+    this.sample.setEdgeCount(relation, 0);
   }
 
   /** The inner loop of Algorithm 1: draws with probability proportional to budget squared. */
@@ -148,25 +197,18 @@ class BudgetSampler {
     }
   }
 
-  /** Picks up to `maxNeighbors` edges of each run, and returns the entries of their sources, run after run. */
-  private pickSources(type: i32, runs: Runs, first: i32, last: i32): Ids {
-    const graph = this.graph;
+  /** Adds the positions of up to `maxNeighbors` edges of each run to `picks`. */
+  private pick(runs: Runs, first: i32, last: i32, picks: List<i32>): void {
+    const eligibility = this.sample.eligibility;
     const most = this.options.maxNeighbors;
-    const picks = this.picks;
-    picks.length = 0;
     for (let i = first; i < last; i++) {
       const run = runs[i];
       const out = picks.reserve(min(run.end - run.begin, most)).from(picks.length);
-      const count = pickSubset(this.random, graph.marks, run.begin, run.end, most, out);
-      if (this.eligibility.hasGaps(run)) this.eligibility.movePastGaps(run, out, count);
+      const count = pickSubset(this.random, this.graph.marks, run.begin, run.end, most, out);
+      if (eligibility.hasGaps(run)) eligibility.movePastGaps(run, out, count);
+      if (eligibility.positions.exists) gather(eligibility.positions, out, count, out);
       picks.length += count;
     }
-    const positions = this.eligibility.positions;
-    if (positions.exists) gather(positions, picks.data, picks.length, picks.data);
-    gatherSpread(graph.sources, picks.data, picks.length, picks.data);
-    relabel(graph.nodeTable, this.nodes[type], picks.data, picks.length);
-    this.budgets[type].extendTo(this.nodes[type].length);
-    return picks.data;
   }
 
   private addShares(type: i32, runs: Runs, first: i32, last: i32, entries: Ids): void {
@@ -191,7 +233,7 @@ class BudgetSampler {
     const firstNew = this.oldEntries[ends.sourceType];
     for (let i = first; i < last; i++) {
       const degree = min(runs[i].end - runs[i].begin, this.options.maxNeighbors);
-      const target = this.newcomers[ends.targetType].data[this.eligibility.rowOf(runs[i])];
+      const target = this.newcomers[ends.targetType].data[this.sample.eligibility.rowOf(runs[i])];
       const time = this.times[ends.targetType].data[this.graph.nodeTable[target] - 1];
       for (let k = 0; k < degree; k++) {
         const entry = entries[k];
@@ -202,7 +244,7 @@ class BudgetSampler {
   }
 
   /** A node's own time overrides an inherited one. A node that is too late leaves, as if it had never entered. */
-  private settleTimes(type: i32): void {
+  settleTimes(type: i32): void {
     const nodes = this.nodes[type].data;
     const times = this.times[type].data;
     for (let entry = this.oldEntries[type]; entry < this.nodes[type].length; entry++) {

@@ -4,6 +4,7 @@ import { lowerBound } from "../core/search";
 import { gather } from "../core/staging";
 import { List } from "../engine/list";
 import { Ids, record, uninitialized } from "../engine/slice";
+import { Graph } from "../graph/graph";
 
 const MOST_INSERTED: i32 = 48;
 
@@ -101,6 +102,6 @@ export function sortDistinct(list: List<i32>): void {
   for (let i = 0; i < count; i++) if (i === 0 || sorted[i] !== sorted[i - 1]) values[list.length++] = sorted[i];
 }
 
-export function createHoles(slots: List<i32>, lastSlot: i32): Holes {
-  return Holes.create(slots, lastSlot);
+export function createHoles(graph: Graph, slots: List<i32>): Holes {
+  return Holes.create(slots, graph.numEdges);
 }

@@ -1,7 +1,7 @@
 // Finds every edge among a sample's nodes.
 
 import { countsToStarts, gather } from "../core/staging";
-import { uninitialized, zeros } from "../engine/slice";
+import { absent, Slice, uninitialized, zeros } from "../engine/slice";
 import { NONE } from "../graph/graph";
 import { Runs, RunsByRelation } from "../graph/runs";
 import { Sample } from "./sample";
@@ -11,11 +11,14 @@ const BLOCK: i32 = 64;
 
 export function inducedSubgraph(sample: Sample): void {
   sample.endHop();
-  induceEdges(sample);
+  induceEdges(sample, absent<u8>());
 }
 
-/** Adds the edges and finishes the sample. The node table must be clear. */
-export function induceEdges(sample: Sample): void {
+/**
+ * Adds the edges and finishes the sample. The node table must be clear. `isScanned` may say, by relation, which of two
+ * mirrors has had its runs read.
+ */
+export function induceEdges(sample: Sample, isScanned: Slice<u8>): void {
   const graph = sample.graph;
   const marks = graph.marks;
   const runs = RunsByRelation.create(graph);
@@ -37,7 +40,9 @@ export function induceEdges(sample: Sample): void {
       scan(sample, relation, runs[relation]);
     } else if (relation < mirror) {
       // Hubs make one side of a relation far dearer to scan than the other, and either side finds the same edges.
-      const isCheaper = runs[relation].countEdges(i32.MAX_VALUE) <= runs[mirror].countEdges(i32.MAX_VALUE);
+      const isCheaper = isScanned.exists
+        ? isScanned[relation] !== 0
+        : runs[relation].countEdges(i32.MAX_VALUE) <= runs[mirror].countEdges(i32.MAX_VALUE);
       const scanned = isCheaper ? relation : mirror;
       scan(sample, scanned, runs[scanned]);
       turnRound(sample, scanned, isCheaper ? mirror : relation);

@@ -33,6 +33,8 @@ export class Sample {
   graph: Graph;
   runIndex: RunIndex;
   eligibility: Eligibility;
+  /** If so, pickers leave positions in `ids`, and paged/picks.ts finds their sources and ids. */
+  isPaged: bool;
 
   endHop(): void {
     for (let type = 0; type < this.graph.numTypes; type++) this.nodeTotals.push(this.nodes[type].length);
@@ -50,13 +52,19 @@ export class Sample {
 
   /** Makes room for `extra` more edges. */
   reserveEdges(relation: i32, extra: f64): void {
-    this.src[relation].reserve(extra);
+    this.src[relation].reserve(extra + (this.ids[relation].length - this.src[relation].length));
     this.dst[relation].reserve(extra);
     this.ids[relation].reserve(extra);
   }
 
   setEdgeCount(relation: i32, count: i32): void {
     this.src[relation].length = count;
+    this.dst[relation].length = count;
+    this.ids[relation].length = count;
+  }
+
+  /** Counts edges whose sources are still to be found. */
+  setPickCount(relation: i32, count: i32): void {
     this.dst[relation].length = count;
     this.ids[relation].length = count;
   }
@@ -76,12 +84,12 @@ export class Sample {
   }
 }
 
-/** `limits` and `excluded` may be absent. */
-export function createSample(graph: Graph, runIndex: RunIndex, limits: TimeLimits, excluded: Holes): Sample {
+/** `setEligible` must follow. */
+export function createSample(graph: Graph, runIndex: RunIndex, isPaged: bool): Sample {
   const sample = record<Sample>();
   sample.graph = graph;
   sample.runIndex = runIndex;
-  sample.eligibility = Eligibility.create(limits, excluded);
+  sample.isPaged = isPaged;
   sample.nodes = table<List<i32>>(graph.numTypes);
   sample.nodeTotals = list<i32>();
   sample.times = table<List<f64>>(graph.numTypes);
@@ -93,6 +101,15 @@ export function createSample(graph: Graph, runIndex: RunIndex, limits: TimeLimit
   return sample;
 }
 
+/** `limits` and `excluded` may be absent. */
+export function setEligible(sample: Sample, limits: TimeLimits, excluded: Holes): void {
+  sample.eligibility = Eligibility.create(limits, excluded);
+}
+
 export function setRoots(sample: Sample, type: i32, roots: Ids, count: i32): void {
   adoptNodes(sample.graph, type, roots, count, sample.nodes[type]);
+}
+
+export function finishSample(sample: Sample): void {
+  sample.finish();
 }

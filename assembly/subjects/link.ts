@@ -4,5 +4,5 @@ export { hideLinks } from "../links/hide";
 export { readLinkTimes } from "../links/links";
 export { drawNegatives } from "../links/negatives";
 export { allocateNodeWeights, fillNodeWeights, findBadWeight, refreshNodeWeights } from "../links/node-weights";
-export { rootLinks } from "../links/roots";
+export { limitRoots, rootLinks } from "../links/roots";
 export { createSplit, cutSplit, keyAtRandom, keyByTime } from "../links/split";

@@ -5,4 +5,4 @@ export { sampleHgt } from "../subgraphs/hgt";
 export { createHoles } from "../subgraphs/holes";
 export { inducedSubgraph } from "../subgraphs/induce";
 export { relabelOneHop } from "../subgraphs/relabel";
-export { createSample, setRoots } from "../subgraphs/sample";
+export { createSample, setEligible, setRoots } from "../subgraphs/sample";

@@ -29,8 +29,16 @@ export class Call {
     this.kernels = memory.kernels;
   }
 
-  /** Runs the call's body, and then gives its scratch back and lets its indexes be evicted. */
   run<Result>(body: (call: this) => Result): Result {
+    try {
+      return this.step(body);
+    } finally {
+      this.end();
+    }
+  }
+
+  /** Runs one part of a call that awaits between its parts. `end` must follow the last. */
+  step<Result>(body: (call: this) => Result): Result {
     const { memory } = this;
     const outer = memory.call;
     memory.call = this;
@@ -38,10 +46,14 @@ export class Call {
       return body(this);
     } finally {
       memory.call = outer;
-      this.#giveScratchBack(0);
-      for (const index of this.#indexes) index.users--;
-      memory.supply.endCall?.();
     }
+  }
+
+  /** Gives the call's scratch back, and lets its indexes be evicted. */
+  end(): void {
+    this.#giveScratchBack(0);
+    for (const index of this.#indexes) index.users--;
+    this.memory.supply.endCall?.();
   }
 
   allocate<Instance extends TypedArray>(Type: ArrayType<Instance>, length: number): Address<Instance> {

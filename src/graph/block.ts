@@ -68,10 +68,9 @@ export function blueprintOf(store: Store): Blueprint {
   return { ...schema, nodeTypes: nodeTypesOf(store), removed: removed && store.view(removed), grown };
 }
 
-/** `fillEdges` writes the columns and the edge attributes. */
-export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) => void): Store {
+export function schemaOf(blueprint: Blueprint): Schema {
   checkNumRelations(blueprint.relations.length);
-  const schema: Schema = {
+  return {
     heterogeneous: blueprint.heterogeneous,
     nodeTypes: blueprint.nodeTypes.map(({ name, count, labels, attributes, dates }) => ({
       name,
@@ -86,6 +85,11 @@ export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) =
     edgeAttributes: blueprint.edgeAttributes,
     ...(blueprint.removed && { hasRemoved: true }),
   };
+}
+
+/** `fillEdges` writes the columns and the edge attributes. */
+export function createBlock(blueprint: Blueprint, fillEdges: (call: GraphCall) => void): Store {
+  const schema = schemaOf(blueprint);
   for (const { count, attributes } of blueprint.nodeTypes) checkUnchanged(attributes.values(), count);
   const header = encodeHeader(schema);
   const layout = new Layout(schema, header.length - HEADER_BYTES);

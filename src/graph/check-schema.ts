@@ -58,7 +58,8 @@ function checkRelation(value: unknown, where: string, numTypes: number): Relatio
     name: checkString(relation.name, `${where}.name`),
     source: checkInteger(relation.source, `${where}.source`, 0, numTypes - 1),
     target: checkInteger(relation.target, `${where}.target`, 0, numTypes - 1),
-    count: checkCount(relation.count, `${where}.count`),
+    // Only a paged graph can hold more than half of these.
+    count: checkInteger(relation.count, `${where}.count`, 0, 2 * INT32_MAX),
     idLimit: checkCount(relation.idLimit, `${where}.idLimit`),
     mirror: relation.mirror === null ? null : checkCount(relation.mirror, `${where}.mirror`),
   };

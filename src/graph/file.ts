@@ -13,10 +13,10 @@ import { hasEdgeAtRemovedNode } from "./removed.js";
 import { checkFits, Store } from "./store.js";
 
 /** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
-const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
+export const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
 const NEWEST_VERSION = 3;
-const VERSION_AT = 8;
-const SCHEMA_BYTES_AT = 12;
+export const VERSION_AT = 8;
+export const SCHEMA_BYTES_AT = 12;
 
 const FAULTS: Readonly<Record<(typeof Fault)[keyof typeof Fault], string | undefined>> = {
   [Fault.None]: undefined,
@@ -85,8 +85,10 @@ function checkChunks(given: unknown): ByteChunks {
   return { byteLength, chunks: [isBuffer ? new Uint8Array(given as ArrayBuffer) : (given as Uint8Array)] };
 }
 
+export const hasMagic = (bytes: Uint8Array): boolean => MAGIC.every((byte, i) => bytes[i] === byte);
+
 function checkMagic(bytes: Uint8Array): void {
-  if (MAGIC.every((byte, i) => bytes[i] === byte)) return;
+  if (hasMagic(bytes)) return;
   throw new HopkitError("INVALID_FILE", "this is not a saved hopkit graph: it does not start with the magic number");
 }
 

@@ -1,10 +1,10 @@
 // Finds node types and relations by name, and turns a homogeneous graph's bare values into lists and back, so
 // that each sampler is written once.
-import { checkIds, type IdRange } from "../check/arrays.js";
+import { checkIds, type FloatArray, type IdRange } from "../check/arrays.js";
 import { suggest } from "../check/suggest.js";
 import { entriesOf, isRecord } from "../check/values.js";
 import { badValue, invalid, required, show } from "../errors.js";
-import type { EdgeAttribute, Layout, NodeType, Relation } from "./layout.js";
+import type { EdgeAttribute, Layout, NodeType, Relation, Section } from "./layout.js";
 
 export const HOMOGENEOUS_TYPE = "node";
 export const HOMOGENEOUS_RELATION = "edge";
@@ -53,6 +53,18 @@ export function findEdgeAttribute(layout: Layout, attribute: unknown, name: stri
     attribute,
     `no edge attribute has that name; ${suggest(attribute, [...layout.edgeAttributes.keys()])}`,
   );
+}
+
+export function findNodeAttribute(
+  layout: Layout,
+  type: NodeType,
+  attribute: string,
+  name = "name",
+): Section<FloatArray> {
+  const found = type.attributes.get(attribute);
+  if (found) return found;
+  const hint = suggest(attribute, [...type.attributes.keys()]);
+  throw badValue(name, attribute, `${idRange(layout, type).name} has no such node attribute; ${hint}`);
 }
 
 export function nodeAttributeNames(layout: Layout): string[] {

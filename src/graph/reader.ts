@@ -1,13 +1,12 @@
 // The methods for reading, which a Graph and a LiveGraph both have.
 import { checkIds, type FloatArray, type Ids } from "../check/arrays.js";
-import { suggest } from "../check/suggest.js";
 import { badValue, invalid } from "../errors.js";
 import { graphKernels } from "../kernels.js";
 import { exportEdgeAttribute } from "./edge-attributes.js";
 import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { saveBlock } from "./file.js";
 import { endpoints, hasEdges } from "./find-edges.js";
-import { findEdgeAttribute, findRelation, findType, idRange } from "./names.js";
+import { findEdgeAttribute, findNodeAttribute, findRelation, findType, idRange } from "./names.js";
 import type { RelationName, Shape } from "./shape.js";
 import type { Store } from "./store.js";
 import { idsOf, labelsOf } from "./stored-labels.js";
@@ -90,10 +89,7 @@ export abstract class GraphReader<S extends Shape> {
   nodeAttribute(name: string, type?: S["nodeType"]): FloatArray {
     const store = anyStoreOf(this);
     const found = findType(store.layout, type);
-    const section = found.attributes.get(name);
-    if (section) return store.view(section).slice(0, found.count);
-    const hint = suggest(name, [...found.attributes.keys()]);
-    throw badValue("name", name, `${idRange(store.layout, found).name} has no such node attribute; ${hint}`);
+    return store.view(findNodeAttribute(store.layout, found, name)).slice(0, found.count);
   }
 
   /** For each node of the relation's target type, how many of its edges end there. */

@@ -6,7 +6,7 @@ import type { GraphCall, Index } from "./graph-call.js";
 import type { Layout, Relation } from "./layout.js";
 import { ownOutEdges } from "./out-edges.js";
 
-const pairSums: Index<"PairSums"> = {
+export const pairSums: Index<"PairSums"> = {
   key: "pair sums",
   build({ kernels, graph }, keep) {
     const sums = keep(() => kernels(graphKernels).allocatePairSums(graph));
@@ -38,6 +38,10 @@ export function findReverses(call: GraphCall, relation: Relation): Relation[] {
         (other.count > 0 && other.count === relation.count && sumsOf(other).turned === sumsOf(relation).forward)),
   );
 }
+
+/** The numbers of these relations and of their mirrors. */
+export const withMirrors = (relations: Relation[]): Set<number> =>
+  new Set(relations.flatMap(({ index, mirror }) => [index, mirror ?? index]));
 
 /** The arguments by which kernels find the edges between two nodes in each of these relations. */
 export function writeFamily(call: GraphCall, family: Relation[]): [Address<Address<"OutEdges">[]>, number] {

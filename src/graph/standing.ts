@@ -43,6 +43,6 @@ export class LongList<Checked> {
   /** What kernels make of the list: for this call alone, or once for all of a loader's. */
   prepare<Kind>(call: GraphCall, what: string, build: Index<Kind>["build"]): Address<Kind> {
     if (this.key === undefined) return build(call, (allocate) => allocate());
-    return call.find({ key: `${this.key} ${what}`, build });
+    return call.index(`${this.key} ${what}`, (keep) => build(call, keep));
   }
 }

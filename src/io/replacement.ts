@@ -55,6 +55,10 @@ export class Replacement {
     this.temporary = temporaryName(target);
   }
 
+  get descriptor(): number | undefined {
+    return this.#file?.fd;
+  }
+
   async open(): Promise<FileHandle> {
     const { old } = this;
     const file = await fileSystem().promises.open(this.temporary, "wx", old?.mode);

@@ -1,6 +1,7 @@
 import type { FileHandle } from "node:fs/promises";
 import { badValue, HopkitError } from "../errors.js";
 import { slices } from "./chunks.js";
+import { systemFailure } from "./errors.js";
 import { fileSystem } from "./file-system.js";
 import { Replacement, replaceAll, whileWriting } from "./replacement.js";
 
@@ -73,11 +74,42 @@ export async function writeFilesWhole(fill: (open: (name: string) => Promise<Wri
   }
 }
 
-export async function writeFileWhole(path: unknown, chunks: Chunks): Promise<void> {
+function checkPath(path: unknown): string {
   // Refuses a runtime that has none.
   fileSystem();
   const isFileUrl = path instanceof URL && path.protocol === "file:";
   if (!isFileUrl && (typeof path !== "string" || path === "")) throw badValue("path", path, "must be a file's path");
-  const name = isFileUrl ? process.getBuiltinModule("node:url").fileURLToPath(path) : (path as string);
+  return isFileUrl ? process.getBuiltinModule("node:url").fileURLToPath(path) : (path as string);
+}
+
+export async function writeFileWhole(path: unknown, chunks: Chunks): Promise<void> {
+  const name = checkPath(path);
   await writeFilesWhole(async (open) => (await open(name))(chunks));
+}
+
+/** Likewise, for a file that is not written in order. `fill` is also told the folder that it lies in. */
+export async function writeFileAnywhere<Result>(
+  path: unknown,
+  fill: (writeAt: (bytes: Uint8Array, position: number) => void, folder: string) => Promise<Result>,
+): Promise<Result> {
+  const name = checkPath(path);
+  const replacements: Replacement[] = [];
+  try {
+    await whileWriting(name, openForWriting(name, replacements));
+    const descriptor = replacements[0]?.descriptor;
+    if (descriptor === undefined)
+      throw badValue("path", name, "must be a regular file, since it is not written in order");
+    const result = await fill((bytes, position) => {
+      try {
+        for (let done = 0; done < bytes.length; )
+          done += fileSystem().writeSync(descriptor, bytes, done, bytes.length - done, position + done);
+      } catch (error) {
+        throw systemFailure(name, "written", error);
+      }
+    }, process.getBuiltinModule("node:path").dirname(replacements[0].target));
+    await replaceAll(replacements);
+    return result;
+  } finally {
+    await replacements[0]?.cleanUp();
+  }
 }

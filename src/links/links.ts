@@ -77,6 +77,9 @@ export function writeLinks(
     hasSingleTimes:
       "ids" in columns ? hasSingleTimes(call.layout, relation, timeNames ?? []) : columns.times instanceof Float32Array,
     hidden: undefined,
+    srcRows: undefined,
+    dstRows: undefined,
+    linkOfRoot: undefined,
   });
   if ("ids" in columns) {
     const positions = findEndpoints(call, relation, { ids: columns.ids, name: "links.ids" }, src, dst);

@@ -1,5 +1,4 @@
 import type { FloatArray, Ids } from "../check/arrays.js";
-import { suggest } from "../check/suggest.js";
 import {
   checkChoice,
   checkFlag,
@@ -16,7 +15,7 @@ import { badValue, HopkitError, invalid, refusal, show } from "../errors.js";
 import { checkEnds, type Ends } from "../graph/find-edges.js";
 import type { GraphCall, Index } from "../graph/graph-call.js";
 import type { Layout, NodeType, Relation } from "../graph/layout.js";
-import { idRange } from "../graph/names.js";
+import { findNodeAttribute } from "../graph/names.js";
 import { ownOutEdges } from "../graph/out-edges.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
@@ -69,9 +68,7 @@ export function checkNegatives(
   const corrupt = checkChoice(given.corrupt, `${prefix}corrupt`, ["dst", "src", "either"]);
   const weights = given.weights === undefined ? undefined : checkString(given.weights, `${prefix}weights`);
   for (const type of { dst: [target], src: [source], either: [source, target] }[corrupt]) {
-    if (weights === undefined || type.attributes.has(weights)) continue;
-    const hint = suggest(weights, [...type.attributes.keys()]);
-    throw badValue(`${prefix}weights`, weights, `${idRange(layout, type).name} has no such node attribute; ${hint}`);
+    if (weights !== undefined) findNodeAttribute(layout, type, weights, `${prefix}weights`);
   }
   const filter = given.filter === undefined || checkFlag(given.filter, `${prefix}filter`);
   const avoided = LongList.check(standing, "avoid", given.avoid, (pairs) => {
@@ -83,8 +80,10 @@ export function checkNegatives(
   return { count, corrupt, weights, filter, given: links, avoided };
 }
 
-function pairSet(call: GraphCall, { index, mirror }: Relation, pairs: PairList): Address<"PairSet"> | undefined {
-  return pairs?.prepare<"PairSet">(call, "set", (_, keep) => {
+/** @internal */
+export function pairSet(call: GraphCall, { index, mirror }: Relation, pairs: PairList): Address<"PairSet"> {
+  if (!pairs) return ABSENT;
+  return pairs.prepare<"PairSet">(call, "set", (_, keep) => {
     const { src, dst, times } = pairs.checked;
     const columns = [
       call.copyIn(src),
@@ -133,19 +132,20 @@ function findNodeWeights(
   return weights;
 }
 
-/** @internal Fills in the rows after the links. With `time`, no node later than its link is drawn. */
-export function drawNegatives(
+/** @internal */
+export const corruptCode = ({ corrupt }: Negatives): number =>
+  ({ dst: records.Corrupt.Target, src: records.Corrupt.Source, either: records.Corrupt.Either })[corrupt];
+
+/** @internal */
+export function writeNegativeOptions(
   call: GraphCall,
-  links: Address<"Links">,
-  { corrupt, weights, filter, given, avoided }: Negatives,
-  seed: number,
-  time?: CallTime,
-): void {
-  const { relation: index, count, numNegatives, src, dst, hasDrawnSource } = call.read(records.Links, links);
-  if (count * numNegatives === 0) return;
-  const relation = call.layout.relations[index];
-  const options = call.write(records.NegativeOptions, {
-    corrupt: { dst: records.Corrupt.Target, src: records.Corrupt.Source, either: records.Corrupt.Either }[corrupt],
+  relation: Relation,
+  negatives: Negatives,
+  time: CallTime | undefined,
+): Address<"NegativeOptions"> {
+  const { corrupt, weights, filter, given, avoided } = negatives;
+  return call.write(records.NegativeOptions, {
+    corrupt: corruptCode(negatives),
     edges: call.find(filter ? ownOutEdges(call.layout, relation) : undefined),
     sourceWeights: findNodeWeights(call, relation.source, corrupt === "dst" ? undefined : weights),
     targetWeights: findNodeWeights(call, relation.target, corrupt === "src" ? undefined : weights),
@@ -155,9 +155,33 @@ export function drawNegatives(
     until: typeof time?.until === "number" ? time.until : 0,
     order: time && time.until === undefined ? call.find(timeOrder(time.names)) : undefined,
   });
-  const failed = call.kernels(linkKernels).drawNegatives(call.graph, links, options, seed);
-  if (failed === NONE) return;
+}
 
+/** @internal Fills in the rows after the links. With `time`, no node later than its link is drawn. */
+export function drawNegatives(
+  call: GraphCall,
+  links: Address<"Links">,
+  negatives: Negatives,
+  seed: number,
+  time?: CallTime,
+): void {
+  const { relation, count, numNegatives } = call.read(records.Links, links);
+  if (count * numNegatives === 0) return;
+  const options = writeNegativeOptions(call, call.layout.relations[relation], negatives, time);
+  const failed = call.kernels(linkKernels).drawNegatives(call.graph, links, options, seed);
+  if (failed !== NONE) throw noNegative(call, links, negatives, failed, time);
+}
+
+/** @internal `failed` is the number of a negative for which no node is allowed. */
+export function noNegative(
+  call: GraphCall,
+  links: Address<"Links">,
+  { weights, filter, avoided }: Negatives,
+  failed: number,
+  time: CallTime | undefined,
+): HopkitError {
+  const { relation: index, count, numNegatives, src, dst, hasDrawnSource } = call.read(records.Links, links);
+  const relation = call.layout.relations[index];
   const link = Math.floor(failed / numNegatives);
   const isSource = call.view(Uint8Array, hasDrawnSource, failed + 1)[failed] === 1;
   const [keptType, drawnType] = isSource ? [relation.target, relation.source] : [relation.source, relation.target];
@@ -170,7 +194,7 @@ export function drawNegatives(
     time && `is later than ${time.until === undefined ? "the link" : "time.until"}`,
     call.layout.removed && call.viewOf(call.layout.removed).some(Boolean) && "was removed",
   ];
-  throw invalid(
+  return invalid(
     "links",
     `has no possible negative for ${kept}: every ${call.layout.schema.heterogeneous ? drawnType.name : "node"} ${reasons.filter(Boolean).join(", or ")}`,
   );

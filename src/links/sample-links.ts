@@ -1,6 +1,8 @@
 import { newArray } from "../check/arrays.js";
 import { checkChoice, checkFlag, checkOptions, checkSeed, entriesOf } from "../check/values.js";
 import * as records from "../engine/boundary.js";
+import type { Call } from "../engine/call.js";
+import type { Address } from "../engine/records.js";
 import { give, invalid, required } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import { anyStoreOf } from "../graph/reader.js";
@@ -12,12 +14,18 @@ import { type Plan, plan } from "../graph/store.js";
 import { checkSeconds } from "../graph/time-guards.js";
 import { linkKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkNeighborOptions, type NeighborOptions, type NeighborSampleFor } from "../neighbors/neighbors.js";
+import {
+  checkNeighborOptions,
+  type NeighborExpansion,
+  type NeighborOptions,
+  type NeighborSampleFor,
+} from "../neighbors/neighbors.js";
 import { checkFiniteForWindow, type TimeOptions } from "../neighbors/time.js";
-import { checkHgtOptions, type HgtOptions, type HgtSample } from "../subgraphs/hgt.js";
+import { startSample } from "../subgraphs/exclude.js";
+import { checkHgtOptions, type HgtExpansion, type HgtOptions, type HgtSample } from "../subgraphs/hgt.js";
 import { gatherRows } from "../tensors.js";
-import { checkLinks, type Links, writeLinks } from "./links.js";
-import { checkNegatives, drawNegatives, NEGATIVE_KEYS, type NegativeOptions } from "./negatives.js";
+import { type CheckedLinks, checkLinks, type Links, writeLinks } from "./links.js";
+import { checkNegatives, drawNegatives, NEGATIVE_KEYS, type NegativeOptions, type Negatives } from "./negatives.js";
 
 /** By sampler. Without `until`, each link is sampled at its own time. */
 interface SamplerOptions<S extends Shape> {
@@ -72,14 +80,21 @@ export function sampleLinks(graph: unknown, links: unknown, options: unknown): u
   return store.run(planLinks(store.layout, links, options));
 }
 
-function planLinks(
-  layout: Layout,
-  links: unknown,
-  options: unknown,
-  standing?: Standing,
-): Plan<{ sample: unknown; pairs: Pairs }> {
+/** @internal */
+export interface LinkCall {
+  links: CheckedLinks;
+  expansion: NeighborExpansion | HgtExpansion;
+  negatives: Negatives | undefined;
+  hide: boolean;
+  seed: number;
+  /** Set if each link is sampled at its own time. */
+  timeNames: readonly string[] | undefined;
+}
+
+/** @internal */
+export function checkLinkCall(layout: Layout, links: unknown, options: unknown, standing?: Standing): LinkCall {
   const checked = checkLinks(layout, links);
-  const { relation, count, columns } = checked;
+  const { columns } = checked;
   const given = checkOptions(options, "options", [...LINK_KEYS, "seed"]);
   const sampler = checkChoice(required(given.sampler), "sampler", ["neighbors", "hgt"]);
   const entries = entriesOf(required(given.options), "options");
@@ -108,24 +123,42 @@ function planLinks(
   if ("times" in columns && !timeNames)
     throw invalid("links.times", "would go unused, since only neighbour sampling with time and no until takes them");
   if ("times" in columns && timeNames) checkSeconds(layout, timeNames, columns.times ?? [], "links.times");
+  return { links: checked, expansion, negatives, hide, seed, timeNames };
+}
 
+/** @internal Of links that have become a sample's roots. */
+export function readPairs(call: Call, links: Address<"Links">): Pairs {
+  const { count, numNegatives, srcRows, dstRows } = call.read(records.Links, links);
+  const numPairs = count * (1 + numNegatives);
+  return {
+    src: call.copyOut(Int32Array, srcRows, numPairs),
+    dst: call.copyOut(Int32Array, dstRows, numPairs),
+    labels: newArray(Float32Array, numPairs, "the labels").fill(1, 0, count),
+  };
+}
+
+function planLinks(
+  layout: Layout,
+  given: unknown,
+  options: unknown,
+  standing?: Standing,
+): Plan<{ sample: unknown; pairs: Pairs }> {
+  const { links, expansion, negatives, hide, seed, timeNames } = checkLinkCall(layout, given, options, standing);
+  const { relation, count } = links;
+  const { time } = expansion;
   return plan(undefined, (call) => {
     const kernels = call.kernels(linkKernels);
-    const sample = expansion.start(call, [relation.source, relation.target]);
-    const written = writeLinks(call, checked, negatives?.count ?? 0, timeNames);
-    const found = call.read(records.Links, written);
-    if (timeNames && Number.isFinite(time?.window)) checkFiniteForWindow(call.view(Float64Array, found.times, count));
+    const sample = startSample(call, expansion.excluded, expansion.limits(call, [relation.source, relation.target]));
+    const written = writeLinks(call, links, negatives?.count ?? 0, timeNames);
+    if (timeNames && Number.isFinite(time?.window))
+      checkFiniteForWindow(call.view(Float64Array, call.read(records.Links, written).times, count));
     if (negatives) drawNegatives(call, written, negatives, kernels.deriveSeed(seed, 0), time);
     const original = originalOf(layout, relation);
     if (hide) kernels.hideLinks(sample, written, ...writeFamily(call, [original, ...findReverses(call, original)]));
     kernels.rootLinks(sample, written, expansion.isDisjoint);
-    const numPairs = count * (1 + found.numNegatives);
-    const pairs = {
-      src: call.copyOut(Int32Array, found.src, numPairs),
-      dst: call.copyOut(Int32Array, found.dst, numPairs),
-      labels: newArray(Float32Array, numPairs, "the labels").fill(1, 0, count),
-    };
-    return { sample: expansion.expand(call, sample, kernels.deriveSeed(seed, 1)), pairs };
+    if (timeNames) kernels.limitRoots(sample, written);
+    expansion.grow(call, sample, kernels.deriveSeed(seed, 1));
+    return { sample: expansion.read(call, sample), pairs: readPairs(call, written) };
   });
 }
 

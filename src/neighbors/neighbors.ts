@@ -1,10 +1,10 @@
 import type { Ids } from "../check/arrays.js";
 import { checkChoice, checkFlag, checkLimit, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
-import { ABSENT } from "../engine/records.js";
+import { ABSENT, type Address } from "../engine/records.js";
 import { badValue } from "../errors.js";
-import type { Index } from "../graph/graph-call.js";
-import type { Layout, NodeType, Relation } from "../graph/layout.js";
+import type { GraphCall, Index } from "../graph/graph-call.js";
+import type { EdgeAttribute, Layout, NodeType, Relation } from "../graph/layout.js";
 import { byRelation, byType } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
@@ -15,7 +15,7 @@ import { timeOrder, writeTimes } from "../graph/times.js";
 import { checkWeightsName, weightsByRelation, weightsIndex } from "../graph/weights.js";
 import { subgraphKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkExclude, excludedParallels, startSample } from "../subgraphs/exclude.js";
+import { checkExclude, excludedParallels } from "../subgraphs/exclude.js";
 import {
   checkHopCounts,
   type Expansion,
@@ -71,7 +71,7 @@ const parallelRanks: Index<Int32Array> = {
   key: "parallel ranks",
   build(call, keep) {
     if (!call.layout.isLive && !call.kernels(subgraphKernels).rankParallelEdges(call.graph, ABSENT)) return ABSENT;
-    const ranks = keep(() => call.allocate(Int32Array, call.layout.numPositions));
+    const ranks = keep(() => call.allocate(Int32Array, call.read(records.Graph, call.graph).numEdges));
     call.kernels(subgraphKernels).rankParallelEdges(call.graph, ranks);
     return ranks;
   },
@@ -104,13 +104,25 @@ export function sampleNeighbors(graph: unknown, roots: unknown, options: unknown
   return store.run(neighborSampler.plan(store.layout, roots, options));
 }
 
+/** @internal */
+export interface NeighborExpansion extends Expansion<NeighborSample> {
+  readonly sampler: "neighbors";
+  /** The fanouts, at [relation * numHops + hop]. */
+  readonly counts: Int32Array;
+  readonly weights: EdgeAttribute | undefined;
+  readonly isLabor: boolean;
+  readonly expandsAll: boolean;
+  /** `globalSources` goes with a window of a paged graph, which has no excluded edges. */
+  settings(call: GraphCall, globalSources?: Address<Int32Array>): Address<"NeighborOptions">;
+}
+
 /** @internal `roots` is undefined for links. */
 export function checkNeighborOptions(
   layout: Layout,
   options: unknown,
   roots: RootsByType | undefined,
   standing?: Standing,
-): Expansion<NeighborSample> {
+): NeighborExpansion {
   const given = checkOptions(options, "options", KEYS);
   const { numHops, counts } = checkHopCounts(byRelation, layout, given.fanouts, "fanouts", checkFanout);
   const method = checkChoice(given.method, "method", METHODS);
@@ -135,49 +147,64 @@ export function checkNeighborOptions(
       frontier = new Set([...(expandsAll ? frontier : []), ...followed.map(({ source }) => source)]);
     }
   }
-  const start: Expansion<NeighborSample>["start"] = (call, rootTypes) => {
-    if (!time) return startSample(call, excluded);
-    guardTime(call, time, () => followedRelations(rootTypes));
-    const limits = call.write(records.TimeLimits, {
-      order: call.find(timeOrder(time.names)),
-      times: writeTimes(call, time.names),
-      untilByRoot: typeof time.until === "object" ? call.copyIn(time.until) : undefined,
-      until: typeof time.until === "number" ? time.until : 0,
-      isStrict: time.isStrict,
-      isSingle: time.isSingle,
-      window: time.window,
-    });
-    return startSample(call, excluded, limits);
-  };
-  const expand: Expansion<NeighborSample>["expand"] = (call, sample, seed) => {
-    const weights = call.find(weightsIndex(attribute));
-    const ranks = call.find(method === "labor" ? parallelRanks : undefined);
-    const weightsOf = weightsByRelation(call, attribute, weights);
-    const isSampled = (index: number): boolean => counts.subarray(index * numHops, (index + 1) * numHops).some(Boolean);
-    const settings = call.write(records.NeighborOptions, {
-      numHops,
-      fanouts: call.copyIn(counts),
-      method: METHOD_CODES[method],
-      replace,
-      disjoint,
-      expandsAll,
-      weights:
-        attribute &&
-        call.writeAddresses(
-          layout.relations.map((relation) => (isSampled(relation.index) ? weightsOf(relation) : ABSENT)),
-        ),
-      parallelRanks: ranks,
-      excludedParallels: ranks === ABSENT ? undefined : excludedParallels(call, excluded),
-    });
-    call.kernels(subgraphKernels).sampleNeighbors(sample, settings, seed);
 
-    const found = call.read(records.Sample, sample);
-    const result = readSubgraph(call, found) as NeighborSample;
-    result.edgesPerHop = readPerHop(call, byRelation, found.edgeTotals);
-    if (disjoint) result.rootOf = byType.write(layout, ({ index }) => call.copyList(Int32Array, found.rootOf, index));
-    return expandsAll ? Object.assign(result, { frontier: "all" }) : result;
+  return {
+    sampler: "neighbors",
+    seed: given.seed,
+    numHops,
+    isDisjoint: disjoint,
+    time,
+    excluded,
+    counts,
+    weights: attribute,
+    isLabor: method === "labor",
+    expandsAll,
+    limits(call, rootTypes) {
+      if (!time) return ABSENT;
+      guardTime(call, time, () => followedRelations(rootTypes));
+      return call.write(records.TimeLimits, {
+        order: call.find(timeOrder(time.names)),
+        times: writeTimes(call, time.names),
+        untilByRoot: typeof time.until === "object" ? call.copyIn(time.until) : undefined,
+        until: typeof time.until === "number" ? time.until : 0,
+        isStrict: time.isStrict,
+        isSingle: time.isSingle,
+        window: time.window,
+      });
+    },
+    settings(call, globalSources) {
+      const weightsOf = weightsByRelation(call, attribute, call.find(weightsIndex(attribute)));
+      const ranks = call.find(method === "labor" ? parallelRanks : undefined);
+      const isSampled = (index: number): boolean =>
+        counts.subarray(index * numHops, (index + 1) * numHops).some(Boolean);
+      return call.write(records.NeighborOptions, {
+        numHops,
+        fanouts: call.copyIn(counts),
+        method: METHOD_CODES[method],
+        replace,
+        disjoint,
+        expandsAll,
+        weights:
+          attribute &&
+          call.writeAddresses(
+            layout.relations.map((relation) => (isSampled(relation.index) ? weightsOf(relation) : ABSENT)),
+          ),
+        globalSources,
+        parallelRanks: ranks,
+        excludedParallels: ranks === ABSENT || globalSources ? undefined : excludedParallels(call, excluded),
+      });
+    },
+    grow(call, sample, seed) {
+      call.kernels(subgraphKernels).sampleNeighbors(sample, this.settings(call), seed);
+    },
+    read(call, sample) {
+      const found = call.read(records.Sample, sample);
+      const result = readSubgraph(call, found) as NeighborSample;
+      result.edgesPerHop = readPerHop(call, byRelation, found.edgeTotals);
+      if (disjoint) result.rootOf = byType.write(layout, ({ index }) => call.copyList(Int32Array, found.rootOf, index));
+      return expandsAll ? Object.assign(result, { frontier: "all" }) : result;
+    },
   };
-  return { seed: given.seed, isDisjoint: disjoint, time, start, expand };
 }
 
 /** @internal */

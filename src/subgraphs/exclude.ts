@@ -23,9 +23,11 @@ export function startSample(
   const kernels = call.kernels(subgraphKernels);
   const holes = excluded?.prepare<"Holes">(call, "holes", (_, keep) => {
     const slots = kernels.sortExcluded(graph, listExcluded(call, excluded.checked), limits);
-    return keep(() => kernels.createHoles(slots, call.layout.numPositions));
+    return keep(() => kernels.createHoles(graph, slots));
   });
-  return kernels.createSample(graph, call.find(runIndex), limits, holes ?? ABSENT);
+  const sample = kernels.createSample(graph, call.find(runIndex), false);
+  kernels.setEligible(sample, limits, holes ?? ABSENT);
+  return sample;
 }
 
 /** What LABOR needs to number parallel edges as if the excluded ones were gone. */

@@ -1,7 +1,9 @@
 import type { Ids } from "../check/arrays.js";
 import { checkFlag, checkLimit, checkOptions } from "../check/values.js";
 import * as records from "../engine/boundary.js";
+import { ABSENT, type Address } from "../engine/records.js";
 import { invalid } from "../errors.js";
+import type { GraphCall } from "../graph/graph-call.js";
 import type { Layout, NodeType, Relation } from "../graph/layout.js";
 import { byType } from "../graph/names.js";
 import { anyStoreOf } from "../graph/reader.js";
@@ -20,7 +22,7 @@ import {
 } from "../graph/times.js";
 import { subgraphKernels } from "../kernels.js";
 import type { AnyGraph } from "../live/live-graph.js";
-import { checkExclude, startSample } from "./exclude.js";
+import { checkExclude } from "./exclude.js";
 import {
   checkHopCounts,
   type Expansion,
@@ -89,13 +91,21 @@ export function sampleHgt(graph: unknown, roots: unknown, options: unknown): Hgt
   return store.run(hgtSampler.plan(store.layout, roots, options));
 }
 
+/** @internal */
+export interface HgtExpansion extends Expansion<HgtSample> {
+  readonly sampler: "hgt";
+  /** Whether some edges have times of their own that may be too late. */
+  readonly cutsEdges: boolean;
+  settings(call: GraphCall): Address<"HgtOptions">;
+}
+
 /** @internal `roots` is undefined for links. */
 export function checkHgtOptions(
   layout: Layout,
   options: unknown,
   roots: RootsByType | undefined,
   standing?: Standing,
-): Expansion<HgtSample> {
+): HgtExpansion {
   const given = checkOptions(options, "options", ["numSamples", "maxNeighbors", "replace", "time", "exclude", "seed"]);
   const { numHops, counts } = checkHopCounts(byType, layout, given.numSamples, "numSamples", checkLimit);
   const maxNeighbors =
@@ -103,40 +113,52 @@ export function checkHgtOptions(
   const replace = checkFlag(given.replace, "replace");
   const time = given.time === undefined ? undefined : checkTime(layout, given.time, !roots);
   const excluded = checkExclude(layout, given.exclude, standing);
+  const cutsEdges =
+    time !== undefined &&
+    time.until < Number.POSITIVE_INFINITY &&
+    time.names.some((name) => layout.edgeAttributes.has(name));
 
-  const start: Expansion<HgtSample>["start"] = (call, rootTypes) => {
-    if (time) guardTime(call, time, () => followedRelations(layout, rootTypes, numHops, counts));
-    if (!time?.names.some((name) => layout.edgeAttributes.has(name)) || time.until === Number.POSITIVE_INFINITY)
-      return startSample(call, excluded);
-    // The kernel judges nodes itself, since they may inherit their times.
-    const limits = call.write(records.TimeLimits, {
-      order: call.find(timeOrder(time.names, false)),
-      times: writeTimes(call, time.names, false),
-      untilByRoot: undefined,
-      until: time.until,
-      isStrict: false,
-      isSingle: false,
-      window: Number.POSITIVE_INFINITY,
-    });
-    return startSample(call, excluded, limits);
+  return {
+    sampler: "hgt",
+    seed: given.seed,
+    numHops,
+    isDisjoint: false,
+    time,
+    excluded,
+    cutsEdges,
+    limits(call, rootTypes) {
+      if (time) guardTime(call, time, () => followedRelations(layout, rootTypes, numHops, counts));
+      if (!cutsEdges) return ABSENT;
+      // The kernel judges nodes itself, since they may inherit their times.
+      return call.write(records.TimeLimits, {
+        order: call.find(timeOrder(time.names, false)),
+        times: writeTimes(call, time.names, false),
+        untilByRoot: undefined,
+        until: time.until,
+        isStrict: false,
+        isSingle: false,
+        window: Number.POSITIVE_INFINITY,
+      });
+    },
+    settings: (call) =>
+      call.write(records.HgtOptions, {
+        numHops,
+        numSamples: call.copyIn(counts),
+        maxNeighbors,
+        replace,
+        times: time && writeTimes(call, time.names),
+        until: time?.until ?? 0,
+      }),
+    grow(call, sample, seed) {
+      call.kernels(subgraphKernels).sampleHgt(sample, this.settings(call), seed);
+    },
+    read(call, sample) {
+      const found = call.read(records.Sample, sample);
+      const result: HgtSample = readSubgraph(call, found);
+      if (time) result.times = byType.write(layout, ({ index }) => call.copyList(Float64Array, found.times, index));
+      return result;
+    },
   };
-  const expand: Expansion<HgtSample>["expand"] = (call, sample, seed) => {
-    const settings = call.write(records.HgtOptions, {
-      numHops,
-      numSamples: call.copyIn(counts),
-      maxNeighbors,
-      replace,
-      times: time && writeTimes(call, time.names),
-      until: time?.until ?? 0,
-    });
-    call.kernels(subgraphKernels).sampleHgt(sample, settings, seed);
-
-    const found = call.read(records.Sample, sample);
-    const result: HgtSample = readSubgraph(call, found);
-    if (time) result.times = byType.write(layout, ({ index }) => call.copyList(Float64Array, found.times, index));
-    return result;
-  };
-  return { seed: given.seed, isDisjoint: false, time, start, expand };
 }
 
 /** @internal */

@@ -13,6 +13,7 @@ import type { Standing } from "../graph/standing.js";
 import { type Plan, plan } from "../graph/store.js";
 import type { CallTime } from "../graph/times.js";
 import { subgraphKernels } from "../kernels.js";
+import { type Excluded, startSample } from "./exclude.js";
 
 export interface Subgraph<S extends Shape = Shape> {
   /** Graph ids: the roots in order, then hop by hop. */
@@ -52,12 +53,15 @@ export type RootsByType = readonly (Int32Array | undefined)[];
 export interface Expansion<Result> {
   /** What the options gave as `seed`. */
   readonly seed: unknown;
+  readonly numHops: number;
   readonly isDisjoint: boolean;
   readonly time: (CallTime & { window?: number }) | undefined;
-  /** A sample that is ready for roots of these types. */
-  start(call: GraphCall, rootTypes: readonly NodeType[]): Address<"Sample">;
-  /** Grows it, once it has its roots. */
-  expand(call: GraphCall, sample: Address<"Sample">, seed: number): Result;
+  readonly excluded: Excluded;
+  /** Refuses a call that would sample the future from roots of these types. Absent if no edge is cut off by time. */
+  limits(call: GraphCall, rootTypes: readonly NodeType[]): Address<"TimeLimits">;
+  /** Grows a sample that has its roots, on a graph in memory. */
+  grow(call: GraphCall, sample: Address<"Sample">, seed: number): void;
+  read(call: GraphCall, sample: Address<"Sample">): Result;
 }
 
 /** @internal */
@@ -79,9 +83,10 @@ export function planExpansion<Result>(
   const seed = checkSeed(expansion.seed);
   const rootTypes = layout.types.filter(({ index }) => rootsByType[index]?.length);
   return plan(undefined, (call) => {
-    const sample = expansion.start(call, rootTypes);
+    const sample = startSample(call, expansion.excluded, expansion.limits(call, rootTypes));
     setRoots(call, sample, rootsByType);
-    return expansion.expand(call, sample, seed);
+    expansion.grow(call, sample, seed);
+    return expansion.read(call, sample);
   });
 }
 

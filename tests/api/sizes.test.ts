@@ -24,7 +24,7 @@ test.each([
   ["{ permutation }", 25, ["shuffle"]],
   ["{ farthestPointSample }", 40, ["point"]],
   ["{ Graph, sampleHgt, sampleNeighbors }", 60, ["graph", "subgraph"]],
-  ["*", 128, SUBJECTS.filter((name) => name !== "io")],
+  ["*", 128, SUBJECTS.filter((name) => !["io", "paged", "importer"].includes(name))],
 ])("%s is at most %i KB gzipped, and brings only its own modules", async (names, mostKilobytes, subjects) => {
   const code = await bundle(names);
   expect(subjectsIn(code)).toEqual(subjects);

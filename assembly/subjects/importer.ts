@@ -1,0 +1,1 @@
+export { buildStretch, countByRelation, dealEdges, packEdges, sealPages } from "../paged/build";

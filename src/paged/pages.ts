@@ -1,0 +1,146 @@
+// Brings a source's pages to the kernels that wait for them, through a bounded cache in a memory of its own.
+import type { ArrayType, TypedArray } from "../check/arrays.js";
+import { checkInteger } from "../check/values.js";
+import * as records from "../engine/boundary.js";
+import { Call } from "../engine/call.js";
+import { Memory } from "../engine/memory.js";
+import { type Address, NONE } from "../engine/records.js";
+import { HopkitError, refusal } from "../errors.js";
+import { pagedKernels } from "../kernels.js";
+import { PAGE_BYTES, type PagedSection } from "./format.js";
+import type { RangeSource } from "./source.js";
+
+const DEFAULT_MEMORY = 2 ** 28;
+/** The rest of the 4 GiB is for calls. */
+const LARGEST_CACHE = 2 ** 31;
+const READS_AT_ONCE = 8;
+const PAGES_PER_READ = 128;
+
+export const checkMemory = (memory: unknown): number =>
+  memory === undefined ? DEFAULT_MEMORY : checkInteger(memory, "memory", 1);
+
+export function damaged({ name }: RangeSource, reason: string): HopkitError {
+  return new HopkitError("INVALID_FILE", `${name} is damaged, or was changed while it was open: ${reason}`);
+}
+
+/** Joins ascending pages into stretches that are each worth one read. */
+function* mergeNearby(pages: Int32Array, gapBytes: number): Generator<[first: number, count: number]> {
+  for (let begin = 0, end = 1; begin < pages.length; begin = end++) {
+    while (pages[end] - pages[end - 1] <= 1 + gapBytes / PAGE_BYTES && pages[end] - pages[begin] < PAGES_PER_READ)
+      end++;
+    yield [pages[begin], pages[end - 1] - pages[begin] + 1];
+  }
+}
+
+export class PageReader {
+  readonly stats = { reads: 0, bytesRead: 0 };
+  readonly memory: Memory;
+  readonly cache: Address<"PageCache">;
+  readonly #arrivals: Address<Uint8Array>;
+  /** All calls share these, which so bound the reads under way. Each is made when first needed. */
+  readonly #buffers: (Uint8Array | undefined)[] = Array(READS_AT_ONCE).fill(undefined);
+  readonly #waiting: ((buffer: Uint8Array) => void)[] = [];
+  #isClosed = false;
+
+  /** Without a `salt`, pages have no checksums. */
+  constructor(
+    readonly source: RangeSource,
+    memoryBytes: number,
+    salt: bigint | undefined,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    const numPages = Math.ceil(Math.min(memoryBytes, source.byteLength, LARGEST_CACHE) / PAGE_BYTES);
+    this.memory = Memory.create(numPages * PAGE_BYTES);
+    [this.cache, this.#arrivals] = new Call(this.memory).run((call) =>
+      call.keep(() => [
+        call.kernels(pagedKernels).createPageCache(numPages, salt !== undefined, salt ?? 0n),
+        call.allocate(Uint8Array, PAGES_PER_READ * PAGE_BYTES),
+      ]),
+    );
+  }
+
+  checkOpen(): void {
+    this.signal?.throwIfAborted();
+    if (this.#isClosed) throw refusal(`${this.source.name} is closed`);
+  }
+
+  async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    await this.source.close();
+  }
+
+  /** Runs a call that awaits between its steps. */
+  async use<Own extends Call, Result>(call: Own, run: (call: Own) => Promise<Result>): Promise<Result> {
+    this.checkOpen();
+    try {
+      return await run(call);
+    } finally {
+      call.end();
+    }
+  }
+
+  /** Resolves once everything that `reads` has asked for is where it was wanted. */
+  async deliver(call: Call, reads: Address<"Reads">): Promise<void> {
+    const kernels = call.kernels(pagedKernels);
+    const pages = call.step(() => call.copyList(Int32Array, kernels.listMissingPages(reads)));
+    if (pages.length === 0) return;
+    const stretches = mergeNearby(pages, this.source.gapBytes);
+    // A lane that fails ends the generator, and so the other lanes. They must all have stopped before the call ends.
+    const lanes = Array.from({ length: Math.min(READS_AT_ONCE, pages.length) }, async () => {
+      for (const [first, count] of stretches) {
+        await this.#withPages(first, count, (bytes) => {
+          call.copyTo(this.#arrivals, bytes);
+          const bad = kernels.deliverPages(reads, first, count, this.#arrivals);
+          if (bad !== NONE) throw damaged(this.source, `the checksum of page ${bad} is wrong`);
+        });
+      }
+    });
+    const outcomes = await Promise.allSettled(lanes);
+    this.checkOpen();
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+
+  /** Stretches of a section's records, one after another. They must lie within it. */
+  readRanges<Values extends TypedArray>(
+    Type: ArrayType<Values>,
+    section: PagedSection,
+    firsts: Float64Array,
+    counts: Int32Array,
+  ): Promise<Values> {
+    const length = (counts.reduce((sum, count) => sum + count, 0) * section.recordBytes) / Type.BYTES_PER_ELEMENT;
+    return this.use(new Call(this.memory), async (call) => {
+      const [reads, out] = call.step(() => {
+        const kernels = call.kernels(pagedKernels);
+        const [reads, out] = [
+          kernels.createReads(this.cache),
+          call.allocate(Uint8Array, length * Type.BYTES_PER_ELEMENT),
+        ];
+        const written = call.write(records.PagedSection, section);
+        kernels.wantRanges(reads, written, call.copyIn(firsts), call.copyIn(counts), counts.length, out);
+        return [reads, out];
+      });
+      await this.deliver(call, reads);
+      return call.copyOut(Type, out, length);
+    });
+  }
+
+  async #withPages(first: number, count: number, take: (bytes: Uint8Array) => void): Promise<void> {
+    const buffer =
+      this.#buffers.length > 0
+        ? (this.#buffers.pop() ?? new Uint8Array(PAGES_PER_READ * PAGE_BYTES))
+        : await new Promise<Uint8Array>((resolve) => this.#waiting.push(resolve));
+    try {
+      this.checkOpen();
+      const bytes = buffer.subarray(0, Math.min(count * PAGE_BYTES, this.source.byteLength - first * PAGE_BYTES));
+      this.stats.reads++;
+      this.stats.bytesRead += bytes.length;
+      await this.source.read(first * PAGE_BYTES, bytes);
+      take(bytes);
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next(buffer);
+      else this.#buffers.push(buffer);
+    }
+  }
+}
