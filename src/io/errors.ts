@@ -11,6 +11,15 @@ export function badFile(input: { name: string }, message: string, ...settledBy: 
   return new HopkitError("INVALID_FILE", `${input.name}: ${message}`, factsOfDoubt(settledBy));
 }
 
+/** Checks that also serve objects in memory blame an argument. Within `read`, they blame the file. */
+export function blamingFile<Result>(input: { name: string }, read: () => Promise<Result>): Promise<Result> {
+  return read().catch((error) => {
+    const isOfContents =
+      error instanceof HopkitError && error.code === "INVALID_ARGUMENT" && error.option !== "attributes";
+    throw isOfContents ? badFile(input, error.message) : error;
+  });
+}
+
 /** For a sound file that was given to the wrong reader. */
 export function misplacedFile(input: { name: string }, message: string): HopkitError {
   return new HopkitError("INVALID_FILE", `${input.name}: ${message}`, { option: "source" });

@@ -46,7 +46,11 @@ const numbers = (count: string): string => String.raw`[-+.\d][-+.\de]*( [-+.\d][
 
 /** Tried on the text without its comment lines. Each asks for more than a first row of labels could have. */
 const TEXT: Foreign[] = [
-  [/^(?=<).*?<graphml(>\s*<(key|graph|desc)[ />]|\s[^<>]*=)/s, "GraphML", byNetworkx("read_graphml")],
+  [
+    /^(@prefix|prefix) [\w.-]*: ?<|^@base </i,
+    "Turtle",
+    'convert it with rdflib: Graph().parse(path).serialize(out, "nt")',
+  ],
   [/^(?=<).*?<gexf(>\s*<(meta|graph)[ >]|\s[^<>]*=)/s, "GEXF", byNetworkx("read_gexf")],
   [
     /^(<\?xml[^>]*>\s*)?(<!doctype html|<(!--|html|head|body|meta|title|script)\b.*<\/(html|head|body|title|script)>)/is,

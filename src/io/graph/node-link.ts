@@ -1,10 +1,13 @@
 // Graphs as a list of nodes and a list of links, in the layouts of d3, networkx and graphology.
+import { suggest } from "../../check/suggest.js";
 import { checkFlag, checkOptions, isRecord } from "../../check/values.js";
 import { badValue, invalid, refusal, show } from "../../errors.js";
-import { Graph, type Homogeneous, HopkitError } from "../../index.js";
-
-type Fields = Record<string, unknown>;
-type Attributes = Map<string, Float64Array>;
+import { type EdgesInput, Graph, type Homogeneous } from "../../index.js";
+import { blamingFile } from "../errors.js";
+import type { Input } from "../source.js";
+import { AttributeColumns } from "./attribute-columns.js";
+import type { FileOptions } from "./edge-list.js";
+import { FieldReader, type Fields } from "./fields.js";
 
 /** d3's or networkx's `{ nodes, links }` or `{ nodes, edges }`, or a graphology graph or its export. */
 export type NodeLinkInput =
@@ -16,17 +19,7 @@ export interface FromNodeLinkOptions {
   undirected?: boolean | undefined;
 }
 
-export interface NodeLinkParts {
-  numNodes: number;
-  labels: string[] | undefined;
-  src: number[];
-  dst: number[];
-  undirected: boolean;
-  attributes: Attributes;
-  nodeAttributes: Attributes;
-  /** Fields with numbers in some places and other values elsewhere, which are left out. */
-  mixedFields: string[];
-}
+type Keys = { field?: string; byLabel?: Map<string, number>; isByPosition?: boolean };
 
 const KEY_FIELDS = ["id", "key", "name"];
 const ENDS = ["source", "target"] as const;
@@ -52,9 +45,17 @@ function recordsOf(list: unknown, name: string, wrap?: (item: unknown) => Fields
   });
 }
 
+/** A field that differs in every node and has every end, as when networkx is told to call its ids something else. */
+function findOtherKey(nodes: Fields[], ends: unknown[]): string | undefined {
+  return Object.keys(nodes[0] ?? {}).find((field) => {
+    if (nodes.every((node, i) => node[field] === i) || nodes.some((node) => isRecord(node[field] ?? {}))) return false;
+    const values = new Set(nodes.map((node) => String(node[field])));
+    return values.size === nodes.length && ends.length > 0 && ends.every((end) => values.has(String(end)));
+  });
+}
+
 /** The field that names the nodes, and each name's node. Only a `name` may repeat, and then it names nothing. */
-function findKeys(nodes: Fields[]): { field?: string; byLabel?: Map<string, number> } {
-  const field = KEY_FIELDS.find((field) => nodes.some((node) => node[field] !== undefined));
+function keysBy(nodes: Fields[], field: string | undefined): Keys {
   if (!field) return {};
   const byLabel = new Map<string, number>();
   for (const [i, node] of nodes.entries()) {
@@ -69,16 +70,35 @@ function findKeys(nodes: Fields[]): { field?: string; byLabel?: Map<string, numb
   return { field, byLabel };
 }
 
-/** An end of a link is a node's key, its position, or, once d3 has run a simulation, the node itself. */
-function findEnds(nodes: Fields[], links: Fields[], listName: string, { field, byLabel }: ReturnType<typeof findKeys>) {
-  const everyEnd = (test: (end: unknown) => boolean): boolean =>
-    links.every((link) => ENDS.every((end) => isRecord(link[end]) || test(link[end])));
+/** Decides whether the ends of links are positions or keys, and which field has the keys. */
+function findKeys(nodes: Fields[], links: Fields[], isNetworkx: boolean, input?: Input): Keys {
+  const ends = links.flatMap(({ source, target }) => [source, target]).filter((end) => !isRecord(end));
+  const keys = keysBy(
+    nodes,
+    KEY_FIELDS.find((field) => nodes.some((node) => node[field] !== undefined)),
+  );
+  const { field = "name", byLabel } = keys;
+  const areIntegers = ends.every(Number.isInteger);
+  const hasNumberKeys = nodes.some((node) => typeof node[field] === "number");
   const isKey = (end: unknown): boolean => byLabel?.has(String(end)) === true;
-  const hasNumberKeys = field !== undefined && nodes.some((node) => typeof node[field] === "number");
-  // If only some numbers are ids, the others are more likely missing nodes than all of them positions.
-  const isByPosition =
-    everyEnd(Number.isInteger) &&
-    (hasNumberKeys ? everyEnd((end) => !isKey(end)) : field === "name" || !everyEnd(isKey));
+  if (ends.every(isKey) && (field !== "name" || hasNumberKeys || !areIntegers)) return keys;
+
+  const arePositions = areIntegers && ends.every((end) => nodes[end as number]);
+  const other = findOtherKey(nodes, ends);
+  if (other && (!arePositions || isNetworkx || /(id|key|node|vertex)$/i.test(other))) return keysBy(nodes, other);
+  const rival = other ?? (hasNumberKeys && ends.some(isKey) ? field : undefined);
+  // If some numbers are ids, the others may be missing nodes. Only the reader of a file can warn of that.
+  const isByPosition = areIntegers && (rival !== field || (arePositions && input !== undefined));
+  if (isByPosition && rival)
+    input?.warn(
+      `links are taken to go by position among the nodes; if they go by ${show(rival)}, give every node that as its id`,
+    );
+  return { ...keys, isByPosition };
+}
+
+/** An end of a link is a node's key, its position, or, once d3 has run a simulation, the node itself. */
+function findEnds(nodes: Fields[], links: Fields[], listName: string, keys: Keys): number[][] {
+  const { field, byLabel, isByPosition } = keys;
   let byIdentity: Map<unknown, number> | undefined;
 
   function nodeOf(end: unknown, where: () => string): number {
@@ -100,48 +120,13 @@ function findEnds(nodes: Fields[], links: Fields[], listName: string, { field, b
   return ENDS.map((end) => links.map((link, i) => nodeOf(link[end], () => `${listName}[${i}].${end}`)));
 }
 
-/** Every field that holds only numbers, with NaN where it is missing or null. Adds the others with a number to `mixed`. */
-function numericFields(rows: unknown[], name: string, skipped: (string | undefined)[], mixed: string[]): Attributes {
-  const numeric = new Set<string>();
-  const other = new Set<string>();
-  let cells = 0;
-  for (const row of rows.filter(isRecord)) {
-    for (const field of Object.keys(row)) {
-      const value = row[field];
-      if (value === null || value === undefined || skipped.includes(field)) continue;
-      (typeof value === "number" || typeof value === "bigint" ? numeric : other).add(field);
-      cells++;
-    }
-  }
-  if (numeric.size * rows.length > 2 ** 24 + 64 * cells) {
-    const held = `${numeric.size} numeric fields, which would each take room for all ${rows.length}`;
-    throw new HopkitError("TOO_LARGE", `${name} have between them ${held}`);
-  }
-  const attributes: Attributes = new Map();
-  for (const field of numeric) {
-    if (other.has(field)) {
-      mixed.push(field);
-      continue;
-    }
-    const values = Float64Array.from(rows, (row, i) => {
-      const value = isRecord(row) && Object.hasOwn(row, field) ? row[field] : undefined;
-      if (typeof value === "bigint" && (value > 2 ** 53 || value < -(2 ** 53)))
-        throw badValue(`${name}[${i}].${field}`, value, "an integer beyond 2^53 cannot be stored exactly");
-      return Number(value ?? Number.NaN);
-    });
-    // d3 numbers what it simulates.
-    if (field !== "index" || values.some((value, i) => value !== i)) attributes.set(field, values);
-  }
-  return attributes;
-}
-
-export function nodeLinkParts(data: Fields, undirected: boolean | undefined): NodeLinkParts {
+function build(data: Fields, { undirected, attributes }: Partial<FileOptions>, input?: Input, format?: string) {
   const listName = data.links === undefined && data.edges !== undefined ? "edges" : "links";
   if (data.links !== undefined && data.edges !== undefined && data.links !== data.edges)
     throw refusal("there are both links and edges, but a graph has one list of them");
   const nodes = recordsOf(data.nodes, "nodes", (id) => ({ id }));
   const links = recordsOf(data[listName], listName);
-  const keys = findKeys(nodes);
+  const keys = findKeys(nodes, links, "multigraph" in data, input);
   const [src, dst] = findEnds(nodes, links, listName, keys);
 
   const isGraphology =
@@ -159,41 +144,55 @@ export function nodeLinkParts(data: Fields, undirected: boolean | undefined): No
     links.push(links[i]);
   }
 
-  const mixedFields: string[] = [];
-  const attributesOf = (rows: Fields[], name: string, structural: (string | undefined)[]): Attributes =>
-    isGraphology
-      ? numericFields(
-          rows.map(({ attributes }) => attributes),
-          name,
-          [],
-          mixedFields,
-        )
-      : numericFields(rows, name, structural, mixedFields);
-  return {
-    numNodes: nodes.length,
-    labels: keys.byLabel && [...keys.byLabel.keys()],
-    src,
-    dst,
-    undirected: isUndirected,
-    attributes: attributesOf(links, listName, [...ENDS, data.multigraph === true ? "key" : undefined]),
-    nodeAttributes: attributesOf(nodes, "nodes", [keys.field]),
-    mixedFields,
+  const attributesOf = (
+    rows: Fields[],
+    name: string,
+    structural: (string | undefined)[],
+    asked?: Map<string, string>,
+  ) => {
+    const columns = new AttributeColumns();
+    const records = isGraphology ? rows.map(({ attributes }) => (isRecord(attributes) ? attributes : {})) : rows;
+    // d3 numbers what it simulates.
+    const skipped = [
+      ...(isGraphology ? [] : structural),
+      records.every(({ index }, i) => index === i) ? "index" : undefined,
+    ];
+    new FieldReader(input, columns, skipped, asked).read(records, (row) => `${name}[${row}]`);
+    return columns.toInput();
   };
-}
-
-export function buildNodeLink(parts: NodeLinkParts): Graph<Homogeneous> {
-  const { src, dst, numNodes, labels, undirected } = parts;
-  return Graph.fromEdges(
-    { src, dst, attributes: Object.fromEntries(parts.attributes) },
-    { numNodes, labels, undirected, nodeAttributes: Object.fromEntries(parts.nodeAttributes) },
+  const asked = attributes && new Map(attributes.map((key) => [String(key), String(key)]));
+  const ofLinks = attributesOf(
+    links,
+    listName,
+    [...ENDS, "undirected", data.multigraph === true ? "key" : undefined],
+    asked,
   );
+  const ofNodes = attributesOf(nodes, "nodes", [keys.field]);
+  const listed = (what: string, columns: object): string =>
+    Object.keys(columns).length > 0 ? `; ${what} ${Object.keys(columns).map(show).join(", ")}` : "";
+  input?.note(
+    `${format}, ${isUndirected ? "undirected" : "directed"}${listed("attributes", ofLinks)}${listed("node attributes", ofNodes)}`,
+  );
+  const unknown = attributes?.find((key) => !Object.hasOwn(ofLinks, key));
+  if (unknown !== undefined) {
+    const known = suggest(String(unknown), [...new Set(links.flatMap((link) => Object.keys(link.attributes ?? link)))]);
+    throw invalid("attributes", `names ${show(unknown)}, but the links of ${input?.name} have no such field; ${known}`);
+  }
+  const labels = keys.byLabel && [...keys.byLabel.keys()];
+  const options = { numNodes: nodes.length, labels, undirected: isUndirected, nodeAttributes: ofNodes as never };
+  return Graph.fromEdges({ src, dst, attributes: ofLinks } as EdgesInput, options);
 }
 
-/** Keeps the nodes' order, and makes their keys the labels and numeric fields the attributes. */
+/** For a file that has been parsed into the node-link layout. `format` is what a note calls it. */
+export function readNodeLink(input: Input, [data, format]: [Fields, string], options: FileOptions): Promise<unknown> {
+  return blamingFile(input, async () => build(data, options, input, format));
+}
+
+/** Keeps the nodes' order, and makes their keys the labels and numbers, booleans and dates the attributes. */
 export function fromNodeLink(object: NodeLinkInput, options?: FromNodeLinkOptions): Graph<Homogeneous> {
   const { undirected } = checkOptions(options, "options", ["undirected"]);
   const given: unknown = object;
   const data: unknown = isRecord(given) && typeof given.export === "function" ? given.export() : given;
   if (!isRecord(data)) throw badValue("object", data, "must have nodes, and links or edges");
-  return buildNodeLink(nodeLinkParts(data, undirected === undefined ? undefined : checkFlag(undirected, "undirected")));
+  return build(data, { undirected: undirected === undefined ? undefined : checkFlag(undirected, "undirected") });
 }

@@ -16,7 +16,20 @@ import { checkTableOptions, type TableOptions } from "../table/table.js";
 import type { ColumnKey, FileOptions } from "./edge-list.js";
 import type { IdKind, NodeOptions } from "./node-ids.js";
 
-const FORMATS = ["text", "csv", "tsv", "parquet", "mtx", "npy", "hopkit", "adjlist", "json"] as const;
+const FORMATS = [
+  "text",
+  "csv",
+  "tsv",
+  "parquet",
+  "mtx",
+  "npy",
+  "hopkit",
+  "adjlist",
+  "json",
+  "jsonl",
+  "graphml",
+  "ntriples",
+] as const;
 const PER_FILE = ["columns", "attributes", "undirected", "format", "delimiter", "header", "decimal"] as const;
 const PER_TYPE = ["ids", "labels", "numNodes"] as const;
 

@@ -4,7 +4,7 @@ import { give, invalid, refusal } from "../../errors.js";
 import type { EndTypes, Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous, Shape } from "../../index.js";
 import { headText } from "../decoding.js";
-import { refuseForeign } from "../foreign.js";
+import { refuseForeign, tidyHead } from "../foreign.js";
 import { isNpy } from "../npy.js";
 import { isParquet, parquetParts } from "../parquet/index.js";
 import { refuseGeometry } from "../points/formats.js";
@@ -17,8 +17,10 @@ import { Assembly, endTypes } from "./assemble.js";
 import { declaredKind, readDelimited, readDelimitedIds } from "./delimited.js";
 import { readEdgeIndex } from "./edge-index.js";
 import type { EdgeList } from "./edge-list.js";
-import { isJson, readNodeLink } from "./json.js";
+import { jsonFormat, parseJsonGraph } from "./json.js";
+import { readJsonLines, readJsonLinesIds } from "./json-lines.js";
 import { isMatrixMarket, readMatrixMarket } from "./matrix-market.js";
+import { readNodeLink } from "./node-link.js";
 import {
   checkGiven,
   checkKeys,
@@ -44,10 +46,18 @@ const BUILD_OPTIONS = [
   "relationColumn",
 ] as const;
 
+const NOT_FOR_NODE_LINK = BUILD_OPTIONS.filter((option) => option !== "attributes" && option !== "undirected");
+
+/** Tried on the text without its comment lines. Each asks for more than a first row of labels could have. */
+const GRAPHML = /^(?=<).*?<graphml(>\s*<(key|graph|desc|!--)[ />]|\s[^<>]*=)/s;
+const TRIPLE = /^(<[^<>\s]*>|_:[^<\s]+) ?<[^<>\s]*> ?(<|_:|").*\.( ?#.*)?\n/;
+
 /** What each format that is no table is, and the options that have nothing to act on in it. */
 const UNUSED_OPTIONS: Partial<Record<Format, [what: string, options: readonly (keyof Given)[]]>> = {
   hopkit: ["a saved graph, which is already built", BUILD_OPTIONS],
-  json: ["node-link JSON", BUILD_OPTIONS.filter((option) => option !== "attributes" && option !== "undirected")],
+  json: ["node-link JSON", NOT_FOR_NODE_LINK],
+  graphml: ["GraphML", NOT_FOR_NODE_LINK],
+  ntriples: ["N-Triples", ["columns", "attributes"]],
   mtx: ["a matrix", ["columns", "relationColumn"]],
   adjlist: ["an adjacency list", ["columns", "relationColumn"]],
   npy: ["an array", ["relationColumn"]],
@@ -60,10 +70,17 @@ export function detectFormat(input: Input): Format {
   if (isNpy(head)) return "npy";
   if (isMatrixMarket(headText(input))) return "mtx";
   if (isParquet(head)) return "parquet";
-  if (isJson(input)) return "json";
+  const json = jsonFormat(input);
+  if (json) return json;
+  if (TRIPLE.test(tidyHead(input))) return "ntriples";
+  if (GRAPHML.test(tidyHead(input))) return "graphml";
   refuseForeign(input);
   refuseGeometry(input);
-  return (["parquet", "mtx", "npy", "hopkit", "adjlist"] as const).find((format) => format === extension) ?? "text";
+  if (extension === "nt") return "ntriples";
+  return (
+    (["parquet", "mtx", "npy", "hopkit", "adjlist", "graphml"] as const).find((format) => format === extension) ??
+    "text"
+  );
 }
 
 /** @internal */
@@ -97,11 +114,11 @@ async function readSource(
 ): Promise<unknown> {
   const parts = await partsOf(source, assembly.reading);
   if (parts) return readParquet(parts, assembly.add(options, relation));
-  return withInput(source, assembly.reading, (input): Promise<unknown> => {
+  return withInput(source, assembly.reading, async (input): Promise<unknown> => {
     const format = options.format ?? detectFormat(input);
-    if (relation && (format === "hopkit" || format === "json"))
+    if (relation && ["hopkit", "json", "graphml", "ntriples"].includes(format))
       throw refusal(
-        `${input.name} is a whole ${format === "json" ? "" : "saved "}graph, so it cannot be the relation ${relation}`,
+        `${input.name} is a whole ${format === "hopkit" ? "saved " : ""}graph, so it cannot be the relation ${relation}`,
         "source",
       );
     const [what, unusable = []] = UNUSED_OPTIONS[format] ?? [];
@@ -114,7 +131,16 @@ async function readSource(
       case "hopkit":
         return readSavedGraph(input);
       case "json":
-        return readNodeLink(input, options);
+        return readNodeLink(input, await parseJsonGraph(input), options);
+      case "graphml":
+        return readNodeLink(input, await (await import("./graphml.js")).parseGraphml(input), options);
+      case "ntriples":
+        return (await import("./ntriples.js")).readNTriples(
+          input,
+          assembly.add({ ...options, relationColumn: 1 }, relation),
+        );
+      case "jsonl":
+        return readJsonLines(input, add());
       case "mtx":
         return readMatrixMarket(assembly.call, input, (isSquare) => add(!isSquare));
       case "parquet":
@@ -182,9 +208,9 @@ export async function readNodeTable(source: Source, options: TableOptions & Read
   const reading = new Reading(options);
   const parts = await partsOf(source, reading);
   if (parts) return readParquetIds(parts);
-  return withInput(source, reading, (input) =>
-    detectFormat(input) === "parquet"
-      ? readParquetIds((read) => read(input))
-      : readDelimitedIds(input, checkTableOptions(options)),
-  );
+  return withInput(source, reading, (input) => {
+    const format = detectFormat(input);
+    if (format === "parquet") return readParquetIds((read) => read(input));
+    return format === "jsonl" ? readJsonLinesIds(input) : readDelimitedIds(input, checkTableOptions(options));
+  });
 }

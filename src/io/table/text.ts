@@ -1,9 +1,9 @@
 // A text file as UTF-8, which is what the scanner reads.
 
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import { give } from "../../errors.js";
-import { decoderFor, encodingOf } from "../decoding.js";
+import { encodingOf } from "../decoding.js";
 import { badFile } from "../errors.js";
+import { decodedChunks } from "../lines.js";
 import type { Input } from "../source.js";
 import type { Opening } from "./dialect.js";
 import { LONGEST_ROW, type Scanner } from "./scanner.js";
@@ -17,16 +17,7 @@ export interface Text extends Opening {
 }
 
 async function* transcode(input: Input): AsyncGenerator<Uint8Array, void> {
-  const decoder = decoderFor(input, { fatal: true });
-  const convert = (chunk?: Uint8Array): Uint8Array => {
-    try {
-      return new TextEncoder().encode(decoder.decode(chunk, { stream: chunk !== undefined }));
-    } catch {
-      throw badFile(input, `it is cut short or is not ${encodingOf(input)} text; give encoding`, give("encoding"));
-    }
-  };
-  for await (const chunk of input.chunks()) yield convert(chunk);
-  yield convert();
+  for await (const text of decodedChunks(input)) yield new TextEncoder().encode(text);
 }
 
 /** Reads until there are enough rows to judge by, however long they or the comments above them are. */

@@ -6,6 +6,7 @@ import { graphOf } from "../../graph/graph.js";
 import type { Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous } from "../../index.js";
 import { badFile } from "../errors.js";
+import { readJsonLinesTable } from "../graph/json-lines.js";
 import { detectFormat, partsOf } from "../graph/read-graph.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
 import { sourceHolder, withInput } from "../source.js";
@@ -38,6 +39,8 @@ type WithKnownKeys<Tables> = {
 const NO_TABLES = {
   hopkit: "a saved graph",
   json: "JSON",
+  graphml: "GraphML",
+  ntriples: "N-Triples",
   mtx: "a Matrix Market file",
   npy: "an NPY array",
   adjlist: "an adjacency list",
@@ -49,6 +52,7 @@ async function readTable(table: NodeTable, source: unknown, reading: Reading): P
   return withInput(source, reading, (input) => {
     const format = detectFormat(input);
     if (format === "parquet") return readParquetTable((read) => read(input), table);
+    if (format === "jsonl") return readJsonLinesTable(input, table);
     const what = NO_TABLES[format as keyof typeof NO_TABLES];
     if (what) throw badFile(input, `it is ${what}, which is not read as a table; export the table as CSV or Parquet`);
     return readTextTable(input, table);

@@ -1,0 +1,144 @@
+// JSON Lines, streamed as batches of named columns: an edge list, a table, or the ids of nodes.
+import { isRecord } from "../../check/values.js";
+import { show } from "../../errors.js";
+import { labelList } from "../../graph/labels.js";
+import { badFile, blamingFile } from "../errors.js";
+import { lineBatches } from "../lines.js";
+import type { Input } from "../source.js";
+import type { Blame } from "../table/rows.js";
+import type { NodeTable } from "../tables/node-table.js";
+import { Column } from "./column.js";
+import { doubtColumns } from "./doubts.js";
+import type { EdgeList } from "./edge-list.js";
+import { FieldReader, type Fields, kindOf } from "./fields.js";
+import { parseJson } from "./json.js";
+import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
+
+class Batch {
+  readonly records: Fields[] = [];
+  readonly lines: number[] = [];
+  readonly placeOf = (row: number): string => `line ${this.lines[row]}`;
+
+  constructor(private readonly input: Input) {}
+
+  /** The fields that are not nested, as first seen. */
+  get names(): string[] {
+    const isFlat = (value: unknown): boolean => typeof value !== "object" || value === null;
+    return [...new Set(this.records.flatMap((record) => Object.keys(record).filter((name) => isFlat(record[name]))))];
+  }
+
+  blame(name: string): Blame {
+    return (row, problem, ...remedies) => {
+      const cell = `${this.placeOf(row)} has ${show(this.records[row][name] ?? null)} in ${show(name)}`;
+      return badFile(this.input, `${cell}, which ${problem}`, ...remedies);
+    };
+  }
+
+  /** A missing id is empty text. */
+  ids(name: string): (string | number | bigint)[] {
+    return this.records.map((record, row) => {
+      const id = (Object.hasOwn(record, name) ? record[name] : "") ?? "";
+      if (typeof id === "string" || typeof id === "bigint" || Number.isSafeInteger(id)) return id as string;
+      throw this.blame(name)(row, "is neither an integer nor text");
+    });
+  }
+}
+
+async function* batchesOf(input: Input): AsyncGenerator<Batch, void> {
+  let isEmpty = true;
+  for await (const { lines, first } of lineBatches(input)) {
+    const batch = new Batch(input);
+    for (const [i, line] of lines.entries()) {
+      if (line.trim() === "") continue;
+      try {
+        const record = parseJson(line);
+        if (!isRecord(record)) throw new Error(`it is ${show(record)}`);
+        batch.records.push(record);
+        batch.lines.push(first + i);
+      } catch (error) {
+        throw badFile(input, `line ${first + i} is not an object, as JSON Lines needs (${(error as Error).message})`);
+      }
+    }
+    isEmpty &&= batch.records.length === 0;
+    if (!isEmpty) yield batch;
+  }
+  if (isEmpty) throw badFile(input, "it has no lines of JSON");
+}
+
+/** The ends are chosen from the first batch. An attribute may first appear on any line. */
+export async function readJsonLines(input: Input, edges: EdgeList): Promise<void> {
+  const { source, src, target, dst, relations, options } = edges;
+  let start: { names: string[]; picked: Picked; sample: string[][]; fields: FieldReader } | undefined;
+  for await (const batch of batchesOf(input)) {
+    if (!start) {
+      const { names, records } = batch;
+      const columnsOf = (isOfKind: (kind: string | undefined) => boolean): number[] =>
+        [...names.keys()].filter((column) => records.every((record) => isOfKind(kindOf(record[names[column]]))));
+      const [numeric, empty] = [columnsOf((kind) => kind !== "other"), columnsOf((kind) => !kind)];
+      const picked = pickColumns(input, { names, width: names.length, numeric, empty }, edges);
+      const late = options.attributes
+        ?.filter((key) => !edges.foundKeys.has(key))
+        .map((key) => [`${key}`, `${key}`] as const);
+      const asked =
+        late && new Map([...picked.attributes.map(({ column, name }) => [names[column], name] as const), ...late]);
+      const fields = new FieldReader(
+        input,
+        edges,
+        [picked.src, picked.dst, picked.relation ?? -1].map((column) => names[column]),
+        asked,
+      );
+      start = { names, picked, fields, sample: records.map((record) => names.map((name) => `${record[name] ?? ""}`)) };
+    }
+    const { names, picked, fields } = start;
+    const coded = [
+      [picked.src, source, src],
+      [picked.dst, target, dst],
+      [picked.relation, relations?.names, relations?.codes],
+    ] as const;
+    for (const [column, ids, codes] of coded)
+      if (column !== undefined && codes) ids?.addValues(batch.ids(names[column]), batch.blame(names[column]), codes);
+    await blamingFile(input, async () => fields.read(batch.records, batch.placeOf));
+  }
+  if (!start) return;
+  for (const name of edges.attributes.keys()) edges.foundKeys.add(name);
+  input.note(`JSON Lines; ${start.picked.description}`, { columns: start.picked.columns });
+  doubtColumns(input, edges, start.picked, start.sample);
+}
+
+export async function readJsonLinesTable(input: Input, nodes: NodeTable): Promise<void> {
+  const { key, references, attributes } = nodes.options;
+  const fields = new FieldReader(
+    input,
+    nodes,
+    [key, ...references.keys()],
+    attributes && new Map(attributes.map((name) => [name, name])),
+  );
+  const [names, lines] = [new Set<string>(), new Column(Float64Array)];
+  nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
+  for await (const batch of batchesOf(input)) {
+    lines.append(batch.lines);
+    if (nodes.numRows === 0 && key !== undefined && !batch.names.includes(key))
+      nodes.pickAttributes(input, batch.names, []);
+    if (key !== undefined) nodes.addKeys(batch.ids(key).map(String));
+    for (const { column, cells, codes } of nodes.references)
+      cells.find(labelList(batch.ids(column).map(String), column), { addsMissing: true }, (ids) => codes.append(ids));
+    await blamingFile(input, async () => fields.read(batch.records, batch.placeOf));
+    for (const name of batch.names) names.add(name);
+    nodes.numRows = fields.numRows;
+  }
+  // Many writers leave out a field that is null, so only the whole file shows that a named one is lacking.
+  nodes.pickAttributes(input, [...names], []);
+  nodes.report(input, [...names]);
+}
+
+export async function readJsonLinesIds(input: Input): Promise<string[]> {
+  const labels: string[] = [];
+  let name: string | undefined;
+  for await (const batch of batchesOf(input)) {
+    name ??= batch.names[pickIdColumn(batch.names)];
+    const ids = batch.ids(name).map(String);
+    if (ids.includes("")) throw batch.blame(name)(ids.indexOf(""), "is empty, but must name a node");
+    labels.push(...ids);
+  }
+  return labels;
+}
