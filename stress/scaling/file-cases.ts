@@ -96,6 +96,17 @@ export const fileCases: Record<string, Case> = {
     lines(count / 10, (source) => `n${source} ${list(10, () => label(count)).join(" ")}`),
   ),
   "read-json": graphFile("graph.json", (count) => JSON.stringify(nodeLink(count))),
+  "read-jsonl": graphFile("edges.jsonl", (count) =>
+    lines(count, () => `{"source":"${label(count)}","target":"${label(count)}","weight":${below(99)}}`),
+  ),
+  "read-ntriples": graphFile("facts.nt", (count) =>
+    lines(count, () => `<${label(count)}> <knows> <${label(count)}> .`),
+  ),
+  "read-graphml": graphFile("graph.graphml", (count) => {
+    const nodes = lines(count / 10, (id) => `<node id="n${id}"/>`);
+    const edges = lines(count, () => `<edge source="${label(count)}" target="${label(count)}"/>`);
+    return `<graphml><graph edgedefault="directed">${nodes}${edges}</graph></graphml>`;
+  }),
   "read-parquet-parts": rows((count) => {
     const rowsEach = 10_000;
     mkdirSync(inFolder("parts"));

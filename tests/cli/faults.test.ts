@@ -125,5 +125,5 @@ test("a reader's warning goes to standard error, and the new ways to read have f
   );
   expect(run("fps - --format kitti --stride 3 --count 2", Float32Array.of(0, 0, 0, 1, 1, 1, 5, 5, 5))).toBe("0\n2\n");
   for (const command of ["info -", "walks - --length 1", "fps - --count 1"])
-    expect(attempt(command, "<graphml><graph/></graphml>").stderr).toContain("it is GraphML");
+    expect(attempt(command, "<gexf><graph ></gexf>").stderr).toContain("it is GEXF");
 });

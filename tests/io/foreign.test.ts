@@ -8,8 +8,7 @@ const zip = (name) => zipSync({ [name]: new Uint8Array(4) });
 const VERTICES = "v 0 0 0\nv 1 0 0\nv 0 1 0.5\n";
 
 test.each([
-  ["GraphML", '<?xml version="1.0"?>\n<!-- by yEd -->\n<graphml xmlns="x">'],
-  ["GraphML", Buffer.from("\ufeff<graphml>\n<graph>", "utf16le")],
+  ["Turtle", "# people\n@prefix ex: <http://a/> .\nex:a ex:b ex:c ."],
   ["GEXF", '<gexf xmlns="x" version="1.2">'],
   ["XML", '<?xml version="1.0"?><osm>'],
   ["an HTML page", "\n<!DOCTYPE html>\n<html>"],

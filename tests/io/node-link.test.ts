@@ -1,6 +1,7 @@
 import { fromNodeLink, readGraph } from "hopkit/io";
 import { describe, expect, test, vi } from "vitest";
-import { expectRefusal, rowsOf } from "./graph-support";
+import { dateMarks } from "../support/dates";
+import { expectRefusal, readNoting, rowsOf } from "./graph-support";
 
 const withIds = (...ids) => ids.map((id) => ({ id }));
 const link = (source, target, fields = {}) => ({ source, target, ...fields });
@@ -95,8 +96,33 @@ describe("JSON files", () => {
     });
   });
 
+  test("have booleans, and dates that are marked", async () => {
+    const links = [link("a", "a", { open: true, at: "2024-03-25" }), link("a", "a", { open: false, at: null })];
+    const graph = await read(JSON.stringify({ nodes: withIds("a"), links }));
+    expect(rowsOf(graph, ["open", "at"])).toEqual(["a>a 1 1711324800", "a>a 0 NaN"]);
+    expect(Object.keys(dateMarks(graph))).toEqual([expect.stringMatching(/at$/)]);
+  });
+
+  const chain = [link(0, 1), link(1, 2)];
+  const keyed = (field, ...keys) => keys.map((key) => ({ [field]: key }));
+  const wrap = (items) => items.map((data) => ({ data }));
+  const [cyNodes, cyEdges] = [wrap(withIds("2", "0", "1")), wrap(chain)];
   test.each([
-    ['{"source":1,"target":2}\n{"source":2,"target":3}\n', /JSON Lines/],
+    ["positions among ids from 1", { nodes: withIds(1, 2, 3), links: chain }, "1>2 2>3", /position/],
+    ["networkx's other key", { multigraph: false, nodes: keyed("n", 2, 0, 1), links: chain }, "0>1 1>2"],
+    ["a key that is named as one", { nodes: keyed("node", 2, 0, 1), links: chain }, "0>1 1>2"],
+    ["a field that could be a key", { nodes: keyed("rank", 2, 0, 1), links: chain }, "0>1 1>2", /"rank"/],
+    ["a key beside a row id", { nodes: [{ id: 0, iata: "OSL" }], links: [link("OSL", "OSL")] }, "OSL>OSL"],
+    ["Cytoscape's two lists", { elements: { nodes: cyNodes, edges: cyEdges } }, "0>1 1>2"],
+    ["Cytoscape's one list", { elements: [...cyEdges, ...cyNodes] }, "0>1 1>2"],
+    ["Cytoscape's bare list", [...cyNodes, ...cyEdges], "0>1 1>2"],
+  ])("may have %s", async (_, data, rows, warning?) => {
+    const { graph, warnings } = await readNoting(JSON.stringify(data));
+    expect(rowsOf(graph).join(" ")).toBe(rows);
+    expect(warnings).toEqual(warning ? [expect.stringMatching(warning)] : []);
+  });
+
+  test.each([
     ["[[1,2],[2,3]]", /not node-link JSON/],
     [weighted(1).slice(0, -3), /cut short/],
     ['{"nodes":[],"links":[{"source":"a","target":"a"}]}', /links\[0\].source is "a"/],
@@ -105,7 +131,7 @@ describe("JSON files", () => {
   test.each([
     [true, `\ufeff ${weighted(1)}\n`],
     [true, weighted(...Array(9000).fill(1))],
-    [true, '{"a":1}\n{"a":2}'],
+    [true, '{"a":1,"b":2}\n{"a":2,"b":3}'],
     [true, "[\n  [1, 2],\n  [2, 3]\n]"],
     [false, "[1] [2]\n[2] [3]\n"],
     [false, "[deleted],ann\n"],

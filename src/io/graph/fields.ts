@@ -8,11 +8,13 @@ export type Fields = Record<string, unknown>;
 type Kind = "number" | "date" | "other";
 
 const MOST_FIELDS = 2 ** 14;
+/** Only dates that start with the year can be read in one way alone. */
+const DATE = /^\d{4}([-/])\d\d?\1\d\d?([T ]\d\d?:[\d:.,]+ ?([ap]m|Z|UTC|GMT)?([-+][\d:]+)?)?$/i;
 
-/** Undefined for a missing value. Only dates that start with the year can be read in one way alone. */
+/** Undefined for a missing value. */
 export function kindOf(value: unknown): Kind | undefined {
   if ((value ?? "") === "") return undefined;
-  if (typeof value === "string") return /^\d{4}([-/])\d\d?\1\d/.test(value) ? "date" : "other";
+  if (typeof value === "string") return DATE.test(value) ? "date" : "other";
   return typeof value === "number" || typeof value === "bigint" || typeof value === "boolean" ? "number" : "other";
 }
 
@@ -20,7 +22,7 @@ export function kindOf(value: unknown): Kind | undefined {
 export class FieldReader {
   numRows = 0;
   /** Of each field's first value, or "other" once it has been left out. */
-  readonly kinds = new Map<string, Kind>();
+  readonly kinds = new Map<string, Kind | undefined>();
   readonly #warnedOf = new Set<string>();
   #numCells = 0;
 
@@ -49,11 +51,13 @@ export class FieldReader {
     };
     for (const [row, record] of records.entries()) {
       for (const field of Object.keys(record)) {
-        const kind = (asked ? asked.has(field) : !this.skipped.includes(field)) && kindOf(record[field]);
-        if (!kind) continue;
+        if (asked ? !asked.has(field) : this.skipped.includes(field)) continue;
+        const kind = kindOf(record[field]);
+        const first = kinds.get(field) ?? kind;
+        if (first || asked) kinds.set(field, first);
         this.#numCells++;
-        if (!kinds.has(field)) kinds.set(field, kind);
-        if (kinds.get(field) !== kind || (asked && kind === "other")) leaveOut(field, row);
+        const isDateAmongText = first === "other" && kind === "date";
+        if (kind && !isDateAmongText && (first !== kind || (asked && kind === "other"))) leaveOut(field, row);
       }
     }
     const kept = [...kinds].filter(([, kind]) => kind !== "other");

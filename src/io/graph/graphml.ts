@@ -61,7 +61,7 @@ export async function parseGraphml(input: Input): Promise<[data: Fields, format:
     if (!isDefault && !(name === "data" && parent?.values)) return;
     const key = isDefault ? parent.given : (keys.get(given.key) ?? fail(`has the undeclared key ${show(given.key)}`));
     const [field, value] = [key["attr.name"] ?? key.id ?? "", typed(text.trim(), key["attr.type"])];
-    if (parent.values) parent.values[field] = value;
+    if (parent.values) Object.defineProperty(parent.values, field, { value, enumerable: true, writable: true });
     for (const kind of isDefault ? (["node", "edge"] as const) : [])
       if ([kind, "all", undefined].includes(key.for)) defaults[kind].set(field, value);
   };

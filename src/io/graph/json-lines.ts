@@ -14,6 +14,8 @@ import { FieldReader, type Fields, kindOf } from "./fields.js";
 import { parseJson } from "./json.js";
 import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 
+const isFlat = (value: unknown): boolean => typeof value !== "object" || value === null;
+
 class Batch {
   readonly records: Fields[] = [];
   readonly lines: number[] = [];
@@ -21,10 +23,10 @@ class Batch {
 
   constructor(private readonly input: Input) {}
 
-  /** The fields that are not nested, as first seen. */
+  /** As first seen, but with nested fields last, so that only a name can choose one. */
   get names(): string[] {
-    const isFlat = (value: unknown): boolean => typeof value !== "object" || value === null;
-    return [...new Set(this.records.flatMap((record) => Object.keys(record).filter((name) => isFlat(record[name]))))];
+    const cells = this.records.flatMap(Object.entries);
+    return [...new Set([...cells.filter(([, value]) => isFlat(value)), ...cells].map(([name]) => name))];
   }
 
   blame(name: string): Blame {
@@ -87,7 +89,12 @@ export async function readJsonLines(input: Input, edges: EdgeList): Promise<void
         [picked.src, picked.dst, picked.relation ?? -1].map((column) => names[column]),
         asked,
       );
-      start = { names, picked, fields, sample: records.map((record) => names.map((name) => `${record[name] ?? ""}`)) };
+      start = {
+        names,
+        picked,
+        fields,
+        sample: records.map((record) => names.map((name) => `${(isFlat(record[name]) ? record[name] : "") ?? ""}`)),
+      };
     }
     const { names, picked, fields } = start;
     const coded = [
@@ -123,7 +130,7 @@ export async function readJsonLinesTable(input: Input, nodes: NodeTable): Promis
     for (const { column, cells, codes } of nodes.references)
       cells.find(labelList(batch.ids(column).map(String), column), { addsMissing: true }, (ids) => codes.append(ids));
     await blamingFile(input, async () => fields.read(batch.records, batch.placeOf));
-    for (const name of batch.names) names.add(name);
+    for (const record of batch.records) for (const name in record) names.add(name);
     nodes.numRows = fields.numRows;
   }
   // Many writers leave out a field that is null, so only the whole file shows that a named one is lacking.

@@ -46,8 +46,9 @@ function recordsOf(list: unknown, name: string, wrap?: (item: unknown) => Fields
 }
 
 /** A field that differs in every node and has every end, as when networkx is told to call its ids something else. */
-function findOtherKey(nodes: Fields[], ends: unknown[]): string | undefined {
-  return Object.keys(nodes[0] ?? {}).find((field) => {
+function findOtherKey(nodes: Fields[], ends: unknown[], usual: string): string | undefined {
+  const fields = Object.keys(nodes[0] ?? {}).filter((field) => field !== usual);
+  return fields.find((field) => {
     if (nodes.every((node, i) => node[field] === i) || nodes.some((node) => isRecord(node[field] ?? {}))) return false;
     const values = new Set(nodes.map((node) => String(node[field])));
     return values.size === nodes.length && ends.length > 0 && ends.every((end) => values.has(String(end)));
@@ -84,11 +85,11 @@ function findKeys(nodes: Fields[], links: Fields[], isNetworkx: boolean, input?:
   if (ends.every(isKey) && (field !== "name" || hasNumberKeys || !areIntegers)) return keys;
 
   const arePositions = areIntegers && ends.every((end) => nodes[end as number]);
-  const other = findOtherKey(nodes, ends);
+  const other = findOtherKey(nodes, ends, field);
   if (other && (!arePositions || isNetworkx || /(id|key|node|vertex)$/i.test(other))) return keysBy(nodes, other);
-  const rival = other ?? (hasNumberKeys && ends.some(isKey) ? field : undefined);
+  const rival = other ?? ((hasNumberKeys || field !== "name") && ends.some(isKey) ? field : undefined);
   // If some numbers are ids, the others may be missing nodes. Only the reader of a file can warn of that.
-  const isByPosition = areIntegers && (rival !== field || (arePositions && input !== undefined));
+  const isByPosition = areIntegers && (rival !== field || !hasNumberKeys || (arePositions && input !== undefined));
   if (isByPosition && rival)
     input?.warn(
       `links are taken to go by position among the nodes; if they go by ${show(rival)}, give every node that as its id`,

@@ -1,12 +1,14 @@
 // The arguments of `readTables`, and their checks.
 import { suggest } from "../../check/suggest.js";
-import { checkList, checkOptions, checkString, entriesOf } from "../../check/values.js";
+import { checkChoice, checkList, checkOptions, checkString, entriesOf } from "../../check/values.js";
 import { badValue, invalid, required, show } from "../../errors.js";
 import { isSource, type Source } from "../source.js";
 import { checkTableOptions, type TableOptions } from "../table/table.js";
 
 export interface TableInput<TableName extends string = string> extends TableOptions {
   source: Source;
+  /** By default, it is told from the first bytes. */
+  format?: (typeof FORMATS)[number] | undefined;
   /** The column whose values become the labels. */
   key?: string | undefined;
   /** For each column of another table's keys, that table. */
@@ -18,18 +20,20 @@ export interface TableInput<TableName extends string = string> extends TableOpti
 export interface TableSpec extends TableOptions {
   name: string;
   source: Source;
+  format: TableInput["format"];
   key: string | undefined;
   references: Map<string, string>;
   attributes: string[] | undefined;
 }
 
-const KEYS = ["source", "key", "references", "attributes", "delimiter", "header", "decimal"] as const;
+const FORMATS = ["text", "csv", "tsv", "parquet", "jsonl"] as const;
+const KEYS = ["source", "format", "key", "references", "attributes", "delimiter", "header", "decimal"] as const;
 
 function checkTable(name: string, table: unknown): TableSpec {
   if (!/^[^:]+$/.test(name)) throw invalid("tables", `names ${show(name)}, but a node type has a name with no colon`);
   const where = `tables.${name}`;
   if (isSource(table)) throw badValue(where, table, "must be an object such as { source, key }");
-  const { source, key, references, attributes, ...text } = checkOptions(table, where, KEYS);
+  const { source, format, key, references, attributes, ...text } = checkOptions(table, where, KEYS);
   if (!isSource(source)) throw badValue(`${where}.source`, source, "must be a path, a URL, a Blob, bytes or a stream");
   const targets = entriesOf(references, `${where}.references`, "an object of table names by column").map(
     ([column, target]): [string, string] => {
@@ -41,6 +45,7 @@ function checkTable(name: string, table: unknown): TableSpec {
     ...checkTableOptions(text),
     name,
     source,
+    format: format === undefined ? undefined : checkChoice(format, `${where}.format`, FORMATS),
     key: key === undefined ? undefined : checkString(key, `${where}.key`),
     references: new Map(targets),
     attributes:

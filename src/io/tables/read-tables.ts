@@ -50,7 +50,7 @@ async function readTable(table: NodeTable, source: unknown, reading: Reading): P
   const parts = await partsOf(source, reading);
   if (parts) return readParquetTable(parts, table);
   return withInput(source, reading, (input) => {
-    const format = detectFormat(input);
+    const format = table.options.format ?? detectFormat(input);
     if (format === "parquet") return readParquetTable((read) => read(input), table);
     if (format === "jsonl") return readJsonLinesTable(input, table);
     const what = NO_TABLES[format as keyof typeof NO_TABLES];

@@ -78,7 +78,40 @@ function writeJson(dice: Dice, src: number[], dst: number[], weight: number[]): 
   };
 }
 
-/** A knowledge graph, in an encoding that must be named. */
+function writeJsonLines(dice: Dice, src: number[], dst: number[], weight: number[]): Written {
+  const [from, to] = [src, dst].map(labelled);
+  const lines = weight.map((value, i) => JSON.stringify({ weight: value, source: from[i], tags: [i], target: to[i] }));
+  return {
+    bytes: Buffer.from(lines.map((line) => line + dice.pick(["\n", "\r\n", "\n\n"])).join("")),
+    edges: { src: from, dst: to, attributes: { weight } },
+    options: { format: lines.length === 1 || dice.chance() ? "jsonl" : undefined },
+  };
+}
+
+function writeCytoscape(dice: Dice, src: number[], dst: number[], weight: number[]): Written {
+  const written = writeJson(dice, src, dst, weight);
+  const { nodes, links } = JSON.parse(written.bytes.toString());
+  const elements = [...nodes, ...links].map((data) => ({ data }));
+  return { ...written, bytes: Buffer.from(JSON.stringify({ elements })) };
+}
+
+function writeGraphml(dice: Dice, src: number[], dst: number[], weight: number[]): Written {
+  const [from, to] = [src, dst].map(labelled);
+  const nodes = [...new Set(from.flatMap((id, i) => [id, to[i]]))].map((id) => `<node id="${id}"/>`);
+  const data = (value: number): string => (value === 0 ? "" : `<data key="w">${value}</data>`);
+  const links = weight.map((value, i) => `<edge source="${from[i]}" target="${to[i]}">${data(value)}</edge>`);
+  const key = '<key id="w" for="edge" attr.name="weight" attr.type="double"><default>0</default></key>';
+  const graph = `<graph edgedefault="directed">${[...nodes, ...links].join("\n")}</graph>`;
+  return {
+    bytes: Buffer.from(`<graphml>${key}${graph}</graphml>`),
+    edges: { src: from, dst: to, attributes: { weight } },
+    options: { format: dice.maybe(() => "graphml") },
+  };
+}
+
+const WHOLE_GRAPHS = [writeMatrix, writeJson, writeCytoscape, writeGraphml];
+
+/** A knowledge graph, as N-Triples or in an encoding that must be named. */
 function drawTriples(dice: Dice, src: number[], dst: number[]): [EdgeFile, object] {
   const names = labelled(drawIds(dice, src.length, 4));
   const relations: Record<string, { src: number[]; dst: number[] }> = {};
@@ -88,8 +121,16 @@ function drawTriples(dice: Dice, src: number[], dst: number[]): [EdgeFile, objec
     relations[`node:${name}:node`].dst.push(dst[i]);
   }
   const addReverse = dice.chance();
-  const options = { relationColumn: 1, ids: "index", header: false, encoding: "windows-1252", addReverse };
-  const bytes = Buffer.from(names.map((name, i) => `${src[i]}\t${name}\t${dst[i]}\n`).join(""), "latin1");
+  const isRdf = dice.chance();
+  const options = {
+    ...(!isRdf && { relationColumn: 1, header: false }),
+    ids: "index",
+    encoding: "windows-1252",
+    addReverse,
+  };
+  const lineOf = (...terms: unknown[]): string =>
+    isRdf ? `<${terms.join("> <")}> .\n<a> <b> "c"@en .\n` : `${terms.join("\t")}\n`;
+  const bytes = Buffer.from(names.map((name, i) => lineOf(src[i], name, dst[i])).join(""), "latin1");
   return [new TestFile(dice, bytes, { options, contents: contentsOfRelations(relations, { addReverse }) }), options];
 }
 
@@ -102,11 +143,11 @@ export const readGraph: PlainCase<[EdgeFile | Record<string, EdgeFile>, object],
     const count = 1 + dice.size(dice.pick([40, 5000]));
     const [src, dst, quarters] = times(3, () => drawIds(dice, count, 1 + dice.size(90)));
     if (dice.chance(0.15)) return drawTriples(dice, src, dst);
-    const write = dice.pick([writeText, writeText, writeNpy, writeMatrix, writeAdjacency, writeJson]);
+    const write = dice.pick([writeText, writeText, writeNpy, writeAdjacency, writeJsonLines, ...WHOLE_GRAPHS]);
     const weight = quarters.map((value) => value / 4);
     const { bytes, edges, options: own } = write(dice, src, dst, weight);
     const flag = dice.chance();
-    if (write === writeMatrix || write === writeJson || dice.chance(0.7)) {
+    if (WHOLE_GRAPHS.includes(write) || dice.chance(0.7)) {
       const options = { ...own, undirected: flag, numNodes: undefined, labels: undefined };
       return [new TestFile(dice, bytes, { options, contents: contentsOfEdges(edges, { undirected: flag }) }), options];
     }
