@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { readGraph } from "hopkit/io";
 import { expect, test } from "vitest";
-import { allowHopkitError, expectRefusal, read, rowsOf } from "./graph-support.js";
+import { allowHopkitError, expectRefusal, read, readNoting, rowsOf } from "./graph-support.js";
 
 const clean = "source,target,weight\n0,1,0.5\n1,2,1234.5\n2,0,-3\n";
 const body = clean.slice(clean.indexOf("\n") + 1);
@@ -61,8 +61,6 @@ test("keeps rows that look like something else", async () => {
 
 test.each([
   ["ann,bob\ncy,di\n", /line 1 .* header or data.*<header false>/, { header: false }, ["ann>bob", "cy>di"]],
-  ["a;b;w\n0;1;1,234\n", /line 2 .* could be 1234 or 1.234.*<decimal ,>/, { decimal: "," }, ["0>1"]],
-  ["a,b,t\n0,1,01/02/2024\n", /line 2 .* day or the month first.*<attributes>/, { attributes: [] }, ["0>1"]],
   ["0~1\n1~0\n", /line 1 .*<delimiter>/, { delimiter: "~" }, ["0>1", "1>0"]],
   ["0,1\n1,2\nTotal,3\n", /line 3 has "Total".*<ids label>/, { ids: "label" }, ["0>1", "1>2", "Total>3"]],
   ["a\tis\tb\nb\tis\tc\n", /a relation and a tail.*<columns 0,2>/, { columns: [0, 2] }, ["a>b", "b>c"]],
@@ -78,12 +76,21 @@ test.each([
   ["x,1\n0,1\n2,0\n1,2\n", /line 1 is "x 1", which could be a header or a bad row/],
   ['from,to\n"a\nb",c\nd,e,f\nc,d\n', /line 4 has 3 columns/],
   ["0,1\n1,\n", /line 2 .* is empty/],
-  [`${clean}0,2,heavy\n`, /line 5 has "heavy" in column "weight"/],
-  [`${clean}0,2,9007199254740993\n`, /line 5 .* beyond 2\^53/],
   [`${clean}"0,2,1\n`, /line 5 opens a quote/],
   [Buffer.from("from,to\nJos\xe9,b\n", "latin1"), /line 2 .* not UTF-8/],
   ["# nothing\n", /no rows/],
 ])("reports the bad row in %j", (text, message) => expectRefusal(read(text), message));
+
+test.each([
+  ["a;b;w\n0;1;1,234\n", /line 2 .* could be 1234 or 1.234.*<decimal ,>/],
+  ["a,b,t\n0,1,01/02/2024\n", /line 2 .* day or the month first/],
+  [`${clean}0,2,heavy\n`, /line 5 has "heavy" in column "weight"/],
+  [`${clean}0,2,9007199254740993\n`, /line 5 .* beyond 2\^53/],
+])("the bad value in %j costs its column, or the file if that was asked for", async (text, message) => {
+  const { graph, warnings } = await readNoting(text);
+  expect([graph.toCSC().attributes, warnings]).toEqual([{}, [expect.stringMatching(message)]]);
+  await expectRefusal(read(text, { attributes: [2] }), message);
+});
 
 test("refuses an endless line", () =>
   expectRefusal(read(`0,1\n1,0\n${"7".repeat(2 ** 21)}`), /line 3 is longer/, "TOO_LARGE"));

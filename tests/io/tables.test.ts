@@ -88,7 +88,6 @@ test.each([
   ["id,n\n1,1\n,2\n", "user\n", 'line 3 has "" in column "id", which is empty'],
   ["id,n,n\n1,1,2\n", "user\n", 'two columns named "n"'],
   ["id,n\n1,1\n2\n3,3\n", "user\n", "line 3 has 1 column"],
-  ["id,day\n1,01/02/2024\n", "user\n", "the day or the month first"],
   ['[{"id": 1}]', "user\n", "it is JSON, which is not read as a table"],
   ["", "user\n", "no header and no rows"],
 ])("names the fault in bad tables %#", (users, orders, message) => expectRefusal(shop(users, orders), message));

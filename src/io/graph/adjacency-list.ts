@@ -24,7 +24,7 @@ export async function readAdjacencyList(input: Input, edges: EdgeList): Promise<
   const add = (ids: NodeIds, codes: IdColumn, places: number[], columns = places.map(() => 0)): void => {
     for (let first = 0; first < places.length; first += ROWS_PER_BATCH) {
       const [some, their] = [places, columns].map((list) => list.slice(first, first + ROWS_PER_BATCH));
-      codes.append(ids.codesOfCells(rows.cellsAt(some, their)));
+      codes.append(ids.codesOfCells(rows.cellsAt(some, their, ids)));
     }
   };
 

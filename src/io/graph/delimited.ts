@@ -7,11 +7,9 @@ import { LabelTable, labelList } from "../../graph/labels.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { plainInteger } from "../table/integers.js";
-import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
-import { isValue } from "../table/values.js";
 import { DictionaryReader, isDictionary } from "./dictionaries.js";
-import { doubtColumns, doubtHeader } from "./doubts.js";
+import { doubtColumns } from "./doubts.js";
 import { Categories, type EdgeList } from "./edge-list.js";
 import { nameCategories } from "./numbering.js";
 import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
@@ -26,40 +24,7 @@ function undresserFor(table: Table, column: number): ((text: string) => string) 
   return table.sample.every(({ cells }) => /^\d*$/.test(undress(cells[column] ?? ""))) ? undress : undefined;
 }
 
-/** A first row with a fault in one cell passes for a header. pandas, though, does write ",0,1" as one. */
-function hasDoubtfulHeader({ names, valueColumns }: Table, edges: EdgeList): boolean {
-  if (!names || isEdgeHeader(names, edges)) return false;
-  const isCounting = names.every((name, column) => name === (column === 0 ? "" : String(column - 1)));
-  return !isCounting && valueColumns.some((column) => names[column] && isValue(names[column]));
-}
-
-/** Knowledge graphs have the relation, of which there are few, between the two nodes. */
-function looksLikeTriples({ names, width, valueColumns, sample }: Table): boolean {
-  if (names || width !== 3 || valueColumns.includes(1) || isDictionary(sample[0].cells[2])) return false;
-  const [, second, third] = [0, 1, 2].map((column) => new Set(sample.map(({ cells }) => cells[column])).size);
-  return second < third && valueColumns.includes(0) === valueColumns.includes(2);
-}
-
-function checkSettled(input: Input, table: Table, edges: EdgeList): void {
-  const { header, columns, relationColumn } = edges.options;
-  if (table.width === 0) throw badFile(input, "it has no rows");
-  if (header === undefined && hasDoubtfulHeader(table, edges)) {
-    const doubt = `line ${table.headerLine} is ${show(table.names?.join(" "))}, which could be a header or a bad row`;
-    throw badFile(input, `${doubt}; mend it, or ${GIVE_HEADER}`, ...EITHER_HEADER);
-  }
-  if (!columns && relationColumn === undefined && looksLikeTriples(table)) {
-    const advice = "give relationColumn: 1, or columns: [0, 2] or [0, 1]";
-    throw badFile(
-      input,
-      `its three columns could be a head, a relation and a tail; ${advice}`,
-      give("relationColumn", 1),
-      give("columns", [0, 2]),
-      give("columns", [0, 1]),
-    );
-  }
-}
-
-/** A first line of integers that is no row must count the rows, or else the nodes. */
+/** Integers above the rows, if they are no row, must count the rows, or else the nodes. */
 export function checkCounts(input: Input, { counts, width }: Table, numRows: number, largestId: number): void {
   if (!counts) return;
   const numbers = counts.cells.slice(0, counts.filled).map(Number);
@@ -98,7 +63,7 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
     rowNamesAdvice: ["give columns: [1, 2]", give("columns", [1, 2])],
     takesAnyLabel: source.isVerbatim && target.isVerbatim,
   });
-  checkSettled(input, table, edges);
+  if (table.width === 0) throw badFile(input, "it has no rows");
   const { names, width } = table;
   const sample = table.sample.map(({ cells }) => cells);
   const empty = [...Array(width).keys()].filter(
@@ -107,6 +72,7 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
   const hasDictionaries = table.groupsBrackets && width > 2 && isDictionary(sample[0]?.[width - 1]);
   const columns = { names, width, numeric: numericColumns(table), empty };
   const picked = pickColumns(input, { ...columns, dictionaries: hasDictionaries ? width - 1 : undefined }, edges);
+  doubtColumns(input, edges, picked, sample, { table, verdict: "refuse" });
 
   const [undressSource, undressTarget] = [picked.src, picked.dst].map((column, end) =>
     [source, target][end].isVerbatim ? undefined : undresserFor(table, column),
@@ -129,8 +95,8 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
     typeColumn === undefined || options.undirected !== undefined ? undefined : new Categories(call, "direction");
 
   const numRows = await table.forEachBatch((rows) => {
-    edges.src.append(source.codesOfCells(rows.cells(picked.src), undressSource));
-    edges.dst.append(target.codesOfCells(rows.cells(picked.dst), undressTarget));
+    edges.src.append(source.codesOfCells(rows.cells(picked.src, source), undressSource));
+    edges.dst.append(target.codesOfCells(rows.cells(picked.dst, target), undressTarget));
     relations?.codes.append(relations.names.codesOfCells(rows.cells(picked.relation as number)));
     directions?.codes.append(directions.names.codesOfCells(rows.cells(typeColumn as number)));
     attributes.read(rows);
@@ -148,8 +114,7 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
       "only some of its edges are undirected, and all are taken as directed; give undirected",
       give("undirected", true),
     );
-  doubtColumns(input, edges, picked, sample);
-  doubtHeader(input, edges, table, picked);
+  doubtColumns(input, edges, picked, sample, { table });
 }
 
 export function readDelimitedIds(input: Input, options: TableOptions): Promise<string[]> {

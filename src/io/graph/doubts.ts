@@ -1,159 +1,211 @@
-// Once a table has been read, asks whether its ids bear out the way that its columns and its first row were taken.
+// The rules that doubt a table of edges. They go by the data: a name may add to a doubt, but never silences one.
 import { give, show } from "../../errors.js";
+import { type Advice, badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { EITHER_HEADER, GIVE_HEADER, quote } from "../table/layout.js";
 import type { Table } from "../table/table.js";
-import { isMissing, isValue } from "../table/values.js";
-import type { IdColumn } from "./column.js";
-import type { EdgeList } from "./edge-list.js";
-import { namesIdAndProperty, namesTwoTypes, type Picked } from "./pick-columns.js";
+import { isValue } from "../table/values.js";
+import { isDictionary } from "./dictionaries.js";
+import type { EdgeList, FileOptions } from "./edge-list.js";
+import { leadsToOtherRows, Sampled, surveyEnds } from "./evidence.js";
+import { isEdgeHeader, namesDiffer, type Picked, stem } from "./pick-columns.js";
 
-/** A byte has a bit for each. */
 const MOST_COMPARED = 8;
-const LARGEST_TALLIED = 2 ** 27;
-const FEWEST_TO_JUDGE = 3;
+/** With fewer rows or ids than this, a pattern may be chance, and counts only if the names bear it out. */
+const FEWEST_TO_JUDGE = 20;
 
-/** For each set of columns, as bits, how many distinct values are in just those. */
-type Tally = Uint32Array;
-
-function tallyIntegers(columns: ArrayLike<number>[][], range: number): Tally {
-  const masks = new Uint8Array(range);
-  for (const [column, parts] of columns.entries())
-    for (const part of parts) for (let i = 0; i < part.length; i++) masks[part[i]] |= 1 << column;
-  const tally = new Uint32Array(256);
-  for (let value = 0; value < range; value++) tally[masks[value]]++;
-  return tally;
+interface Evidence {
+  edges: EdgeList;
+  picked: Picked;
+  src: Sampled;
+  dst: Sampled;
+  /** The other columns that could hold ids. */
+  others: Sampled[];
+  /** Only for text. */
+  table?: Table | undefined;
 }
 
-function tallyTexts(sample: readonly (readonly string[])[], columns: number[]): Tally {
-  const masks = new Map<string, number>();
-  for (const cells of sample)
-    for (const [bit, column] of columns.entries())
-      if (cells[column] && !isMissing(cells[column]))
-        masks.set(cells[column], (masks.get(cells[column]) ?? 0) | (1 << bit));
-  const tally = new Uint32Array(256);
-  for (const mask of masks.values()) tally[mask]++;
-  return tally;
+interface Rule {
+  /** A refusal needs only the first rows, and comes before the rest is read. */
+  verdict: "refuse" | "warn";
+  /** The options that settle the matter. Of the rules with the same first option, only the first that applies speaks. */
+  unless: (keyof FileOptions)[];
+  sees(evidence: Evidence): Advice | undefined;
 }
 
-/** The values that two columns share, as a part of all that they have. */
-function overlap(tally: Tally, a: number, b: number): { shared: number; part: number } {
-  const both = (1 << a) | (1 << b);
-  let [shared, all] = [0, 0];
-  for (const [mask, count] of tally.entries()) {
-    if (mask & both) all += count;
-    if ((mask & both) === both) shared += count;
-  }
-  return { shared, part: shared / (all || 1) };
+const RULES: Rule[] = [
+  { verdict: "refuse", unless: ["columns"], sees: matrix },
+  { verdict: "refuse", unless: ["header"], sees: headerWithValues },
+  { verdict: "refuse", unless: ["columns", "relationColumn"], sees: triples },
+  { verdict: "warn", unless: ["columns"], sees: betterEnds },
+  { verdict: "warn", unless: ["columns"], sees: rowIds },
+  { verdict: "warn", unless: ["columns"], sees: twoTypes },
+  { verdict: "warn", unless: ["header"], sees: headerAmongNodes },
+  { verdict: "warn", unless: ["header"], sees: firstRowApart },
+];
+
+const eitherHeader = (doubt: string): Advice => [`${doubt}; ${GIVE_HEADER}`, ...EITHER_HEADER];
+
+/** A square of numbers with the same names along both sides, or a bare one that is symmetric. */
+function matrix({ table }: Evidence): Advice | undefined {
+  if (!table || table.width < (table.names ? 3 : 4)) return undefined;
+  const rows = table.sample.map(({ cells }) => cells);
+  const top = (table.names ?? table.titles.at(-1)?.cells ?? rows.shift() ?? []).slice(1 - table.width);
+  const isNamed = rows.length > 1 && rows.every(([name, ...rest], i) => name === top[i] && rest.every(isValue));
+  const isSymmetric = table.sample.every(({ cells }, i, all) => all.every((row, j) => row.cells[i] === cells[j]));
+  // The first rows may be only the top of a large one.
+  if (!(isNamed || (isSymmetric && !table.names)) || rows.length < Math.min(top.length, 5)) return undefined;
+  return ["it is a matrix; write a row for each edge, or give columns if it has that already", give("columns")];
 }
 
-/**
- * The two ends of edges within one type share many of their values. An edge id, a relation or a second type of node
- * does not. `sample` is the first rows, for what is not stored as a small integer.
- */
+/** A first row with a fault in one cell passes for a header. pandas, though, does write ",0,1" as one. */
+function headerWithValues({ table, edges }: Evidence): Advice | undefined {
+  const names = table?.names;
+  if (!names || isEdgeHeader(names, edges) || names.every((name, i) => name === (i ? `${i - 1}` : "")))
+    return undefined;
+  if (!table.valueColumns.some((column) => names[column] && isValue(names[column]))) return undefined;
+  return eitherHeader(`line ${table.headerLine} is ${show(names.join(" "))}, which could be a header or a bad row`);
+}
+
+/** Knowledge graphs have the relation, of which there are few, between the two nodes. */
+function triples({ table, src, dst, others: [third] }: Evidence): Advice | undefined {
+  if (!table || table.names || table.width !== 3 || !third || isDictionary(third.cells[0])) return undefined;
+  if (!dst.isText || src.isText !== third.isText || dst.distinct.size >= third.distinct.size) return undefined;
+  return [
+    "its three columns could be a head, a relation and a tail; give relationColumn: 1, or columns: [0, 2] or [0, 1]",
+    give("relationColumn", 1),
+    give("columns", [0, 2]),
+    give("columns", [0, 1]),
+  ];
+}
+
+/** The two ends of edges within one type share their values, or in a large graph their range. */
+function betterEnds({ edges, picked, src, dst, others }: Evidence): Advice | undefined {
+  if (!picked.isByPosition || edges.source !== edges.target) return undefined;
+  const areAlike = (a: Sampled, b: Sampled): boolean =>
+    Math.min(a.distinct.size, b.distinct.size) >= FEWEST_TO_JUDGE && Math.abs(a.largest / b.largest - 1) < 0.1;
+  const isBetter = (a: Sampled, b: Sampled): boolean => {
+    // Small integers, such as weights, meet ids by chance. Words do not.
+    const isTelling = b.isText ? a.shared(b) > 0 : a.shared(b) >= 3 && a.overlap(b) >= 0.5;
+    if (isTelling && a.overlap(b) > 2 * src.overlap(dst)) return true;
+    return a === src && areAlike(a, b) && src.largest > 4 * dst.largest && !src.rises;
+  };
+  const pair = others.flatMap((other) => [dst, src].map((end) => [end, other])).find(([a, b]) => isBetter(a, b));
+  if (!pair) return undefined;
+  const [from, to, a, b] = [src, dst, ...pair].map(({ column }) => picked.called(column));
+  const columns = pair.map(({ column }) => column);
+  const advice = `give columns: [${columns.join(", ")}], or relationColumn if one names relations`;
+  return [
+    `edges are taken from ${from} to ${to}, but ${a} and ${b} have more ids in common; ${advice}`,
+    give("columns", columns),
+    give("relationColumn"),
+  ];
+}
+
+/** A first column that never repeats, and that the second does not lead back to, numbers the rows. */
+function rowIds({ edges, picked, src, dst, others }: Evidence): Advice | undefined {
+  const numRows = src.cells.length;
+  if (!picked.isByPosition || numRows < 3 || !src.neverRepeats || leadsToOtherRows(src, dst)) return undefined;
+  const [first, second] = [picked.names[src.column], picked.names[dst.column]];
+  const isNamedSo = /id$/i.test(first) && (stem(first) === "" || /^(name|title|label|description|text)$/i.test(second));
+  // The first rows of a large graph seldom repeat a source either.
+  const holdsForAll =
+    src.rises || (!dst.neverRepeats && Math.max(numRows, edges.source.table.count) >= edges.src.length);
+  const isEnough = numRows >= FEWEST_TO_JUDGE || (picked.hasHeader && src.rises && src.shared(dst) < numRows - 1);
+  if (!isNamedSo && !(holdsForAll && isEnough && others.length > 0)) return undefined;
+  const doubt = `each row has its own ${picked.called(src.column)}, so that may be a row id, or this a table of things`;
+  return [`${doubt}; give columns to say which two are the ends of edges`, give("columns")];
+}
+
+/** Two columns that each fill a range of their own, from 0 or 1, are two node types. Labels do not collide. */
+function twoTypes({ edges, picked, src, dst }: Evidence): Advice | undefined {
+  if (edges.source !== edges.target || edges.source.table.count > 0) return undefined;
+  const names = [picked.names[src.column], picked.names[dst.column]];
+  const isNamedSo = picked.hasHeader && picked.isByPosition && namesDiffer(names[0], names[1]);
+  // Most graphs show in their last rows that both ends span one range, which saves the pass.
+  const reachTop = [edges.src, edges.dst].every(({ blocks }) =>
+    blocks[blocks.length - 1].findLast((id) => id > 0.8 * edges.source.largest),
+  );
+  if (reachTop && !isNamedSo) return undefined;
+
+  const { ranges, steps } = surveyEnds(edges);
+  const [[narrow, wide], [down, loops, up]] = [ranges, steps];
+  // Trees, citations and undirected lists go one way, and ranges that do not meet merge nothing.
+  if (loops + Math.min(down, up) === 0) return undefined;
+  const isLarge = wide.largest >= FEWEST_TO_JUDGE;
+  const isUneven = narrow.largest <= 0.8 * wide.largest && wide.largest - narrow.largest > 2;
+  const areOwn = narrow.least <= 1 && narrow.filled >= 0.9;
+  const isShown = isUneven && isLarge && areOwn && (wide.filled >= 0.6 || wide.largest > 4 * narrow.largest);
+  const isHinted = isUneven || loops > 0 || (!isLarge && names.every((name) => /id$/i.test(name)));
+  if (!isShown && !(isNamedSo && isHinted)) return undefined;
+  const taken = `${picked.called(src.column)} and ${picked.called(dst.column)} are taken as one kind of node`;
+  const advice = `name the relation, as in user:rates:film; if not, give columns: [${src.column}, ${dst.column}]`;
+  return [
+    `${taken}, so equal ids are merged; if they are two node types, ${advice}`,
+    give("source"),
+    give("columns", [src.column, dst.column]),
+  ];
+}
+
+function headerAmongNodes({ table, edges: { source, target }, picked }: Evidence): Advice | undefined {
+  if (!table?.names || source.labels || target.labels) return undefined;
+  if (!source.has(picked.names[picked.src]) || !target.has(picked.names[picked.dst])) return undefined;
+  const doubt = `the header on line ${table.headerLine} has the names of two nodes`;
+  return eitherHeader(`${doubt}, so it is a row, or is repeated further down and must be deleted there`);
+}
+
+/** Counts, column numbers and unknown names all pass for a first edge. */
+function firstRowApart({ table, edges, src, dst }: Evidence): Advice | undefined {
+  if (!table || table.names || table.counts || table.sample.length < 2) return undefined;
+  const [first, ...rest] = table.sample;
+  const { cells } = first;
+  const numLater = edges.src.length - 1;
+  const idsAfter = (row: number): string[] => [src, dst].flatMap((end) => end.cells.slice(row + 1));
+  const isIsolated = (row: number): boolean => [src, dst].every((end) => !idsAfter(row).includes(end.cells[row]));
+  const could = (what: string): Advice =>
+    eitherHeader(`line ${first.line} is read as an edge, but ${quote(first)} could be ${what}`);
+
+  // Nodes come before edges, and no id passes their number.
+  const [numNodes, numEdges] = [cells[0], cells[cells.length === 3 && cells[0] === cells[1] ? 2 : 1]].map(Number);
+  if (numLater > 1 && [numEdges, 2 * numEdges].includes(numLater) && idsAfter(0).every((id) => Number(id) <= numNodes))
+    return could("the numbers of nodes and edges");
+  if (!isIsolated(0)) return undefined;
+  const hasFractions = numLater > 1 && cells.some((_, column) => rest.every((row) => /[.,]/.test(row.cells[column])));
+  if (
+    cells.every((cell, i) => cell === `${i}`) &&
+    (hasFractions || idsAfter(0).every((id) => Number(id) > cells.length))
+  )
+    return could("a header of column numbers");
+  // Only where most rows share their nodes does one that shares none stand out.
+  const isDense = numLater >= FEWEST_TO_JUDGE && ![1, 2, 3, 4, 5].some(isIsolated);
+  const areNumbered = src.cells[0].endsWith("1") && src.cells[0].replace(/1$/, "2") === dst.cells[0] && !isIsolated(1);
+  return !cells.some(isValue) && (isDense || areNumbered) ? could("a header, since its nodes are its own") : undefined;
+}
+
+/** `sample` is the first rows, as text. The rules that warn need all the edges to have been read. */
 export function doubtColumns(
   input: Input,
   edges: EdgeList,
   picked: Picked,
   sample: readonly (readonly string[])[],
+  { table, verdict = "warn" }: { table?: Table; verdict?: Rule["verdict"] } = {},
 ): void {
-  if (!picked.isByPosition || edges.source !== edges.target || edges.src.length === 0) return;
-  const { source, src, dst } = edges;
-  const { names } = picked;
-  const range = 2 * source.largest + 2;
-  const isStored = source.table.count === 0 && range <= Math.min(LARGEST_TALLIED, 100 * source.numCells + 2 ** 16);
-  const stored = picked.attributes
-    .map(({ column, name }) => ({ column, values: edges.attributes.get(name)?.values }))
-    .filter(({ values }) => isStored && values?.every((value) => value >>> 0 === value && value < range));
-  const others = (isStored ? stored.map(({ column }) => column) : picked.others).slice(0, MOST_COMPARED - 2);
-  const hasTwoNames = picked.hasHeader && namesTwoTypes(names[picked.src], names[picked.dst]);
-  const mayListThings =
-    namesIdAndProperty(names[picked.src], names[picked.dst]) &&
-    new Set(sample.map((cells) => cells[picked.src])).size === Math.max(sample.length, FEWEST_TO_JUDGE);
-  if (others.length === 0 && !hasTwoNames && !mayListThings) return;
-
-  const columns = [picked.src, picked.dst, ...others];
-  const parts = [src.blocks, dst.blocks, ...stored.map(({ values = [] }) => [values])].slice(0, MOST_COMPARED);
-  const tally = isStored ? tallyIntegers(parts, range) : tallyTexts(sample, columns);
-  const isText = (column: number): boolean => sample.some((cells) => !isValue(cells[column] ?? ""));
-  const taken = overlap(tally, 0, 1);
-  const called = (place: number): string =>
-    picked.hasHeader ? show(names[columns[place]]) : `column ${columns[place]}`;
-  for (let other = 2; other < columns.length; other++) {
-    for (const end of [1, 0]) {
-      const { shared, part } = overlap(tally, end, other);
-      // Small integers, such as weights, meet ids by chance. Words do not.
-      const isTelling = isText(columns[other]) ? shared > 0 : shared >= FEWEST_TO_JUDGE && part >= 0.5;
-      if (!isTelling || part <= 2 * taken.part) continue;
-      const advice = `give columns: [${columns[end]}, ${columns[other]}], or relationColumn if one names relations`;
-      input.warn(
-        `edges are taken from ${called(0)} to ${called(1)}, but ${called(end)} and ${called(other)} have more ids in common; ${advice}`,
-        give("columns", [columns[end], columns[other]]),
-        give("relationColumn"),
-      );
-      return;
-    }
-  }
-  // Labels of two types do not collide, but integers do.
-  if (hasTwoNames && taken.shared > 0 && !isText(picked.src)) {
-    const advice = "if they are two node types, name the relation, as in user:rates:film; if not, give columns: [0, 1]";
-    input.warn(
-      `${called(0)} and ${called(1)} are taken as one kind of node, so equal ids are merged; ${advice}`,
-      give("source"),
-      give("columns", [0, 1]),
-    );
-  } else if (mayListThings) {
-    const doubt = `each row has its own ${called(0)}, so this may be a table of things and not a list of edges`;
-    input.warn(`${doubt}; if it has edges, give columns`, give("columns"));
-  }
-}
-
-/** Whether the code in a row comes again after it, at either end. */
-function recurs({ src, dst }: EdgeList, column: IdColumn, row: number): boolean {
-  const [code] = column.subarray(row, row + 1);
-  return [src, dst].some(({ blocks }) => blocks.some((block, i) => block.includes(code, i === 0 ? row + 1 : 0)));
-}
-
-function firstRowDoubt(edges: EdgeList, { sample }: Table, { src, dst }: Picked): string | undefined {
-  const [{ cells }, ...rest] = sample;
-  const numLater = edges.src.length - 1;
-  const isIsolated = (row: number): boolean => !recurs(edges, edges.src, row) && !recurs(edges, edges.dst, row);
-  if (cells.every((cell) => /^\d+$/.test(cell)) && numLater > 1) {
-    // Nodes come before edges, and no id passes their number.
-    const [numNodes, numEdges] = [cells[0], cells[cells.length === 3 && cells[0] === cells[1] ? 2 : 1]].map(Number);
-    const isLargest = rest.every((row) => Math.max(Number(row.cells[src]), Number(row.cells[dst])) <= numNodes);
-    if (isLargest && (numEdges === numLater || 2 * numEdges === numLater)) return "the numbers of nodes and edges";
-  }
-  if (cells.every((cell, column) => cell === String(column))) {
-    const hasFractions = cells.some((_, column) => rest.every((row) => /[.,]/.test(row.cells[column])));
-    const areLarger = rest.every((row) => Math.min(Number(row.cells[src]), Number(row.cells[dst])) > cells.length);
-    return (hasFractions && numLater > 1 && isIsolated(0)) || (areLarger && isIsolated(0))
-      ? "a header of column numbers"
-      : undefined;
-  }
-  const areNumbered = cells[src].replace(/1$/, "2") === cells[dst] && cells[src] !== cells[dst];
-  const isOutsider = !cells.some(isValue) && (areNumbered || numLater >= 20) && isIsolated(0) && !isIsolated(1);
-  return isOutsider ? "a header, since no other row has its nodes" : undefined;
-}
-
-/** A header can pass for a row, and a row for a header. */
-export function doubtHeader(input: Input, edges: EdgeList, table: Table, picked: Picked): void {
-  const { names, sample, headerLine } = table;
-  if (names) {
-    const [from, to] = [names[picked.src], names[picked.dst]];
-    const isMet = (name: string | undefined, ids: EdgeList["source"]): boolean =>
-      name !== undefined && !ids.labels && ids.has(name);
-    if (edges.options.header === undefined && isMet(from, edges.source) && isMet(to, edges.target))
-      input.warn(
-        `the header on line ${headerLine} has the names of two nodes; if it is repeated further down, delete that, or else ${GIVE_HEADER}`,
-        ...EITHER_HEADER,
-      );
-  } else if (edges.options.header === undefined && sample.length > 1 && !table.counts) {
-    const doubt = firstRowDoubt(edges, table, picked);
-    if (doubt)
-      input.warn(
-        `line ${sample[0].line} is read as an edge, but ${quote(sample[0])} could be ${doubt}; ${GIVE_HEADER}`,
-        ...EITHER_HEADER,
-      );
+  if (sample.length === 0) return;
+  const [src, dst, ...rest] = [picked.src, picked.dst, ...picked.others].slice(0, MOST_COMPARED).map(
+    (column) =>
+      new Sampled(
+        sample.map((cells) => cells[column] ?? ""),
+        column,
+      ),
+  );
+  const others = rest.filter(({ isText, largest }) => largest >= 0 || isText);
+  const raised = new Set<string>();
+  for (const { unless, sees } of RULES.filter((rule) => rule.verdict === verdict)) {
+    if (raised.has(unless[0]) || unless.some((option) => edges.options[option] !== undefined)) continue;
+    const doubt = sees({ edges, picked, src, dst, others, table });
+    if (!doubt) continue;
+    if (verdict === "refuse") throw badFile(input, ...doubt);
+    raised.add(unless[0]);
+    input.warn(...doubt);
   }
 }

@@ -218,15 +218,20 @@ export class NodeIds {
     if (range > 2 * this.numCells) return false;
     const blocks = columns.flatMap(({ blocks }) => blocks);
     if (!blocks.some((codes) => codes.includes(0))) return false;
-    const isSeen = newArray(Uint8Array, range, "the ids");
-    let numSeen = 0;
-    for (const codes of blocks) {
-      for (let i = 0, { length } = codes; i < length; i++) {
-        numSeen += 1 - isSeen[codes[i]];
-        isSeen[codes[i]] = 1;
-      }
-      if (2 * numSeen >= range) return true;
-    }
-    return false;
+    return 2 * countDistinct(blocks, range, range / 2) >= range;
   }
+}
+
+/** Of integers below `range`. It may stop once it has counted `enough`. */
+export function countDistinct(blocks: Int32Array[], range: number, enough = range): number {
+  const isSeen = newArray(Uint8Array, range, "the ids");
+  let numSeen = 0;
+  for (const codes of blocks) {
+    for (let i = 0, { length } = codes; i < length; i++) {
+      numSeen += 1 - isSeen[codes[i]];
+      isSeen[codes[i]] = 1;
+    }
+    if (numSeen >= enough) break;
+  }
+  return numSeen;
 }

@@ -6,6 +6,7 @@ import { openParquet, type ParquetFile } from "../parquet/index.js";
 import type { Input } from "../source.js";
 import { doubtColumns } from "./doubts.js";
 import type { EdgeList } from "./edge-list.js";
+import { Sampled } from "./evidence.js";
 import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 
 /** Opens a file, or each part of a folder in turn. */
@@ -15,19 +16,25 @@ const SAMPLED_ROWS = 1000;
 
 const indexFirst = ({ names, index }: ParquetFile): number[] => [...new Set([...index, ...names.keys()])];
 
-/** A pandas index comes first, unless it is one level that never repeats beside two other columns: an id of edges. */
+/** A column's first rows, or none if it cannot hold ids. Damage is reported if the column is read. */
+async function sampleOf(file: ParquetFile, column: number): Promise<string[]> {
+  const first = await file
+    .texts(column)
+    [Symbol.asyncIterator]()
+    .next()
+    .catch(() => undefined);
+  return first?.value?.slice(0, SAMPLED_ROWS) ?? [];
+}
+
+/** A pandas index comes first, unless it is an id of edges: one level that never repeats, beside two likelier ends. */
 async function endpointsFirst(file: ParquetFile): Promise<number[]> {
-  const { names, index } = file;
-  if (index.length !== 1 || names.length < 3) return indexFirst(file);
-  try {
-    for await (const { values } of file.ids(index[0])) {
-      if (new Set(Array.from(values)).size < values.length) return indexFirst(file);
-      break;
-    }
-  } catch {
-    // An index of times or fractions holds no nodes. Damage is reported if the column is read.
-  }
-  return [...names.keys()];
+  const order = indexFirst(file);
+  if (file.index.length !== 1 || order.length < 3) return order;
+  const [index, first, second] = await Promise.all(
+    order.slice(0, 3).map(async (column) => new Sampled(await sampleOf(file, column))),
+  );
+  const isNode = first.shared(index) >= first.distinct.size - 1 && first.overlap(index) > first.overlap(second);
+  return index.neverRepeats && !isNode ? [...file.names.keys()] : order;
 }
 
 /** `picked` counts columns in the order of `names`. */
@@ -49,15 +56,9 @@ async function chooseColumns(
 async function sampleIds(file: ParquetFile, names: string[], { src, dst, others }: Picked): Promise<string[][]> {
   const rows: string[][] = [];
   for (const column of [src, dst, ...others.slice(0, 6)]) {
-    const first = await file
-      .ids(file.names.indexOf(names[column]))
-      [Symbol.asyncIterator]()
-      .next()
-      .catch(() => undefined);
-    const values = first?.value?.values ?? [];
-    for (let row = 0; row < Math.min(values.length, SAMPLED_ROWS); row++) {
+    for (const [row, cell] of (await sampleOf(file, file.names.indexOf(names[column]))).entries()) {
       rows[row] ??= [];
-      rows[row][column] = String(values[row]);
+      rows[row][column] = cell;
     }
   }
   return rows;
@@ -79,8 +80,7 @@ export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Pr
     const file = await openParquet(input);
     if (!first) {
       const { names, picked } = await chooseColumns(input, file, edges);
-      const isInDoubt = picked.isByPosition && edges.source === edges.target;
-      first = { input, names, picked, sample: isInDoubt ? await sampleIds(file, names, picked) : [] };
+      first = { input, names, picked, sample: edges.options.columns ? [] : await sampleIds(file, names, picked) };
       for (const { name } of picked.attributes) edges.addAttribute(name);
     }
     const { names, picked } = first;

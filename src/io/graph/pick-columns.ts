@@ -27,6 +27,8 @@ export interface Picked {
   /** Of all columns, made up where the file has none. */
   names: string[];
   hasHeader: boolean;
+  /** For messages: a column's name, or else its position. */
+  called(column: number): string;
   /** Whether nothing but their position says which columns are the ends. */
   isByPosition: boolean;
   description: string;
@@ -38,64 +40,40 @@ const SOURCE = /^(source|src|from|head|start|origin|subject|sender)$/;
 const TARGET = /^(target|tgt|dst|dest|destination|to|tail|end|object|recipient|receiver)$/;
 const FILLER = /^(node|vertex|id|idx|index|name|label|key|graph|ar)$/;
 const NODE = /^(|user|item|entity|person)$/;
-/** A node's part in an edge, which says nothing of its type. */
-const ROLE =
-  /friend|follow|parent|child|manag|report|boss|neighbo|peer|partner|contact|call|cit(ing|ed|er)|refer|left|right|first|second|other|prev|next|winn|los|home|away|buyer|seller|pay|trust|ancest|descend|pre|post|row|col|from|source|target|dep|arr/;
 const NOT_NODE = /^(weight|rating|score|time|timestamp|date|relation|predicate)$/;
 
 /** What is left of a name without its case, punctuation and words such as "id": "FromNodeId" gives "from". */
-function stem(name: string): string {
-  const words = name.match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+|\d+/gu) ?? [];
+export function stem(name: string): string {
+  // RecBole ends each name with its type.
+  const words = name.replace(/:(token|float)(_seq)?$/, "").match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+|\d+/gu) ?? [];
   const kept = words.map((word) => word.toLowerCase()).filter((word) => !FILLER.test(word));
   return kept.join("").replace(/^(from|to|source|target|src|dst)(node)?(id)?$/, "$1");
 }
 
-function findPair(stems: string[], isSource: (stem: string) => boolean, isTarget: (stem: string) => boolean) {
-  const pair = [stems.findIndex(isSource), stems.findIndex(isTarget)];
-  return pair.includes(-1) || pair[0] === pair[1] ? undefined : pair;
-}
-
 /** The endpoints, if the names are those of a source and a target, or of the relation's two node types. */
 function namedEnds(names: readonly string[], { source, target }: EdgeList): number[] | undefined {
-  const stems = names.map(stem);
-  const isOfType = (type: string) => (name: string) => [stem(type), `${stem(type)}id`].includes(name);
   // "start" and "end" are as often times, so they count only as "start_id" and the like.
-  const plain = stems.map((name, column) => (/^(start|end)$/i.test(names[column]) ? "" : name));
-  return (
-    findPair(stems, isOfType(source.name), isOfType(target.name)) ??
-    findPair(
-      plain,
-      (name) => SOURCE.test(name),
-      (name) => TARGET.test(name),
-    )
+  const stems = names.map((name) => (/^(start|end)$/i.test(name) ? "?" : stem(name)));
+  const byType = [source, target].map(({ name }) =>
+    stems.findIndex((own) => [stem(name), `${stem(name)}id`].includes(own)),
   );
+  const byRole = [SOURCE, TARGET].map((role) => stems.findIndex((own) => role.test(own)));
+  return [byType, byRole].find(([src, dst]) => src >= 0 && dst >= 0 && src !== dst);
 }
 
 /** Whether two columns are named after different things, as "userId" and "filmId" are and "user1" and "user2" are not. */
-export function namesTwoTypes(first: string, second: string): boolean {
-  const stems = [first, second].map((name) => stem(name).replace(/\d+|id$/g, ""));
-  const [a, b] = stems;
-  return (
-    stems.every((name) => name.length > 2 && !ROLE.test(name)) &&
-    !a.includes(b.slice(0, 4)) &&
-    !b.includes(a.slice(0, 4))
-  );
-}
-
-/** Whether two columns are named as a thing's id and its caption, as in "movieId,title", or its property, as in "id,age". */
-export function namesIdAndProperty(first: string, second: string): boolean {
-  if (!/id$/i.test(first) || /id$/i.test(second) || ROLE.test(stem(second))) return false;
-  return stem(first) === "" || /^(name|title|label|description|text)$/i.test(second);
+export function namesDiffer(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((name) => stem(name).replace(/\d+|id$/g, ""));
+  return Math.min(a.length, b.length) > 2 && !a.includes(b.slice(0, 4)) && !b.includes(a.slice(0, 4));
 }
 
 export function isEdgeHeader(cells: string[], edges: EdgeList): boolean {
   const { columns, relationColumn } = edges.options;
-  if (typeof relationColumn === "string" && /\D/.test(relationColumn) && findColumn(cells, relationColumn) >= 0)
-    return true;
-  if (columns?.every((key) => typeof key === "string" && /\D/.test(key) && findColumn(cells, key) >= 0)) return true;
-  if (namedEnds(cells, edges)) return true;
+  const isThere = (key?: ColumnKey): boolean =>
+    typeof key === "string" && /\D/.test(key) && findColumn(cells, key) >= 0;
+  if (isThere(relationColumn) || columns?.every(isThere) || namedEnds(cells, edges)) return true;
   const [first = "", second = ""] = cells;
-  if ([first, second].every((cell) => /[a-z _]I[dD]$|[ _]id$/.test(cell))) return true;
+  if ([first, second].every((cell) => /([a-z _]I[dD]|[ _]id)(:token)?$/.test(cell))) return true;
   return [first, second].every((cell) => /^[a-z_ ]+$/i.test(cell) && NODE.test(stem(cell)));
 }
 
@@ -178,6 +156,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
     leftOut,
     names,
     hasHeader: table.names !== undefined,
+    called,
     isByPosition,
     description,
     columns: { names: table.names && [...names], source: src, target: dst },

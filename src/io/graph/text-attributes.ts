@@ -5,7 +5,7 @@ import type { Advice } from "../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
-import { hasShortYear, isMissing, isValue } from "../table/values.js";
+import { hasShortYear, hasValue, isMissing, isValue } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
 import type { Picked } from "./pick-columns.js";
 
@@ -26,31 +26,41 @@ export function numericColumns(table: Table): number[] {
   );
 }
 
+const mayBeValue = (cell: string): boolean => hasValue(cell) || NEARLY_A_NUMBER.test(cell);
+
+type Owner = AttributeColumns & { options: { attributes: unknown } };
+
+/** A fault in a column costs only that column, unless the caller has asked for it. */
+export function leaveOut(input: Input, owner: Owner, name: string, fault: unknown, isLoss = true): void {
+  if (owner.options.attributes || !(fault instanceof HopkitError) || fault.code !== "INVALID_FILE") throw fault;
+  owner.dropAttribute(name);
+  const text = `${show(name)} is left out: ${fault.message.slice(input.name.length + 2)}`;
+  if (isLoss) input.warn(`${text}; mend it, or give attributes`, ...fault.settledBy, give("attributes"));
+  else input.note(text);
+}
+
 export class AttributeReader {
   /** Said at the end, by attribute. */
   readonly #warnings = new Map<string, Advice>();
-  readonly #columns: { column: number; name: string; isTentative: boolean; mayRound: boolean }[];
+  readonly #columns: { column: number; name: string; mayRound: boolean }[];
 
   constructor(
     private readonly input: Input,
-    private readonly owner: AttributeColumns & { options: { attributes: unknown } },
+    private readonly owner: Owner,
     table: Table,
     picked: Pick<Picked, "attributes" | "leftOut" | "names">,
   ) {
     const isChosen = owner.options.attributes !== undefined;
     this.#columns = picked.attributes.map(({ column, name }) => {
       const cells = sampled(table, column);
-      const isShort = cells.some(hasShortYear);
-      if (isShort) {
+      if (cells.some(hasShortYear)) {
         const order = `the ${table.isDayFirst === false ? "month" : "day"} first`;
         this.#warnings.set(name, [
           `${show(name)} has years of two digits, read as 1969 to 2068 with ${order}; write dates as YYYY-MM-DD`,
         ]);
       }
       owner.addAttribute(name);
-      // Where the first rows do not show a column to be readable, a fault in it costs the column and not the file.
-      const isTentative = !isChosen && (!table.valueColumns.includes(column) || isShort);
-      return { column, name, isTentative, mayRound: mostly(cells, (cell) => /^-?\d{16,}$/.test(cell)) };
+      return { column, name, mayRound: mostly(cells, (cell) => /^-?\d{16,}$/.test(cell)) };
     });
     for (const column of isChosen ? [] : picked.leftOut) {
       const cells = sampled(table, column);
@@ -62,8 +72,7 @@ export class AttributeReader {
 
   read(rows: Rows): void {
     const { owner } = this;
-    const advice: Advice = owner.options.attributes ? [""] : [`; ${LEAVE_OUT}`, give("attributes")];
-    for (const { column, name, isTentative, mayRound } of this.#columns) {
+    for (const { column, name, mayRound } of this.#columns) {
       const values = owner.attributes.get(name);
       const onRounded = (): unknown =>
         this.#warnings.set(name, [
@@ -72,24 +81,21 @@ export class AttributeReader {
         ]);
       const onDate = (): unknown => owner.dates.add(name);
       try {
-        values?.append(rows.numbers(column, { advice, onDate, onRounded: mayRound ? onRounded : undefined }));
+        values?.append(rows.numbers(column, { onDate, onRounded: mayRound ? onRounded : undefined }));
       } catch (error) {
-        if (!isTentative || !(error instanceof HopkitError) || error.code !== "INVALID_FILE") throw error;
-        owner.dropAttribute(name);
-        const text = `${show(name)} is left out: ${error.message.slice(this.input.name.length + 2)}`;
-        const hasDigits = Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some((cell) =>
-          NEARLY_A_NUMBER.test(cell),
-        );
-        if (hasDigits || values?.values.some((value) => !Number.isNaN(value)))
-          this.#warnings.set(name, [text, ...error.settledBy]);
-        else this.input.note(text, { settledBy: error.settledBy });
+        // Words in a column that was empty until then are no loss.
+        const isLoss =
+          values?.values.some((value) => !Number.isNaN(value)) ||
+          Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some(mayBeValue);
+        this.#warnings.delete(name);
+        leaveOut(this.input, owner, name, error, isLoss);
       }
     }
   }
 
   finish(): void {
-    for (const { name, isTentative } of this.#columns) {
-      if (!isTentative || !this.owner.attributes.get(name)?.values.every(Number.isNaN)) continue;
+    for (const { name } of this.owner.options.attributes ? [] : this.#columns) {
+      if (!this.owner.attributes.get(name)?.values.every(Number.isNaN)) continue;
       this.owner.dropAttribute(name);
       this.input.note(`${show(name)} is left out, since it is empty`);
     }

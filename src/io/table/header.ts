@@ -31,7 +31,7 @@ export interface Start {
   isSure?: boolean;
   /** In a table of nothing but text, the first row could be either. */
   isUnsettled?: boolean;
-  /** The first line is no row, but counts, which the caller must check. */
+  /** The lines before `start` are counts, which the caller must check. */
   hasCounts?: boolean;
   doubt?: Advice;
 }
@@ -112,10 +112,12 @@ export function findStart(rows: Line[], width: number, header: boolean | undefin
     if (firstData < 0 && width > 1 && !resemblesData(rows.filter(isFull))) return { start: 0, isUnsettled: true };
   }
   // Without a header, only counts or a line that cannot be a row of numbers pass for a title.
-  const [first, ...rest] = rows;
-  const isAlone = rest.length > 0 && !rest.some(({ filled }) => filled === first.filled) && !isFull(first);
-  if (isAlone && first.cells.slice(0, first.filled).every((cell) => /^\d+$/.test(cell)))
-    return { start: 1, hasCounts: true };
+  const numCounts = rows.findIndex(isFull);
+  const isCount = ({ cells, filled }: Line): boolean =>
+    cells.slice(0, filled).every((cell) => /^\d+$/.test(cell)) &&
+    !rows.slice(numCounts).some((row) => row.filled === filled);
+  if (numCounts > 0 && numCounts <= 3 && rows.slice(0, numCounts).every(isCount))
+    return { start: numCounts, hasCounts: true };
   let start = 0;
   if (values.includes(0)) while (start < firstData && !isFull(rows[start])) start++;
   return { start };

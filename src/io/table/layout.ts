@@ -34,7 +34,7 @@ export interface Layout extends Dialect, Conventions {
   hasLabels: boolean;
   /** Whether a row may begin with a comment's marker, by the marker's first character: surely, or only probably. */
   tags: Partial<Record<string, "surely" | "probably">>;
-  /** The other lines above the data. `counts` is a first line of integers. */
+  /** The other lines above the data. `counts` has the integers of the first lines, as one. */
   titles: Line[];
   comments: Line[];
   counts: Line | undefined;
@@ -84,7 +84,11 @@ function namesInComment(
   const cells = unmark(comment.cells).flatMap((cell) =>
     delimiter === "\t" && comment.filled === 1 ? cell.split(" ") : cell,
   );
-  return cells.length === width && !cells.some(isValue) && hints.isHeader(cells) ? cells : undefined;
+  if (cells.length !== width || cells.some(isValue)) return undefined;
+  // Between spaces, prose may have as many words by chance, but it has no underscores and is not all in capitals.
+  const isProse = delimiter === SPACES && !cells.some((cell) => cell.includes("_")) && /\p{Ll}/u.test(cells.join());
+  const areNames = width > 3 && !isProse && cells.every((cell) => /^\p{L}\S*$/u.test(cell));
+  return areNames || hints.isHeader(cells) ? cells : undefined;
 }
 
 /** The most and the fewest cells in a row. Rows may differ only if the first ones do, since a cut file's last row is short too. */
@@ -162,6 +166,8 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
   // Semicolons suggest a country where 1.234 may be a thousand and more, and a comma in a number is always in doubt.
   const isMarkInDoubt = delimiter === ";" || values.some((cell) => cell.includes(","));
   const hasWord = (column: number): boolean => sample.some(({ cells }) => !isValue(cells[column] ?? ""));
+  const above = rows.slice(0, found.start - Number(found.names !== undefined));
+  const counts = above.flatMap(({ cells, filled }) => cells.slice(0, filled));
   const layout: Layout = {
     ...dialect,
     names: names?.slice(0, width),
@@ -178,9 +184,9 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
     decimal: options.decimal ?? decimal ?? (isMarkInDoubt ? undefined : "."),
     isDayFirst,
     tags,
-    titles: rows.slice(Number(found.hasCounts ?? false), found.start - Number(found.names !== undefined)),
+    titles: found.hasCounts ? [] : above,
     comments,
-    counts: found.hasCounts ? rows[0] : undefined,
+    counts: found.hasCounts ? { ...above[0], cells: counts, filled: counts.length } : undefined,
     doubts: [doubt, found.doubt].filter((advice) => advice !== undefined),
   };
 

@@ -16,16 +16,33 @@ export interface Cells extends LabelBytes {
 }
 
 export interface NumberOptions {
-  /** Ends the error for a cell that is no number. */
-  advice?: Advice;
   /** Without it, an integer that a float64 would round is an error. */
   onRounded?: (() => void) | undefined;
-  /** Called once if any cell is a date. */
+  /** Called once the column has had a date. */
   onDate?: () => void;
+}
+
+const DAY_NUMBER = "a spreadsheet's count of days, not of seconds; write dates as YYYY-MM-DD";
+const DATE_NAME = /(?<!up|vali|candi)date|\b(time(stamp)?|day|at|on|when|since|born|created|updated|start|end)\b/;
+
+/** Spreadsheets count from 1900, so these are 1927 to 2064. As seconds they would all be on the first day of 1970. */
+const isDayNumber = (value: number): boolean => value >= 10_000 && value < 60_000;
+
+function doubtDays(name: string, values: Float64Array): Advice | undefined {
+  if (!DATE_NAME.test(name.replace(/_|(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase())) return undefined;
+  const present = values.filter((value) => !Number.isNaN(value));
+  // A scanner's clock may be in that range too, but it moves by fractions.
+  const areDays = present.some((value) => Number.isInteger(value) || Math.abs(value - present[0]) >= 1);
+  return areDays && present.every(isDayNumber)
+    ? [`${show(name)} has ${present[0]}, which could be ${DAY_NUMBER}`]
+    : undefined;
 }
 
 /** Reads the scanner's batch a column at a time. One object serves every batch, so keep its values and not it. */
 export class Rows {
+  /** By column, from its first batch. */
+  readonly doubts = new Map<number, Advice | undefined>();
+  readonly #dated = new Set<number>();
   readonly #values: Address<Float64Array>;
   readonly #otherRows: Address<Int32Array>;
 
@@ -41,51 +58,48 @@ export class Rows {
     return this.scanner.count;
   }
 
-  /** Valid until the next column is asked for. */
-  cells(column: number): Cells {
-    return this.#asText(this.scanner.column(column), (row) => [row, column]);
+  /** Valid until the next column is asked for. A no-break space becomes a plain one, unless `isVerbatim`. */
+  cells(column: number, { isVerbatim = false } = {}): Cells {
+    return this.#asText(this.scanner.column(column), isVerbatim, (row) => [row, column]);
   }
 
-  cellsAt(rows: readonly number[], columns: readonly number[]): Cells {
-    return this.#asText(this.scanner.cellsAt(rows, columns), (i) => [rows[i], columns[i]]);
+  cellsAt(rows: readonly number[], columns: readonly number[], { isVerbatim = false } = {}): Cells {
+    return this.#asText(this.scanner.cellsAt(rows, columns), isVerbatim, (i) => [rows[i], columns[i]]);
   }
 
   /** Numbers, dates as seconds since 1970, and NaN for missing values. Valid until the next column is asked for. */
-  numbers(
-    column: number,
-    { advice: [advice, ...settledBy] = [""], onRounded, onDate }: NumberOptions = {},
-  ): Float64Array {
+  numbers(column: number, { onRounded, onDate }: NumberOptions = {}): Float64Array {
     const { scanner, layout } = this;
     const { call, count } = scanner;
     const { batch, text } = scanner.column(column);
     const mark = layout.decimal?.charCodeAt(0) ?? -1;
     const numOthers = call.kernels(ioKernels).parseNumbers(batch, text, count, mark, this.#values, this.#otherRows);
     const values = call.view(Float64Array, this.#values, count);
-    let hasDate = false;
     for (const row of call.view(Int32Array, this.#otherRows, numOthers)) {
       const cell = scanner.cell(row, column);
       const value = readValue(cell, layout);
-      if (typeof value !== "number") {
-        const [problem, ...remedies] = value;
-        throw this.badCell(row, column, problem + advice, ...remedies, ...settledBy);
-      }
+      if (typeof value !== "number") throw this.badCell(row, column, ...value);
       if (isInexactInteger(cell)) {
-        if (!onRounded)
-          throw this.badCell(row, column, `is beyond 2^53 and cannot be stored exactly${advice}`, ...settledBy);
+        if (!onRounded) throw this.badCell(row, column, "is beyond 2^53 and cannot be stored exactly");
         onRounded();
       }
-      hasDate ||= isDate(cell);
+      if (!this.#dated.has(column) && isDate(cell)) this.#dated.add(column);
       values[row] = value;
     }
-    if (hasDate) onDate?.();
+    if (this.#dated.has(column)) {
+      const row = values.findIndex((value, i) => isDayNumber(value) && !isDate(scanner.cell(i, column)));
+      if (row >= 0) throw this.badCell(row, column, `is among dates, and could be ${DAY_NUMBER}`);
+      onDate?.();
+    } else if (!this.doubts.has(column)) this.doubts.set(column, doubtDays(layout.names?.[column] ?? "", values));
     return values;
   }
 
-  #asText(bytes: LabelBytes, placeOf: (index: number) => [row: number, column: number]): Cells {
+  #asText(bytes: LabelBytes, isVerbatim: boolean, placeOf: (index: number) => [row: number, column: number]): Cells {
     const blame: Blame = (index, ...problem) => this.badCell(...placeOf(index), ...problem);
     const undecodable = this.scanner.findUndecodable(bytes.count);
     if (undecodable >= 0)
       throw blame(undecodable, 'is not UTF-8; give encoding, such as "windows-1252"', give("encoding"));
+    if (!isVerbatim) this.scanner.plainSpaces(bytes.count, placeOf);
     return { ...bytes, textAt: (index) => this.scanner.cell(...placeOf(index)), blame };
   }
 

@@ -20,6 +20,8 @@ const SCANNED_AT_ONCE = 64;
 /** A row that starts with one of these is bad data, not a comment. */
 const SPREADSHEET_ERROR = /^#(N\/A\b|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL)!)/;
 
+const NO_BREAK = /[\u00a0\u2007\u202f]/g;
+
 /** How text is cut into cells. */
 export interface Dialect {
   delimiter: string;
@@ -167,6 +169,22 @@ export class Scanner {
     if (this.#isUtf8) return -1;
     const [begins, ends] = this.#selected(count);
     return begins.findIndex((cellBegin, i) => !isUtf8(this.#bytes(cellBegin, ends[i])));
+  }
+
+  /** Turns no-break spaces into plain ones in the cells last asked for, which must be valid. */
+  plainSpaces(count: number, placeOf: (index: number) => [row: number, column: number]): void {
+    const [begin, end] = this.#span();
+    if (this.call.kernels(ioKernels).isAscii(this.#text, begin, end)) return;
+    if (decoder.decode(this.#bytes(begin, end)).search(NO_BREAK) < 0) return;
+    const [begins, ends] = this.#selected(count);
+    for (let i = 0; i < count; i++) {
+      const [row, column] = placeOf(i);
+      const text = this.cell(row, column);
+      if (text.search(NO_BREAK) < 0) continue;
+      const bytes = this.#bytes(begins[i], ends[i]).fill(32);
+      ends[i] = begins[i] + new TextEncoder().encodeInto(text.replace(NO_BREAK, " "), bytes).written;
+      this.call.memory.data.setInt32(this.#state.ends + 4 * (this.field(row, "firstCell") + column), ends[i], true);
+    }
   }
 
   #selected(count: number): Int32Array[] {

@@ -149,7 +149,8 @@ export async function openTable(call: Call, input: Input, options: TableOptions,
       if (scanner.count > 0) onRows(rows);
     });
     input.note(describe(layout, numRows, odd.numComments));
-    for (const doubt of [...layout.doubts, ...odd.doubts.values()]) input.warn(...doubt);
+    for (const doubt of [...layout.doubts, ...odd.doubts.values(), ...rows.doubts.values()])
+      if (doubt) input.warn(...doubt);
     return numRows;
   }
   return { ...layout, forEachBatch };

@@ -20,7 +20,8 @@ const GROUPED = {
 };
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const DATE = /^(\d{1,4}|[a-z]{3,9})[-/. ](\d\d?|[a-z]{3,9})(?:[-/. ]|, )(\d{1,4})(?:(?:T|,? )(.{4,40}))?$/i;
-const TIME = /^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?)?$/i;
+const TIME =
+  /^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:Z|UTC|GMT)?(?:([+-])(\d\d):?(\d\d)?(?::(\d\d))?)?$/i;
 
 /** Not with dashes or short parts between dots, which are more often the year first, or a version. */
 const SHORT_YEAR = /^(\d\d?\/\d\d?\/|\d\d\.\d\d\.|\d\d?[- ][a-z]{3,9}[- ])\d\d(?![\d.])/i;
@@ -53,14 +54,16 @@ export function parseDate(cell: string, isDayFirst: boolean): number | undefined
   const monthIndex = /^\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.slice(0, 3).toLowerCase());
   // As POSIX has it, 69 is 1969 and 68 is 2068.
   const fullYear = hasShortYear(cell) ? 1969 + ((Number(year) + 31) % 100) : Number(year);
-  const midnight = new Date(Date.UTC(fullYear, monthIndex, Number(day)));
+  const midnight = new Date(new Date(0).setUTCFullYear(fullYear, monthIndex, Number(day)));
+  if (year.length < 4 && !hasShortYear(cell)) return undefined;
   if (midnight.getUTCFullYear() !== fullYear || midnight.getUTCMonth() !== monthIndex) return undefined;
 
-  const [, hours, minutes, seconds = "0", half, sign, offsetHours = 0, offsetMinutes = 0] = time;
+  const [, hours, minutes, seconds = "0", half, sign, offsetHours = 0, offsetMinutes = 0, offsetSeconds = 0] = time;
   if (Number(hours) > 24 || Number(minutes) > 59) return undefined;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  const offset = (sign === "-" ? -1 : 1) * (60 * Number(offsetHours) + Number(offsetMinutes));
-  return midnight.getTime() / 1000 + 60 * (60 * hour + Number(minutes) - offset) + Number(seconds.replace(",", "."));
+  const offset =
+    (sign === "-" ? -1 : 1) * (3600 * Number(offsetHours) + 60 * Number(offsetMinutes) + Number(offsetSeconds));
+  return midnight.getTime() / 1000 + 60 * (60 * hour + Number(minutes)) - offset + Number(seconds.replace(",", "."));
 }
 
 export const isNumber = (cell: string): boolean => (parseNumber(cell, ".") ?? parseNumber(cell, ",")) !== undefined;
