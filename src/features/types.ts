@@ -3,8 +3,14 @@ import type { TypedArray } from "../check/arrays.js";
 import type { Shaped } from "../check/shaped.js";
 import type { BareName, Keyed, Reversed, Shape, SomeRelations, SomeTypes } from "../graph/shape.js";
 
+/** A matrix that stays in its file, as `openArray` gives it. */
+export interface OpenedMatrix<Values extends TypedArray = TypedArray> {
+  readonly shape: readonly number[];
+  gather(ids: Int32Array): Promise<Values>;
+}
+
 type Matrices = Readonly<Record<string, TypedArray | Shaped>>;
-type ValuesOf<Matrix> = Matrix extends Shaped<infer Values> ? Values : Matrix;
+type ValuesOf<Matrix> = Matrix extends Shaped<infer Values> | OpenedMatrix<infer Values> ? Values : Matrix;
 /** Gathered rows are flat, whichever form their matrix has. */
 type Rows<Given> = { [Name in keyof Given]: ValuesOf<Given[Name]> };
 type RowsOfEach<Given> = { [Key in keyof Given]: Rows<Given[Key]> };
@@ -13,6 +19,11 @@ type RowsOfEach<Given> = { [Key in keyof Given]: Rows<Given[Key]> };
 export interface Features<S extends Shape = Shape> {
   nodes?: SomeTypes<S, Matrices> | undefined;
   edges?: SomeRelations<S, Matrices> | undefined;
+}
+
+/** A loader can wait for rows, so its nodes' matrices may be opened arrays too. */
+export interface LoaderFeatures<S extends Shape = Shape> extends Pick<Features<S>, "edges"> {
+  nodes?: SomeTypes<S, Readonly<Record<string, TypedArray | Shaped | OpenedMatrix>>> | undefined;
 }
 
 type Under<Given, Key> = Key extends keyof Given ? NonNullable<Given[Key]> : never;

@@ -1,8 +1,9 @@
 // What a graph holds, for programs that did not build it.
 
 import type { AnyGraph } from "../live/live-graph.js";
+import type { PagedGraph } from "../paged/paged-graph.js";
 import { findRelation, findType } from "./names.js";
-import { anyStoreOf } from "./reader.js";
+import { anyStoreOf, layoutOf } from "./reader.js";
 import { isRemovedIn } from "./removed.js";
 import type { RelationName, Shape } from "./shape.js";
 
@@ -27,17 +28,20 @@ export interface RelationDescription<S extends Shape = Shape> {
 }
 
 /** The names of a node type's attributes. */
-export function describeType<S extends Shape>(graph: AnyGraph<S>, type?: NoInfer<S["nodeType"]>): TypeDescription {
-  const { attributes, dates, inheritedDates } = findType(anyStoreOf(graph).layout, type);
+export function describeType<S extends Shape>(
+  graph: AnyGraph<S> | PagedGraph<S>,
+  type?: NoInfer<S["nodeType"]>,
+): TypeDescription {
+  const { attributes, dates, inheritedDates } = findType(layoutOf(graph), type);
   return { attributes: [...attributes.keys()], dates: [...dates], inheritedDates: [...inheritedDates] };
 }
 
 /** A relation's full name and ends, and the names of its attributes. */
 export function describeRelation<S extends Shape>(
-  graph: AnyGraph<S>,
+  graph: AnyGraph<S> | PagedGraph<S>,
   relation?: NoInfer<RelationName<S>>,
 ): RelationDescription<S> {
-  const { layout } = anyStoreOf(graph);
+  const layout = layoutOf(graph);
   const { index, name, source, target, mirror } = findRelation(layout, relation);
   const namesBy = (part: "relations" | "dates"): string[] =>
     [...layout.edgeAttributes.values()].filter((attribute) => attribute[part].has(index)).map(({ name }) => name);

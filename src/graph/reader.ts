@@ -6,7 +6,9 @@ import { exportEdgeAttribute } from "./edge-attributes.js";
 import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { saveBlock } from "./file.js";
 import { endpoints, hasEdges } from "./find-edges.js";
+import type { Layout } from "./layout.js";
 import { findEdgeAttribute, findNodeAttribute, findRelation, findType, idRange } from "./names.js";
+import { pagedGraphs } from "./paged-access.js";
 import type { RelationName, Shape } from "./shape.js";
 import type { Store } from "./store.js";
 import { idsOf, labelsOf } from "./stored-labels.js";
@@ -20,8 +22,13 @@ const stores = new WeakMap<object, Store>();
 export function anyStoreOf(graph: unknown): Store {
   const store = stores.get(graph as object);
   if (store) return store;
+  if (pagedGraphs.has(graph as object))
+    throw invalid("graph", "is paged, but this needs it in memory; read its file with loadGraph");
   throw badValue("graph", graph, "must be a Graph");
 }
+
+/** @internal For what needs only names and counts, which a paged graph has too. */
+export const layoutOf = (graph: unknown): Layout => (pagedGraphs.get(graph as object) ?? anyStoreOf(graph)).layout;
 
 /** @internal */
 export function storeOf(graph: unknown): Store {

@@ -1,13 +1,13 @@
 import { checkInteger, checkOptions, checkSignal } from "../check/values.js";
 import { pacer } from "../engine/pace.js";
-import { invalid, refusal, show } from "../errors.js";
-import type { FeatureLists } from "../features/gather.js";
-import type { Features } from "../features/types.js";
+import { badValue, invalid, refusal, show } from "../errors.js";
+import type { LoaderFeatures } from "../features/types.js";
+import { type PagedAccess, pagedGraphs } from "../graph/paged-access.js";
 import { storeOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
-import type { Store } from "../graph/store.js";
+import { Store } from "../graph/store.js";
 import type { LinkOptions, LinkSamplerName } from "../links/sample-links.js";
-import { keepFeatures } from "./features.js";
+import { addOpenedRows, type KeptFeatures, keepFeatures } from "./features.js";
 import type { LoaderKind } from "./kinds.js";
 import type { Spawn } from "./messages.js";
 import { Pool } from "./pool.js";
@@ -16,6 +16,7 @@ import {
   type Job,
   type JobResult,
   runJob,
+  runPagedJob,
   SAMPLERS,
   type SamplerName,
   type Samplers,
@@ -32,12 +33,15 @@ export interface LoaderOptions<S extends Shape = Shape, Name extends SamplerName
   seed?: number | undefined;
   /** 0, the default, samples on the calling thread. */
   workers?: number | undefined;
-  /** The most batches that workers make ahead of the one in use: twice `workers` by default. */
+  /**
+   * The most batches that are made ahead of the one in use: twice `workers` by default. Without workers, only a loader
+   * that reads a paged graph or an opened array works ahead, by 2.
+   */
   prefetch?: number | undefined;
   /** Takes one of `count` consecutive stretches of the batches, counting from 0. */
   shard?: { index: number; count: number } | undefined;
-  /** What `gatherFeatures` takes. Each batch then has its rows, gathered where it was sampled. */
-  features?: (NoInfer<Name> extends LinkSamplerName ? Features<S> : never) | undefined;
+  /** What `gatherFeatures` takes and, for nodes, opened arrays. Each batch then has its rows. */
+  features?: (NoInfer<Name> extends LinkSamplerName ? LoaderFeatures<S> : never) | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -61,23 +65,25 @@ const MOST_WORKERS = 256;
 const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
 
 /** Frees the indexes of its standing lists likewise. */
-const droppedLists = new FinalizationRegistry<{ store: Store; key: string }>(({ store, key }) => store.forget(key));
+const droppedLists = new FinalizationRegistry<{ store: Store | PagedAccess; key: string }>(({ store, key }) =>
+  store.forget(key),
+);
 
 /** All of a loader but how to start a worker, which each runtime's entry point supplies. Batches also have `Extra`. */
 export abstract class BaseLoader<Sample, Extra = unknown> {
   /** The batches in an epoch of this shard. */
   readonly length: number;
-  readonly #store: Store;
+  readonly #store: Store | PagedAccess;
   readonly #spawn: Spawn;
   readonly #schedule: Schedule;
   readonly #workers: number;
   readonly #prefetch: number;
   readonly #signal: AbortSignal | undefined;
-  #features: FeatureLists | undefined;
+  #features: KeptFeatures | undefined;
   #pool: Pool | undefined;
   #stopping: Promise<unknown> = Promise.resolve();
   #runningEpochs = 0;
-  #isClosed = false;
+  readonly #closing = new AbortController();
 
   /** @internal */
   constructor(spawn: Spawn, kind: LoaderKind, graph: unknown, roots: unknown, options: unknown) {
@@ -89,12 +95,19 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
       "features",
       "signal",
     ]);
-    this.#store = storeOf(graph);
+    this.#store = pagedGraphs.get(graph as object) ?? storeOf(graph);
+    const isPaged = !(this.#store instanceof Store);
     const whole = kind.jobOf(roots, given);
+    if (isPaged && !SAMPLERS[whole.sampler].makesSubgraph)
+      throw badValue(
+        "sampler",
+        given.sampler,
+        'a paged graph takes only "neighbors" and "hgt"; read its file with loadGraph',
+      );
     this.#schedule = new Schedule(this.#store.layout, whole, given);
     this.#spawn = spawn;
     this.#workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
-    this.#prefetch = given.prefetch === undefined ? 2 * this.#workers : checkInteger(given.prefetch, "prefetch");
+    const prefetch = checkInteger(given.prefetch === undefined ? 2 * (this.#workers || 1) : given.prefetch, "prefetch");
     this.#signal = checkSignal(given.signal);
     if (given.features !== undefined) {
       if (!SAMPLERS[whole.sampler].makesSubgraph)
@@ -104,6 +117,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
         );
       this.#features = keepFeatures(this.#store.layout, given.features, this.#workers > 0);
     }
+    this.#prefetch = this.#workers > 0 || isPaged || this.#features?.opened ? prefetch : 0;
     this.length = this.#schedule.length;
     const { standing } = this.#schedule;
     if (standing) droppedLists.register(this, { store: this.#store, key: standing.key });
@@ -116,15 +130,19 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
 
   /** Ends the workers. An epoch still under way rejects. */
   async close(): Promise<void> {
-    this.#isClosed = true;
+    this.#closing.abort(refusal("the loader is closed"));
     this.#features = undefined;
-    await this.#stopPool(refusal("the loader is closed"));
+    await this.#stopPool(this.#closing.signal.reason);
+    this.#freeLists();
+  }
+
+  #freeLists(): void {
     const { standing } = this.#schedule;
     if (standing) this.#store.forget(standing.key);
   }
 
   get #common(): Common {
-    return { features: this.#features, standing: this.#schedule.standing };
+    return { features: this.#features?.lists, standing: this.#schedule.standing };
   }
 
   async *#iterate(epoch: number): AsyncGenerator<Batch<unknown>, void, undefined> {
@@ -139,18 +157,20 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
         while (ahead.length < size) {
           const { done, value } = batches.next();
           if (done) return;
-          const result = run(value.job);
+          const sampled = run(value.job);
+          const opened = this.#features?.opened;
+          const result = opened ? sampled.then((batch) => addOpenedRows(this.#store.layout, opened, batch)) : sampled;
           // Its failure is reported when its turn comes, if that ever does.
           result.catch(() => {});
           ahead.push({ ...value, result });
         }
       };
-      const prefetch = this.#workers > 0 ? this.#prefetch : 0;
+      const prefetch = this.#prefetch;
       for (let turn = 0; turn < this.length; turn++) {
         this.#checkOpen();
         fillTo(Math.max(1, prefetch));
         const { index, positions } = ahead[0];
-        const result = await ahead[0].result;
+        const result = await this.#unlessStopped(ahead[0].result);
         ahead.shift();
         this.#checkOpen();
         fillTo(prefetch);
@@ -164,15 +184,40 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
 
   #checkOpen(): void {
     this.#signal?.throwIfAborted();
-    if (this.#isClosed) throw refusal("the loader is closed");
+    this.#closing.signal.throwIfAborted();
+    if (!(this.#store instanceof Store)) this.#store.checkOpen();
+  }
+
+  /** A read may take long to end, and neither an abort nor `close()` should wait for it. */
+  #unlessStopped(result: Promise<JobResult>): Promise<JobResult> {
+    const signals = [this.#signal, this.#closing.signal];
+    return new Promise((resolve, reject) => {
+      const end = (): void => {
+        for (const signal of signals) signal?.removeEventListener("abort", stop);
+      };
+      const stop = ({ target }: Event): void => {
+        end();
+        reject((target as AbortSignal).reason);
+      };
+      for (const signal of signals) signal?.addEventListener("abort", stop);
+      result.finally(end).then(resolve, reject);
+    });
   }
 
   #runHere(): (job: Job) => Promise<JobResult> {
     // Timers, and so an abort, must get through.
     const pause = pacer();
+    const store = this.#store;
     return async (job) => {
       await pause();
-      return runJob(this.#store, job, this.#common);
+      this.#checkOpen();
+      if (store instanceof Store) return runJob(store, job, this.#common);
+      try {
+        return await runPagedJob(store, job, this.#common);
+      } finally {
+        // `close()` could not free what this call was still using.
+        if (this.#closing.signal.aborted) this.#freeLists();
+      }
     };
   }
 

@@ -3,6 +3,7 @@ import type { Shared } from "../engine/memory.js";
 import type { Ask } from "../engine/worker-account.js";
 import type { ErrorCode, Facts } from "../errors.js";
 import type { Schema } from "../graph/layout.js";
+import type { Reopening } from "../graph/paged-access.js";
 import type { Common, Job, JobResult } from "./samplers.js";
 
 /** A graph's block, where it lies in a shared memory or as a copy. */
@@ -12,7 +13,11 @@ export type GraphMessage = { schema: Schema; schemaBytes: number } & (
 );
 
 /** What jobs have in common and the graph come before the first job, and the graph again whenever the worker's pages were taken back. */
-export type Request = { common: Common } | { graph: GraphMessage } | { job: Job };
+export type Request =
+  | { common: Common }
+  | { graph: GraphMessage }
+  | { paged: Reopening; module: WebAssembly.Module | undefined }
+  | { job: Job };
 
 /** Each job ends in a result or an error, in order. Before that, it may ask for memory and indexes. */
 export type Reply = { ask: Ask } | { result: JobResult } | { error: { code: ErrorCode; message: string } & Facts };

@@ -4,6 +4,7 @@ import type { Graph } from "../graph/graph.js";
 import type { Inferring, Shape } from "../graph/shape.js";
 import type { Links } from "../links/links.js";
 import type { LinkSampleFor, LinkSamplerName, Pairs } from "../links/sample-links.js";
+import type { PagedGraph } from "../paged/paged-graph.js";
 import { LINK_LOADER, ROOT_LOADER } from "./kinds.js";
 import { BaseLoader, type LinkLoaderOptions, type LoaderOptions } from "./loader.js";
 import type { Spawn } from "./messages.js";
@@ -37,7 +38,7 @@ export class Loader<
   const Given = unknown,
 > extends BaseLoader<SampleOf<S, Name, Given>, FeaturesOf<S, Given>> {
   constructor(
-    graph: Graph<S>,
+    graph: Graph<S> | PagedGraph<S>,
     roots: NoInfer<Samplers<S>[Name]["roots"]>,
     options: Inferring<Given, LoaderOptions<NoInfer<S>, Name>>,
   ) {
@@ -52,7 +53,7 @@ export class LinkLoader<
   const Given = unknown,
 > extends BaseLoader<LinkSampleFor<S, Name, Given>, { pairs: Pairs } & FeaturesOf<S, Given>> {
   constructor(
-    graph: Graph<S>,
+    graph: Graph<S> | PagedGraph<S>,
     links: NoInfer<Links<S>>,
     options: Inferring<Given, LinkLoaderOptions<NoInfer<S>, Name>>,
   ) {

@@ -5,14 +5,15 @@ import { copyInPieces } from "../engine/pace.js";
 import { share } from "../engine/share.js";
 import { WorkerAccount } from "../engine/worker-account.js";
 import { HopkitError } from "../errors.js";
-import type { Store } from "../graph/store.js";
+import type { PagedAccess } from "../graph/paged-access.js";
+import { Store } from "../graph/store.js";
 import { graphKernels } from "../kernels.js";
 import type { Reply, Spawn, Thread } from "./messages.js";
 import type { Common, Job, JobResult } from "./samplers.js";
 
 interface Member {
   thread: Thread;
-  /** Undefined if it has a copy of the graph. */
+  /** Undefined if it has a copy of the graph, or has opened a paged one. */
   account?: WorkerAccount;
   /** The jobs posted to it, oldest first. */
   waiting: { resolve(result: JobResult): void; reject(reason: unknown): void }[];
@@ -28,7 +29,7 @@ export class Pool {
   readonly #onAbort = (): unknown => this.stop(this.signal?.reason);
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Store | PagedAccess,
     private readonly common: Common,
     spawn: Spawn,
     size: number,
@@ -75,13 +76,18 @@ export class Pool {
   async #start(spawn: Spawn, size: number): Promise<void> {
     // The threads load while the graph is made ready for them.
     for (let i = 0; i < size; i++) this.#enlist(spawn);
-    const { own } = this.store;
+    const { store } = this;
+    const own = store instanceof Store ? store.own : undefined;
     this.#shared = own && (await share(own.memory, graphKernels));
     for (const member of this.#members) {
       if (this.#ending) return;
       member.thread.post({ common: this.common }, []);
       if (own && this.#shared) member.account = new WorkerAccount(own.memory.owner);
-      else await this.#postCopy(member.thread);
+      else if (store instanceof Store) await this.#postCopy(store, member.thread);
+      else {
+        const memory = Math.ceil(store.reopening.memory / size);
+        member.thread.post({ paged: { ...store.reopening, memory }, module: given.whole }, []);
+      }
     }
   }
 
@@ -97,8 +103,7 @@ export class Pool {
     member.thread.setBusy(false);
   }
 
-  async #postCopy(thread: Thread): Promise<void> {
-    const { store } = this;
+  async #postCopy(store: Store, thread: Thread): Promise<void> {
     const { schema, schemaBytes, bytes: block } = store.layout;
     const bytes = newArray(Uint8Array, block.length, "a worker's copy of the graph");
     await copyInPieces(0, block.length, (start, end) => bytes.set(store.view(block).subarray(start, end), start));
@@ -108,7 +113,7 @@ export class Pool {
   #wake(thread: Thread, account: WorkerAccount): void {
     if (account.startJob()) {
       const { schema, schemaBytes } = this.store.layout;
-      const [shared, block] = [this.#shared as Shared, this.store.own?.block as number];
+      const [shared, block] = [this.#shared as Shared, (this.store as Store).own?.block as number];
       thread.post({ graph: { schema, schemaBytes, shared, block, mailbox: account.mailbox } }, []);
     }
   }

@@ -2,6 +2,8 @@
 import type { Ids } from "../check/arrays.js";
 import { type FeatureLists, gatherFromLists } from "../features/gather.js";
 import type { GatheredFeatures } from "../features/types.js";
+import type { Layout } from "../graph/layout.js";
+import type { PagedAccess } from "../graph/paged-access.js";
 import type { Options, Sampler } from "../graph/sampler.js";
 import type { Shape, SomeTypes } from "../graph/shape.js";
 import type { Standing } from "../graph/standing.js";
@@ -69,10 +71,19 @@ export interface Common {
   standing: Standing | undefined;
 }
 
+function finishJob(layout: Layout, { sampler }: Job, { features }: Common, result: unknown): JobResult {
+  const batch = SAMPLERS[sampler].isBatch ? (result as JobResult) : { sample: result };
+  return features ? { ...batch, features: gatherFromLists(layout, batch.sample, features) } : batch;
+}
+
 /** @internal */
-export function runJob(store: Store, { sampler, roots, options }: Job, { features, standing }: Common): JobResult {
-  const { plan, isBatch } = SAMPLERS[sampler];
-  const result = store.run(plan(store.layout, roots, options, standing));
-  const batch = isBatch ? (result as JobResult) : { sample: result };
-  return features ? { ...batch, features: gatherFromLists(store.layout, batch.sample, features) } : batch;
+export function runJob(store: Store, job: Job, common: Common): JobResult {
+  const plan = SAMPLERS[job.sampler].plan(store.layout, job.roots, job.options, common.standing);
+  return finishJob(store.layout, job, common, store.run(plan));
+}
+
+/** @internal The job's sampler must make a subgraph. */
+export async function runPagedJob(paged: PagedAccess, job: Job, common: Common): Promise<JobResult> {
+  const sampler = job.sampler as Parameters<PagedAccess["sample"]>[0];
+  return finishJob(paged.layout, job, common, await paged.sample(sampler, job.roots, job.options, common.standing));
 }

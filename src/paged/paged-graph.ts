@@ -5,11 +5,13 @@ import { NONE } from "../engine/records.js";
 import { badValue } from "../errors.js";
 import { checkLabel, checkLabelList, labelList } from "../graph/labels.js";
 import { findNodeAttribute, findRelation, findType, idRange } from "../graph/names.js";
+import { type PagedAccess, pagedGraphs } from "../graph/paged-access.js";
 import type { Inferring, RelationName, Shape, SomeTypes } from "../graph/shape.js";
 import { graphKernels, linkKernels, pagedKernels, subgraphKernels } from "../kernels.js";
 import type { LinkOptions, LinkSampleFor, LinkSamplerName, Pairs } from "../links/sample-links.js";
 import type { NeighborOptions, NeighborSampleFor } from "../neighbors/neighbors.js";
 import type { HgtOptions, HgtSample } from "../subgraphs/hgt.js";
+import { accessTo, pinSource } from "./access.js";
 import { findLabels, readLabels, readValues } from "./nodes.js";
 import { checkMemory } from "./pages.js";
 import { PAGED_SAMPLERS } from "./samplers.js";
@@ -38,7 +40,8 @@ export class PagedGraph<S extends Shape = Shape> {
   readonly #store: PagedStore;
 
   /** @internal */
-  constructor(store: PagedStore) {
+  constructor(store: PagedStore, access: PagedAccess) {
+    pagedGraphs.set(this, access);
     this.#store = store;
     this.isHeterogeneous = store.layout.schema.heterogeneous;
     this.nodeTypes = Object.freeze(store.layout.types.map(({ name }) => name));
@@ -131,7 +134,9 @@ export async function openGraph<S extends Shape = Shape>(
   const given = checkOptions(options, "options", ["memory", "headers", "signal"]);
   const [memory, signal] = [checkMemory(given.memory), checkSignal(given.signal)];
   signal?.throwIfAborted();
-  const opened = await openSource(source, { headers: given.headers as OpenOptions["headers"], signal });
+  const origin = { source: pinSource(source), headers: given.headers as OpenOptions["headers"], memory };
+  const opened = await openSource(source, { headers: origin.headers, signal });
   await Promise.all([graphKernels, subgraphKernels, linkKernels, pagedKernels].map(compileAhead));
-  return new PagedGraph(await PagedStore.open(opened, memory, signal));
+  const store = await PagedStore.open(opened, memory, signal);
+  return new PagedGraph(store, accessTo(store, { ...origin, headers: origin.headers && { ...origin.headers } }));
 }

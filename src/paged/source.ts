@@ -1,5 +1,5 @@
 // Bytes that can be read at any place: a file, a `Blob` or a URL.
-import { open } from "node:fs/promises";
+import { fileSystem } from "../io/file-system.js";
 
 export interface RangeSource {
   /** For messages. It has no secret of a URL. */
@@ -18,7 +18,7 @@ export interface SourceOptions {
 }
 
 export async function openSource(source: unknown, _options: SourceOptions): Promise<RangeSource> {
-  const file = await open(source as string);
+  const file = await fileSystem().promises.open(source as string);
   return {
     name: source as string,
     byteLength: (await file.stat()).size,

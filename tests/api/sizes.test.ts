@@ -6,13 +6,15 @@ import { expect, test } from "vitest";
 
 const SUBJECTS = readdirSync("build/kernels").map((file) => file.replace(".wasm", ""));
 
-async function bundle(names) {
+async function bundle(names, entry = "hopkit") {
   const { outputFiles } = await build({
-    stdin: { contents: `export ${names} from "hopkit";`, resolveDir: "." },
+    stdin: { contents: `export ${names} from "${entry}";`, resolveDir: "." },
     bundle: true,
     minify: true,
     format: "esm",
     write: false,
+    // The worker's text is imported only where its file is missed.
+    external: ["./worker.web-*"],
   });
   return outputFiles[0].text;
 }
@@ -29,6 +31,10 @@ test.each([
   const code = await bundle(names);
   expect(subjectsIn(code)).toEqual(subjects);
   expect(gzipSync(code).length).toBeLessThanOrEqual(1000 * mostKilobytes);
+});
+
+test("a loader does not bring the paged samplers", async () => {
+  expect(subjectsIn(await bundle("*", "hopkit/loader"))).not.toContain("paged");
 });
 
 test("init compiles every module that the core has", async () => {
