@@ -75,6 +75,12 @@ export function tidyHead(input: Input): string {
   return `${lines.filter((line) => !/^($|[#%]|\/\/)/.test(line)).join("\n")}\n`.replace(/^\/\*.*?\*\/\s*/s, "");
 }
 
+/** Binary STL has no signature, but a count of triangles, of 50 bytes each, after 80 bytes of anything. */
+function isBinaryStl({ head, size, extension }: Input): boolean {
+  const count = head.length < 134 ? 0 : new DataView(head.buffer, head.byteOffset).getUint32(80, true);
+  return count > 0 && (84 + 50 * count === (size ?? head.length) || (extension === "stl" && head.includes(0)));
+}
+
 /** Throws if the first bytes are those of a format that is not read. */
 export function refuseForeign(input: Input): void {
   const bytes = String.fromCharCode(...input.head.subarray(0, 512));
@@ -83,5 +89,6 @@ export function refuseForeign(input: Input): void {
   if (!found && bytes.startsWith("PK\x03\x04"))
     throw badFile(input, "it is a zip archive or a workbook; unpack it, or save it as CSV");
   const [, name, advice] = found ?? TEXT.find(([pattern]) => pattern.test(text)) ?? [];
+  if (!name && isBinaryStl(input)) throw badFile(input, `it is binary STL, which is not read; ${AS_PLY}`);
   if (name) throw badFile(input, `it is ${name}, which is not read; ${advice}`);
 }

@@ -23,6 +23,14 @@ test("voxels writes each cell's mean or its nearest row, with that row's attribu
   }
 });
 
+test("a survey that is thinned to LAS keeps its grid, its point format and its attributes", async () => {
+  run("fps survey.laz --count 2 -o out.las");
+  const [source, thinned] = await Promise.all([readPoints(path("survey.laz")), readPoints(path("out.las"))]);
+  expect(thinned.las).toEqual(source.las);
+  expect([...thinned.points]).toEqual([...source.points.slice(0, 3), ...source.points.slice(9)]);
+  expect(thinned.attributes.green).toEqual(Uint16Array.of(301, 304));
+});
+
 test("fps stops at --min-distance", () => {
   expect(run("fps survey.laz --min-distance 1")).toBe("0\n3\n2\n");
 });

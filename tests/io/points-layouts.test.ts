@@ -77,3 +77,22 @@ test("other fields do not pass for coordinates without a word", async () => {
   expect(await warningsOf(normals)).toEqual([expect.stringMatching("no x and y.*<dim>")]);
   expect(await warningsOf(normals, { dim: 3 })).toEqual([]);
 });
+
+test.each([
+  "# A survey\n# SHOT TIME LON_MID LAT_MID HEIGHT_MID\n1 9.5 10.5 20.5 30.5\n2 9.6 11.5 21.5 31.5\n",
+  "time,Latitude,Longitude,Altitude (m)\n9.5,20.5,10.5,30.5\n9.6,21.5,11.5,31.5\n",
+  "lat,lon,height,X,Y,Z\n1,2,3,10.5,20.5,30.5\n1,2,3,11.5,21.5,31.5\n",
+])("longitude, latitude and height stand in for missing axes %#", async (text) => {
+  expect([...(await read(text)).points]).toEqual([10.5, 20.5, 30.5, 11.5, 21.5, 31.5]);
+});
+
+test.each(["time a b c", "# time a b c"])("the header %j leaves the coordinates in doubt", async (header) => {
+  const warningsWith = async (options) => {
+    const warnings = [];
+    const onNote = ({ text, isWarning }) => isWarning && warnings.push(text);
+    await read(`${header}\n0.5 1.5 2.5 3.5\n1.5 2.5 3.5 4.5\n`, { ...options, onNote });
+    return warnings;
+  };
+  expect(await warningsWith({})).toEqual([expect.stringMatching(/taken as coordinates/)]);
+  expect(await warningsWith({ dim: 3 })).toEqual([]);
+});

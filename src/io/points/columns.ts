@@ -5,6 +5,7 @@ import { HopkitError } from "../../index.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { fitsFloat32 } from "./decimals.js";
+import type { LasSettings } from "./las/settings.js";
 
 export interface PointCloud {
   /** One row of `dim` coordinates for each row of the file. */
@@ -12,6 +13,8 @@ export interface PointCloud {
   dim: number;
   /** The other columns, each with one value per point. */
   attributes: Record<string, TypedArray>;
+  /** Of a LAS or LAZ file: its scale, offset and coordinate system, for `writePoints`. */
+  las?: LasSettings;
 }
 
 export interface Column {
@@ -21,10 +24,38 @@ export interface Column {
   isDecimal?: boolean;
 }
 
-/** A column as a header declares it. */
-export interface Field {
-  name: string;
-  Type: ArrayType<TypedArray> & { readonly name: string };
+/** A list whose length is not known ahead, or is only claimed. */
+export class NumberList<Values extends Int32Array | Float64Array> {
+  length = 0;
+  #values: Values;
+
+  constructor(
+    private readonly Type: ArrayType<Values>,
+    private readonly file: string,
+  ) {
+    this.#values = new Type(16);
+  }
+
+  #makeRoom(count: number): void {
+    const longer = newArray(this.Type, Math.ceil(1.5 * this.length) + count, this.file);
+    longer.set(this.#values);
+    this.#values = longer;
+  }
+
+  push(value: number): void {
+    if (this.length === this.#values.length) this.#makeRoom(1);
+    this.#values[this.length++] = value;
+  }
+
+  append(values: Values): void {
+    if (this.length + values.length > this.#values.length) this.#makeRoom(values.length);
+    this.#values.set(values, this.length);
+    this.length += values.length;
+  }
+
+  get values(): Values {
+    return this.#values.subarray(0, this.length) as Values;
+  }
 }
 
 export const AXES = ["x", "y", "z"];
@@ -47,6 +78,22 @@ export function axisOf(name: string): number {
   return AXES.indexOf(letter?.toLowerCase() ?? "");
 }
 
+const GEOGRAPHIC = [
+  /^(lon|long|lng|longitude)(\b|_)/i,
+  /^(lat|latitude)(\b|_)/i,
+  /^(z|h|height|alt|altitude|elev|elevation)(\b|_)/i,
+];
+
+/** The places of x, y and any z, or else of longitude, latitude and height. Empty if neither kind is there. */
+export function findAxes(names: readonly string[]): number[] {
+  const named = AXES.map((letter, axis) =>
+    names.includes(letter) ? names.indexOf(letter) : names.findIndex((name) => axisOf(name) === axis),
+  );
+  if (named[0] >= 0 && named[1] >= 0) return named.filter((place) => place >= 0);
+  const geographic = GEOGRAPHIC.map((pattern) => names.findIndex((name) => pattern.test(name)));
+  return geographic.includes(-1) ? [] : geographic;
+}
+
 /** Gives a function that returns each name as it is the first time, and with a number after that. */
 export function uniqueNamer(): (name: string) => string {
   const uses = new Map<string, number>();
@@ -64,12 +111,13 @@ export function uniqueNamer(): (name: string) => string {
 
 export const unnamed = (column: number): string => `column${column + 1}`;
 
-export function splitRows(input: Input, matrix: TypedArray, width: number): Column[] {
-  checkColumnCount(input, width);
+export const isByte = (value: number): boolean => value === (value & 255);
+
+export function splitRows<Values extends TypedArray>(matrix: Values, width: number, what: string): Values[] {
   return Array.from({ length: width }, (_, column) => {
-    const values = newArrayLike(matrix, matrix.length / width, input.name);
+    const values = newArrayLike(matrix, matrix.length / width, what);
     for (let row = 0; row < values.length; row++) values[row] = matrix[row * width + column];
-    return { name: unnamed(column), values };
+    return values as Values;
   });
 }
 
@@ -80,10 +128,7 @@ export function listNames(columns: { name: string }[]): string {
 
 /** The columns x, y and z wherever they are, followed by the others. Ids come last. */
 function pickCoordinates(input: Input, columns: Column[], dim: number): Column[] {
-  const named = AXES.map(
-    (letter, axis) => columns.find(({ name }) => name === letter) ?? columns.find(({ name }) => axisOf(name) === axis),
-  );
-  const axes = named[0] && named[1] ? named.filter((column) => column !== undefined) : [];
+  const axes = findAxes(columns.map(({ name }) => name)).map((place) => columns[place]);
   if (columns.length < dim || (axes.length === 2 && dim === 3)) {
     const found = axes.length === 2 ? 2 : columns.length;
     const what = columns.length < dim ? `only ${plural(columns.length, "column")}` : "x and y but no z";
@@ -99,8 +144,8 @@ function pickCoordinates(input: Input, columns: Column[], dim: number): Column[]
 }
 
 /** For formats that name their coordinates. Without them, a file more often holds normals or descriptors than points. */
-export function warnOfUnnamedAxes(input: Input, columns: Column[]): void {
-  if ([0, 1].every((axis) => columns.some(({ name }) => axisOf(name) === axis))) return;
+export function warnOfUnnamedAxes(input: Input, columns: { name: string }[]): void {
+  if (findAxes(columns.map(({ name }) => name)).length > 0) return;
   input.warn(
     `it has no x and y among ${listNames(columns)}, so the first are taken as coordinates; if they are, give dim`,
     give("dim"),

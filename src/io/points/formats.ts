@@ -11,7 +11,6 @@ import { findDialect, sampleLines } from "../table/dialect.js";
 import { isNumber } from "../table/values.js";
 import { axisOf } from "./columns.js";
 import { objLines, startsAsOff } from "./meshes/signatures.js";
-import { namesAxes } from "./text.js";
 
 export const POINT_FORMATS = ["ply", "pcd", "xyz", "pts", "csv", "npy", "kitti", "obj", "off"] as const;
 export type PointFormat = (typeof POINT_FORMATS)[number];
@@ -110,7 +109,7 @@ function textLooksLikePoints(input: Input): boolean {
   const top = rows.slice(0, 30).map(({ cells }) => cells);
   const names = (cells: string[], pattern: RegExp): boolean => cells.some((cell) => pattern.test(cell));
   if (top.some((cells) => names(cells, /^(source|src|from)/i) && names(cells, /^(target|dst|to)/i))) return false;
-  if (top.some((cells) => namesAxes(cells) && cells.some((cell) => axisOf(cell) === 2))) return true;
+  if (top.some((cells) => [0, 1, 2].every((axis) => cells.some((cell) => axisOf(cell) === axis)))) return true;
   const isFraction = (cell: string): boolean =>
     isNumber(cell) && /[.,]\d*[1-9]/.test(cell) && !Number.isInteger(Number(cell));
   return rows.some(({ cells, isMarked }) => !isMarked && cells.length > 2 && cells.slice(0, 2).every(isFraction));

@@ -1,11 +1,15 @@
-// The text within PLY and PCD files: ASCII words separated by white space, as both formats lay down.
+// The text of PLY, PCD, OBJ and OFF files: lines of words, separated by white space.
 import { newArray, type TypedArray } from "../../check/arrays.js";
+import { pacer } from "../../engine/pace.js";
 import { plural, show } from "../../errors.js";
 import { HopkitError } from "../../index.js";
+import { join } from "../chunks.js";
+import { decoderFor } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import type { Column, Field } from "./columns.js";
+import type { Column } from "./columns.js";
 import { parseNumber } from "./decimals.js";
+import type { Field } from "./records.js";
 
 const MOST_LINE_BYTES = 2 ** 20;
 const MOST_HEADER_BYTES = 2 ** 20;
@@ -17,19 +21,32 @@ const CR = 13;
 export class Lines {
   /** The first byte that is still unread. */
   at = 0;
-  private number = 0;
+  /** The line that was read last, from 1. */
+  number = 0;
   private readonly ending: number;
   private readonly decoder = new TextDecoder();
 
   constructor(
     readonly input: Input,
     readonly bytes: Uint8Array,
+    private readonly isAllText = false,
   ) {
     const first = bytes.findIndex((byte) => byte === LF || byte === CR);
     this.ending = bytes[first] === CR && bytes[first + 1] !== LF && bytes[first + 1] !== CR ? CR : LF;
-    if (bytes[0] >= 0xfe || bytes[0] === 0 || bytes[1] === 0) {
+    if (!isAllText && (bytes[0] >= 0xfe || bytes[0] === 0 || bytes[1] === 0)) {
       throw badFile(input, "it is UTF-16 or has no text header, but PLY and PCD files must start in ASCII or UTF-8");
     }
+  }
+
+  /** For a file that is text throughout, in any encoding, with any line ends, and with comments from "#" on. */
+  static async ofText(input: Input): Promise<Lines> {
+    const [decoder, parts] = [decoderFor(input), [] as Uint8Array[]];
+    for await (const chunk of input.chunks())
+      parts.push(new TextEncoder().encode(decoder.decode(chunk, { stream: true })));
+    const bytes = join(parts, input.name);
+    for (let at = bytes.indexOf(CR); at >= 0; at = bytes.indexOf(CR, at + 1)) if (bytes[at + 1] !== LF) bytes[at] = LF;
+    // DOS marks the end of a file, and some programs pad it with zeros.
+    return new Lines(input, bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0 && byte !== 0x1a) + 1), true);
   }
 
   get remaining(): number {
@@ -45,16 +62,37 @@ export class Lines {
       if (end - this.at > MOST_LINE_BYTES) {
         throw new HopkitError("TOO_LARGE", `${this.input.name}: line ${this.number} is longer than the limit of 1 MiB`);
       }
-      const text = end === this.at ? "" : this.decoder.decode(this.bytes.subarray(this.at, end)).trim();
+      const line = end === this.at ? "" : this.decoder.decode(this.bytes.subarray(this.at, end));
+      // Windows writes NaN as 1.#QNAN.
+      const text = (this.isAllText && line.includes("#") ? line.replace(/(?<!1\.)#.*/s, "") : line).trim();
       this.at = Math.min(end + 1, this.bytes.length);
       if (text !== "" && text[0] !== "#") return text.split(/\s+/);
     }
     return undefined;
   }
 
-  nextInHeader(lastKeyword: string): string[] {
+  peek(): string[] | undefined {
+    const { at, number } = this;
     const words = this.next();
-    if (!words) throw badFile(this.input, `it is cut short: its header has no ${lastKeyword} line`);
+    Object.assign(this, { at, number });
+    return words;
+  }
+
+  /** Visits the next `count` lines, or as many as there are. */
+  async forEach(count: number, visit: (words: string[]) => void): Promise<void> {
+    const pause = pacer();
+    for (let row = 0; row < count; row++) {
+      const words = this.next();
+      if (!words) return;
+      visit(words);
+      if (row % 4096 === 0) await pause();
+      this.input.reading.signal?.throwIfAborted();
+    }
+  }
+
+  nextInHeader(awaited: string): string[] {
+    const words = this.next();
+    if (!words) throw badFile(this.input, `it is cut short: its header has no ${awaited}`);
     if (this.at > MOST_HEADER_BYTES) throw badFile(this.input, "its header is longer than the limit of 1 MiB");
     return words;
   }
@@ -62,7 +100,11 @@ export class Lines {
   nextRow(row: number, count: number, what: string): string[] {
     const words = this.next();
     if (words) return words;
-    throw badFile(this.input, `it is cut short: its header claims ${count} rows of ${what}, but it ends after ${row}`);
+    throw this.endsEarly(row, count, what);
+  }
+
+  endsEarly(row: number, count: number, what: string): HopkitError {
+    return badFile(this.input, `it is cut short: its header claims ${count} rows of ${what}, but it ends after ${row}`);
   }
 
   /** Joins the lines of a row that is written on several. Unless it ends where a line does, `first` stays alone. */
@@ -72,8 +114,7 @@ export class Lines {
     for (let joined = 0; joined < MOST_LINES_PER_ROW && isShort(words); joined++)
       for (const word of this.next() ?? []) words.push(word);
     if (!isShort(words) && isShort(words.slice(0, -1))) return words;
-    this.at = at;
-    this.number = number;
+    Object.assign(this, { at, number });
     return first;
   }
 
@@ -82,7 +123,7 @@ export class Lines {
   }
 
   count(word: string | undefined, what: string): number {
-    if (/^\d{1,15}$/.test(word ?? "")) return Number(word);
+    if (/^\+?\d{1,15}$/.test(word ?? "")) return Number(word);
     throw this.fault(`has ${word === undefined ? "nothing" : show(word)} as ${what}, which must be a whole number`);
   }
 

@@ -3,7 +3,7 @@ import { give } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { readNpy } from "../npy.js";
 import type { Input } from "../source.js";
-import { type Column, splitRows } from "./columns.js";
+import { type Column, checkColumnCount, splitRows, unnamed } from "./columns.js";
 
 export async function readNpyPoints(input: Input, dim: number): Promise<Column[]> {
   const { shape, data } = await readNpy(input);
@@ -19,5 +19,6 @@ export async function readNpyPoints(input: Input, dim: number): Promise<Column[]
     );
   }
   input.note(`NPY of ${described}${shape.length > 2 ? ", with all axes but the last joined into rows" : ""}`);
-  return splitRows(input, data, width);
+  checkColumnCount(input, width);
+  return splitRows(data, width, input.name).map((values, column) => ({ name: unnamed(column), values }));
 }

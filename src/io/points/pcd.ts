@@ -3,37 +3,13 @@ import { newArray } from "../../check/arrays.js";
 import { plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { type Column, checkColumnCount, type Field } from "./columns.js";
+import { type Column, checkColumnCount } from "./columns.js";
 import { Lines, readTextRows } from "./lines.js";
 import { expandLzf, MOST_LZF_EXPANSION } from "./lzf.js";
-import { readRecords, rowBytes } from "./records.js";
+import { type Field, NUMBER_TYPES, readRecords, rowBytes } from "./records.js";
 
-const TYPES: Record<string, Field["Type"]> = {
-  I1: Int8Array,
-  U1: Uint8Array,
-  I2: Int16Array,
-  U2: Uint16Array,
-  I4: Int32Array,
-  U4: Uint32Array,
-  I8: BigInt64Array,
-  U8: BigUint64Array,
-  F4: Float32Array,
-  F8: Float64Array,
-};
-const KEYWORDS = [
-  "VERSION",
-  "FIELDS",
-  "COLUMNS",
-  "SIZE",
-  "TYPE",
-  "COUNT",
-  "WIDTH",
-  "HEIGHT",
-  "VIEWPOINT",
-  "POINTS",
-  "DATA",
-];
 const NUMERIC_KEYWORDS = ["SIZE", "COUNT", "WIDTH", "HEIGHT", "POINTS"];
+const KEYWORDS = [...NUMERIC_KEYWORDS, "VERSION", "FIELDS", "COLUMNS", "TYPE", "VIEWPOINT", "DATA"];
 const PADDING = "_";
 
 type Header = Partial<Record<string, string[]>>;
@@ -41,7 +17,7 @@ type Header = Partial<Record<string, string[]>>;
 function readHeader(lines: Lines): Header {
   const header: Header = {};
   while (!header.DATA) {
-    const [first, ...words] = lines.nextInHeader("DATA");
+    const [first, ...words] = lines.nextInHeader("DATA line");
     const keyword = first.toUpperCase();
     if (!KEYWORDS.includes(keyword))
       throw lines.fault(`starts with ${show(first)}, which does not belong in a PCD header`);
@@ -63,12 +39,10 @@ function fieldGroups(input: Input, header: Header): Field[][] {
       `its header has ${plural(words.length, "entry")} in ${keyword}, but ${names.length} in FIELDS`,
     );
   });
-  checkColumnCount(
-    input,
-    counts.reduce((sum, count) => sum + Number(count), 0),
-  );
+  const width = counts.reduce((sum, count) => sum + Number(count), 0);
+  checkColumnCount(input, width);
   const groups = names.map((name, i) => {
-    const Type = TYPES[types[i].toUpperCase() + sizes[i]];
+    const Type = NUMBER_TYPES.find(({ pcd }) => pcd === types[i].toUpperCase() + sizes[i])?.Type;
     const length = Number(counts[i]);
     if (!Type) {
       throw badFile(input, `${show(name)} has TYPE ${show(types[i])} and SIZE ${sizes[i]}, which PCD does not allow`);

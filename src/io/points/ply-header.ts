@@ -1,36 +1,14 @@
 // The header of a PLY file, which declares its elements and their properties.
 import { show } from "../../errors.js";
 import { badFile } from "../errors.js";
-import type { Field } from "./columns.js";
 import type { Lines } from "./lines.js";
+import { type Field, NUMBER_TYPES } from "./records.js";
 
-/** The original names come first, since every program knows them. */
-export const PLY_TYPES: Record<string, Field["Type"]> = {
-  char: Int8Array,
-  uchar: Uint8Array,
-  short: Int16Array,
-  ushort: Uint16Array,
-  int: Int32Array,
-  uint: Uint32Array,
-  float: Float32Array,
-  double: Float64Array,
-  int8: Int8Array,
-  uint8: Uint8Array,
-  int16: Int16Array,
-  uint16: Uint16Array,
-  int32: Int32Array,
-  uint32: Uint32Array,
-  int64: BigInt64Array,
-  uint64: BigUint64Array,
-  float32: Float32Array,
-  float64: Float64Array,
-  bool: Uint8Array,
-};
 const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"];
 
 export interface Property extends Field {
-  /** For a list, the size of the length that precedes its items. */
-  lengthBytes?: number;
+  /** For a list, the type of the length that precedes its items. */
+  Length?: Field["Type"];
 }
 
 export interface Element {
@@ -40,17 +18,16 @@ export interface Element {
 }
 
 function readProperty(lines: Lines, words: string[]): Property {
-  const typeOf = (word: string | undefined) => {
-    if (word !== undefined && Object.hasOwn(PLY_TYPES, word)) return PLY_TYPES[word];
-    throw lines.fault(
-      `has the type ${show(word)}, but PLY's types are ${Object.keys(PLY_TYPES).slice(0, 8).join(", ")}`,
-    );
+  const typeOf = (word: string): Field["Type"] => {
+    const found = NUMBER_TYPES.find(({ ply }) => ply.includes(word));
+    if (found) return found.Type;
+    throw lines.fault(`has the type ${show(word)}, but PLY's are ${NUMBER_TYPES.map(({ ply }) => ply[0]).join(", ")}`);
   };
   const isList = words[0] === "list";
   const [type, ...name] = isList ? words.slice(2) : words;
   if (name.length === 0) throw lines.fault("declares a property without a type or a name");
   const field = { name: name.join(" "), Type: typeOf(type) };
-  return isList ? { ...field, lengthBytes: typeOf(words[1]).BYTES_PER_ELEMENT } : field;
+  return isList ? { ...field, Length: typeOf(words[1]) } : field;
 }
 
 export function readHeader(lines: Lines): { encoding: string; elements: Element[] } {
@@ -59,7 +36,7 @@ export function readHeader(lines: Lines): { encoding: string; elements: Element[
   let encoding = "";
   const elements: Element[] = [];
   for (;;) {
-    const [keyword, ...words] = lines.nextInHeader("end_header");
+    const [keyword, ...words] = lines.nextInHeader("end_header line");
     const element = elements.at(-1);
     if (keyword === "end_header") break;
     if (keyword === "format") encoding = words[0];

@@ -6,18 +6,18 @@ import type { Input } from "../source.js";
 import { type Column, checkColumnCount } from "./columns.js";
 import { Lines, readTextRows } from "./lines.js";
 import { faceSink, type ListSink } from "./meshes/ply-faces.js";
-import { type MeshParts, Polygons } from "./meshes/polygons.js";
+import type { Polygons } from "./meshes/polygons.js";
 import { type Element, type Property, readHeader } from "./ply-header.js";
 import { readRecords, rowBytes, valueReader } from "./records.js";
 
-const scalarsOf = ({ properties }: Element): Property[] => properties.filter(({ lengthBytes }) => !lengthBytes);
+const scalarsOf = ({ properties }: Element): Property[] => properties.filter(({ Length }) => !Length);
 
 function readText(lines: Lines, element: Element, isKept: boolean, sink?: ListSink): Column[] {
   const { count, properties } = element;
   const scalars = scalarsOf(element);
   const what = show(element.name);
   const isShort = (words: string[]): boolean =>
-    words.length < properties.reduce((at, { lengthBytes }) => at + 1 + (lengthBytes ? Number(words[at]) || 0 : 0), 0);
+    words.length < properties.reduce((at, { Length }) => at + 1 + (Length ? Number(words[at]) || 0 : 0), 0);
   const wordsOf = (row: number): string[] => {
     const first = lines.nextRow(row, count, what);
     const words = isShort(first) ? lines.continueRow(first, isShort) : first;
@@ -26,11 +26,9 @@ function readText(lines: Lines, element: Element, isKept: boolean, sink?: ListSi
     let at = 0;
     for (const property of properties) {
       const start = at++;
-      if (property.lengthBytes) at += lines.count(words[start], "the length of a list");
+      if (property.Length) at += lines.count(words[start], "the length of a list");
       else kept.push(words[start]);
-      if (property !== sink?.list || at > words.length) continue;
-      for (let i = start + 1; i < at; i++) sink.add(Number(words[i]));
-      sink.endRow();
+      if (property === sink?.list && at <= words.length) sink.add(words.slice(start + 1, at).map(Number));
     }
     // Exporters add undeclared colours to faces, which is harmless here.
     if (at === words.length || (at < words.length && !isKept)) return kept;
@@ -42,40 +40,26 @@ function readText(lines: Lines, element: Element, isKept: boolean, sink?: ListSi
 }
 
 /** Steps over rows that hold lists, and packs their other values into `packed` if it is given. */
-function walkLists(
-  lines: Lines,
-  { name, count, properties }: Element,
-  isBigEndian: boolean,
-  { packed, sink }: { packed?: Uint8Array; sink?: ListSink | undefined },
-): void {
+function walkLists(lines: Lines, element: Element, isBigEndian: boolean, sink?: ListSink, packed?: Uint8Array): void {
   const { bytes } = lines;
   const itemAt = sink && valueReader(bytes, sink.list.Type, isBigEndian);
-  let { at } = lines;
-  for (let row = 0, filled = 0; row < count; row++) {
-    for (const property of properties) {
-      const { Type, lengthBytes } = property;
-      if (lengthBytes) {
-        const flip = isBigEndian ? 0 : lengthBytes - 1;
-        let length = 0;
-        for (let byte = 0; byte < lengthBytes; byte++) length = length * 256 + (bytes[at + (byte ^ flip)] ?? 0);
-        const size = Type.BYTES_PER_ELEMENT;
-        at += lengthBytes + length * size;
-        if (!itemAt || property !== sink.list || at > bytes.length) continue;
-        for (let item = at - length * size; item < at; item += size) sink.add(itemAt(item));
-        sink.endRow();
-      } else {
-        for (let byte = 0; packed && byte < Type.BYTES_PER_ELEMENT; byte++) packed[filled++] = bytes[at + byte];
-        at += Type.BYTES_PER_ELEMENT;
+  const lengthsAt = element.properties.map(({ Length }) => Length && valueReader(bytes, Length, isBigEndian));
+  for (let row = 0, filled = 0; row < element.count; row++) {
+    for (let i = 0; i < lengthsAt.length; i++) {
+      const property = element.properties[i];
+      const [size, start] = [property.Type.BYTES_PER_ELEMENT, lines.at + (property.Length?.BYTES_PER_ELEMENT ?? 0)];
+      // A negative length is as much past the end as a huge one.
+      const end = start + size * ((lengthsAt[i]?.(lines.at) ?? 1) >>> 0);
+      if (end > bytes.length) throw lines.endsEarly(row, element.count, show(element.name));
+      if (packed && !property.Length) for (let at = start; at < end; at++) packed[filled++] = bytes[at];
+      if (itemAt && property === sink.list) {
+        const items: number[] = [];
+        for (let at = start; at < end; at += size) items.push(itemAt(at));
+        sink.add(items);
       }
-    }
-    if (at > bytes.length) {
-      throw badFile(
-        lines.input,
-        `it is cut short: its header claims ${count} rows of ${show(name)}, but it ends after ${row}`,
-      );
+      lines.at = end;
     }
   }
-  lines.at = at;
 }
 
 function readBinary(lines: Lines, element: Element, isKept: boolean, isBigEndian: boolean, sink?: ListSink): Column[] {
@@ -83,16 +67,12 @@ function readBinary(lines: Lines, element: Element, isKept: boolean, isBigEndian
   const scalars = scalarsOf(element);
   const size = count * rowBytes(scalars);
   lines.expectBytes(size, `${count} rows of ${show(name)}`);
-  let packed = lines.bytes.subarray(lines.at);
-  if (scalars.length === properties.length) {
-    lines.at += size;
-  } else if (isKept) {
-    packed = newArray(Uint8Array, size, lines.input.name);
-    walkLists(lines, element, isBigEndian, { packed });
-  } else {
-    walkLists(lines, element, isBigEndian, { sink });
-  }
-  return isKept ? readRecords(lines.input.name, packed, scalars, count, isBigEndian) : [];
+  const hasLists = scalars.length < properties.length;
+  const packed = hasLists && isKept ? newArray(Uint8Array, size, lines.input.name) : undefined;
+  const rows = packed ?? lines.bytes.subarray(lines.at);
+  if (hasLists) walkLists(lines, element, isBigEndian, sink, packed);
+  else lines.at += size;
+  return isKept ? readRecords(lines.input.name, rows, scalars, count, isBigEndian) : [];
 }
 
 /** Gives the vertices, and adds the faces to `polygons` if that is given. */
@@ -108,8 +88,7 @@ export async function readPly(input: Input, polygons?: Polygons): Promise<Column
   }
   checkColumnCount(input, vertices.properties.length);
   input.note(`PLY, ${encoding}`);
-  for (const { name, lengthBytes } of vertices.properties)
-    if (lengthBytes) input.note(`the list ${show(name)} is left out`);
+  for (const { name, Length } of vertices.properties) if (Length) input.note(`the list ${show(name)} is left out`);
   const columns = elements.flatMap((element) => {
     const isKept = element === vertices;
     if (element.properties.length === 0) return [];
@@ -121,9 +100,4 @@ export async function readPly(input: Input, polygons?: Polygons): Promise<Column
   });
   lines.expectEnd(encoding === "ascii");
   return columns;
-}
-
-export async function readPlyMesh(input: Input): Promise<MeshParts> {
-  const polygons = new Polygons(input.name);
-  return { columns: await readPly(input, polygons), polygons };
 }

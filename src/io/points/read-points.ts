@@ -10,6 +10,7 @@ import { readLas } from "./las/read-las.js";
 import { readNpyPoints } from "./matrices.js";
 import { readObj } from "./meshes/obj.js";
 import { readOff } from "./meshes/off.js";
+import { Polygons } from "./meshes/polygons.js";
 import { readPcd } from "./pcd.js";
 import { readPly } from "./ply.js";
 import { readRawFloats } from "./raw.js";
@@ -48,9 +49,10 @@ export async function readPoints(source: Source, options?: ReadPointsOptions): P
       if (given.dim === undefined) warnOfUnnamedAxes(input, columns);
       return cloud;
     }
-    if (format === "las") return toCloud(input, await readLas(input), dim);
+    if (format === "las") return readLas(input, dim);
     if (format === "obj" || format === "off")
-      return toCloud(input, (await (format === "obj" ? readObj : readOff)(input)).columns, dim);
-    return toCloud(input, await readTextPoints(input, { ...tableOptions, dim, isPts: format === "pts" }), dim);
+      return toCloud(input, await (format === "obj" ? readObj : readOff)(input, new Polygons(input.name)), dim);
+    const textOptions = { ...tableOptions, dim: given.dim === undefined ? undefined : dim, isPts: format === "pts" };
+    return toCloud(input, await readTextPoints(input, textOptions), dim);
   });
 }

@@ -1,5 +1,4 @@
 // XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
-import { newArray } from "../../check/arrays.js";
 import type { Call } from "../../engine/call.js";
 import { withOwnScratch } from "../../engine/common.js";
 import { give, plural, show } from "../../errors.js";
@@ -8,16 +7,23 @@ import type { Input } from "../source.js";
 import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { isMissing, isValue } from "../table/values.js";
-import { axisOf, type Column, checkColumnCount, listNames, unnamed } from "./columns.js";
+import {
+  axisOf,
+  type Column,
+  checkColumnCount,
+  findAxes,
+  isByte,
+  listNames,
+  NumberList,
+  unnamed,
+  warnOfUnnamedAxes,
+} from "./columns.js";
 
-type TextOptions = TableOptions & { dim: number; isPts: boolean };
+type TextOptions = TableOptions & { dim: number | undefined; isPts: boolean };
 
 const RGB = ["red", "green", "blue"];
 
-export const namesAxes = (cells: readonly string[]): boolean =>
-  [0, 1].every((axis) => cells.some((cell) => axisOf(cell) === axis));
-
-const isByte = (value: number): boolean => value === (value & 255);
+const namesAxes = (cells: readonly string[]): boolean => findAxes(cells).length > 0;
 
 /** A column that mixes numbers and words counts as numbers unless its name says otherwise, so that a typo is reported. */
 function holdsText({ names, sample, valueColumns }: Table, column: number): boolean {
@@ -43,20 +49,26 @@ function checkFirstRow(input: Input, { names, sample }: Table): void {
 }
 
 async function readNumbers(input: Input, table: Table, positions: number[]): Promise<Float64Array[]> {
-  let arrays: Float64Array[] = positions.map(() => new Float64Array(0));
-  let count = 0;
+  const lists = positions.map(() => new NumberList<Float64Array>(Float64Array, input.name));
   await table.forEachBatch((rows) => {
-    if (count + rows.count > arrays[0].length) {
-      arrays = arrays.map((values) => {
-        const longer = newArray(Float64Array, Math.ceil(1.5 * count) + rows.count, input.name);
-        longer.set(values);
-        return longer;
-      });
-    }
-    for (let i = 0; i < positions.length; i++) arrays[i].set(rows.numbers(positions[i]), count);
-    count += rows.count;
+    for (const [i, list] of lists.entries()) list.append(rows.numbers(positions[i]));
   });
-  return arrays.map((values) => values.slice(0, count));
+  return lists.map(({ values }) => values.slice());
+}
+
+/** Where there are more columns than coordinates, names that tell no axes leave it open which those are. */
+function doubtNames(input: Input, { names, comments, width }: Table): void {
+  const words =
+    names ??
+    comments
+      .at(-1)
+      ?.cells.join(" ")
+      .match(/[^\s#%/,;]+/g);
+  if (words?.length !== width || words.every((word) => !word || isValue(word))) return;
+  warnOfUnnamedAxes(
+    input,
+    words.map((name) => ({ name })),
+  );
 }
 
 /** The usual meanings of the columns after x, y and z: PTS's intensity and colour, or XYZ's colour and alpha. */
@@ -79,7 +91,8 @@ export function readTextPoints(input: Input, options: TextOptions): Promise<Colu
   return withOwnScratch((call) => readColumns(call, input, options));
 }
 
-async function readColumns(call: Call, input: Input, { dim, isPts, ...options }: TextOptions): Promise<Column[]> {
+async function readColumns(call: Call, input: Input, { isPts, ...options }: TextOptions): Promise<Column[]> {
+  const { dim = 3 } = options;
   const table = await openTable(call, input, options, {
     minWidth: isPts ? 3 : Math.min(dim, 3),
     isHeader: namesAxes,
@@ -93,6 +106,7 @@ async function readColumns(call: Call, input: Input, { dim, isPts, ...options }:
   if (positions.length === 0) throw badFile(input, "it has no columns of numbers");
   const arrays = await readNumbers(input, table, positions);
 
+  if (options.dim === undefined && positions.length > dim) doubtNames(input, table);
   const title = table.counts ?? table.titles.at(-1);
   const claim = (isPts || !names) && /^\d+$/.exec(title?.cells.join(" ").trim() ?? "")?.[0];
   if (table.counts && !claim)

@@ -3,15 +3,16 @@ import {
   checkNumbers,
   type FloatArray,
   type Numbers,
-  newArray,
   type TypedArray,
   typedArrayName,
 } from "../../check/arrays.js";
 import { checkInteger, checkOptions, entriesOf } from "../../check/values.js";
-import { invalid, plural, show } from "../../errors.js";
+import { badValue, invalid, plural, show } from "../../errors.js";
 import { writeFileWhole } from "../write-file.js";
-import { AXES, MOST_COLUMNS, uniqueNamer } from "./columns.js";
-import { PLY_TYPES } from "./ply-header.js";
+import { AXES, type Column, MOST_COLUMNS, splitRows, uniqueNamer } from "./columns.js";
+import { checkSettings, type LasSettings } from "./las/settings.js";
+import { encodeLas } from "./las/write-las.js";
+import { joinRecords, NUMBER_TYPES, typeNumber } from "./records.js";
 
 export interface PointCloudInput {
   points: FloatArray;
@@ -19,66 +20,48 @@ export interface PointCloudInput {
   dim?: number | undefined;
   /** One value per point in each. */
   attributes?: Record<string, Numbers> | undefined;
+  /** For a LAS file. What is left out is chosen to suit the cloud. */
+  las?: LasSettings | undefined;
 }
 
 /** A header is words of printable ASCII, and some programs find its end by searching for the keyword. */
 const propertyName = (name: string): string =>
   name.replace(/[^!-~]/gu, "_").replaceAll("end_header", "end-header") || "_";
 
-function plyType(values: TypedArray): string {
-  return Object.keys(PLY_TYPES).find((type) => PLY_TYPES[type].name === typedArrayName(values)) ?? "uchar";
+function encodePly(coordinates: FloatArray[], attributes: Column[]): Uint8Array[] {
+  const [{ length: count }, unique] = [coordinates[0], uniqueNamer()];
+  const fields = [
+    ...coordinates.map((values, axis) => ({ name: AXES[axis] ?? `coordinate${axis + 1}`, values })),
+    ...attributes,
+  ].map((column) => ({ ...column, ...NUMBER_TYPES[typeNumber(column.values)] }));
+  const properties = fields.map(({ name, ply }) => `property ${ply[0]} ${unique(propertyName(name))}\n`);
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\n${properties.join("")}end_header\n`;
+  return [new TextEncoder().encode(header), joinRecords(fields, count)];
 }
 
-/** PLY has no 64-bit integers that viewers read, so those become doubles, as plain arrays do. */
-function checkAttribute(value: unknown, name: string): TypedArray {
-  const kind = typedArrayName(value);
-  return kind && /^(Int|Uint)/.test(kind) ? (value as TypedArray) : checkNumbers(value, name);
-}
-
-/** Copies each row of `values` to its place in the file's rows. */
-function scatter(values: TypedArray, width: number, rows: Uint8Array, offset: number, stride: number): void {
-  // An empty array may be detached, and then its buffer cannot be viewed.
-  if (values[0] === undefined) return;
-  const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-  const size = width * values.BYTES_PER_ELEMENT;
-  for (let from = 0, to = offset; from < bytes.length; from += size, to += stride) {
-    for (let byte = 0; byte < size; byte++) rows[to + byte] = bytes[from + byte];
-  }
-}
-
-export function encodePly(cloud: PointCloudInput): Uint8Array {
-  const given = checkOptions(cloud, "cloud", ["points", "dim", "attributes"]);
+export function encodeCloud(cloud: PointCloudInput, format: "ply" | "las"): Uint8Array[] {
+  const given = checkOptions(cloud, "cloud", ["points", "dim", "attributes", "las"]);
   const points = checkNumbers(given.points, "points");
   const dim = checkInteger(given.dim ?? 3, "dim", 1, MOST_COLUMNS);
   const count = points.length / dim;
   if (!Number.isInteger(count))
     throw invalid("points", `has length ${points.length}, which is no multiple of dim, ${dim}`);
-  const parts = [
-    { names: Array.from({ length: dim }, (_, axis) => AXES[axis] ?? `coordinate${axis + 1}`), values: points },
-    ...entriesOf(given.attributes, "attributes").map(([name, value]) => {
-      const where = `attributes[${show(name)}]`;
-      const values = checkAttribute(value, where);
-      checkLength(values, where, count, `the cloud has ${plural(count, "point")}`);
-      return { names: [propertyName(name)], values };
-    }),
-  ];
-  const unique = uniqueNamer();
-  const properties = parts.flatMap(({ names, values }) =>
-    names.map((name) => `property ${plyType(values)} ${unique(name)}\n`),
-  );
-  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\n${properties.join("")}end_header\n`;
-  const stride = parts.reduce((sum, { names, values }) => sum + names.length * values.BYTES_PER_ELEMENT, 0);
-  const bytes = newArray(Uint8Array, header.length + count * stride, "the PLY file");
-  bytes.set(new TextEncoder().encode(header));
-  let offset = header.length;
-  for (const { names, values } of parts) {
-    scatter(values, names.length, bytes, offset, stride);
-    offset += names.length * values.BYTES_PER_ELEMENT;
-  }
-  return bytes;
+  const coordinates = splitRows(points, dim, "points");
+  const las = checkSettings(given.las);
+  // PLY has no 64-bit integers that viewers read, so there they become doubles, as plain arrays do.
+  const keptTypes = format === "las" ? /Int|Uint/ : /^(Int|Uint)/;
+  const attributes = entriesOf(given.attributes, "attributes").map(([name, value]) => {
+    const where = `attributes[${show(name)}]`;
+    const values = keptTypes.test(typedArrayName(value) ?? "") ? (value as TypedArray) : checkNumbers(value, where);
+    checkLength(values, where, count, `the cloud has ${plural(count, "point")}`);
+    return { name, values };
+  });
+  return format === "las" ? encodeLas(coordinates, attributes, las) : encodePly(coordinates, attributes);
 }
 
-/** Writes a cloud as binary PLY. An old file at `path` stays whole until the new one is complete. */
+/** Writes LAS 1.4 if `path` ends in ".las", or else binary PLY. An old file stays whole until the new one is complete. */
 export async function writePoints(cloud: PointCloudInput, path: string | URL): Promise<void> {
-  await writeFileWhole(path, [encodePly(cloud)]);
+  const name = path instanceof URL ? path.pathname : typeof path === "string" ? path : "";
+  if (/\.laz$/i.test(name)) throw badValue("path", name, "LAZ is not written; write .las, and pack it with laszip");
+  await writeFileWhole(path, encodeCloud(cloud, /\.las$/i.test(name) ? "las" : "ply"));
 }

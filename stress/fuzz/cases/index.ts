@@ -10,7 +10,7 @@ import { gatherFeatures, splitEdges, toHomogeneous, withoutEdges } from "./deriv
 import { endpoints, hasEdges } from "./find-edges.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
-import { readLas } from "./las.js";
+import { readLas, writeLas } from "./las.js";
 import { linkLoader, sampleLinks } from "./links.js";
 import { liveGraph } from "./live.js";
 import { loader } from "./loader.js";
@@ -30,7 +30,7 @@ import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
-  ...[sampleSurface, readMesh, readLas],
+  ...[sampleSurface, readMesh, readLas, writeLas],
   ...[nearestEdges, pointIndex, voxelSample],
   ...[readTables, readArrays, writeArrays],
   ...[

@@ -54,8 +54,12 @@ export class TestFile<Expected> extends PerBuild {
 }
 
 export class OutputPath extends PerBuild {
+  constructor(private readonly extension = "") {
+    super();
+  }
+
   makeFor(): string {
-    return join(folder, "output");
+    return join(folder, `output${this.extension}`);
   }
 }
 

@@ -7,9 +7,11 @@ import type { Input } from "../../source.js";
 /** The size of a point in each point format, without extra bytes. */
 export const POINT_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 const LEAST_HEADER_BYTES = 227;
-const HEADER_BYTES_1_4 = 375;
-const VLR_BYTES = 54;
+export const HEADER_BYTES_1_4 = 375;
+export const VLR_BYTES = 54;
 const EVLR_BYTES = 60;
+
+export type Axis = Record<"scale" | "offset" | "least" | "most", number>;
 
 export interface LasFile {
   input: Input;
@@ -22,9 +24,9 @@ export interface LasFile {
   /** The points lie between these bytes. */
   start: number;
   end: number;
-  axes: { scale: number; offset: number; least: number; most: number }[];
+  axes: Axis[];
   /** The contents of the variable-length records, by their user id and record id, as "LASF_Spec 4". */
-  records: Map<string, Uint8Array>;
+  records: Map<string, Uint8Array[]>;
 }
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -49,7 +51,9 @@ function addRecords({ bytes, records }: LasFile, at: number, end: number, count:
     if (at + headBytes > end) return false;
     const next = at + headBytes + (headBytes === VLR_BYTES ? view.getUint16(at + 20, true) : uint64At(view, at + 20));
     if (next > end) return false;
-    records.set(`${textAt(bytes, at + 2, 16)} ${view.getUint16(at + 18, true)}`, bytes.subarray(at + headBytes, next));
+    const id = `${textAt(bytes, at + 2, 16)} ${view.getUint16(at + 18, true)}`;
+    if (!records.has(id)) records.set(id, []);
+    records.get(id)?.push(bytes.subarray(at + headBytes, next));
     at = next;
   }
   return true;

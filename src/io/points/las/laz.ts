@@ -33,7 +33,7 @@ const miscounted = ({ input, count }: LasFile, found: string): HopkitError =>
 
 /** Reads the record that says how the points are compressed. */
 function readScheme(file: LasFile): { compressor: number; size: number } {
-  const record = file.records.get("laszip encoded 22204");
+  const record = file.records.get("laszip encoded 22204")?.at(-1);
   const view = record && record.length >= 34 && viewOf(record);
   if (!view || view.byteLength < 34 + 6 * view.getUint16(32, true))
     throw badFile(file.input, "it is marked as compressed, but has no whole LASzip record");

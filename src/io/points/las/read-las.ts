@@ -3,10 +3,13 @@ import { plural } from "../../../errors.js";
 import { slices } from "../../chunks.js";
 import { badFile } from "../../errors.js";
 import type { Input } from "../../source.js";
-import type { Column } from "../columns.js";
-import { BLOCK_POINTS, LasColumns, WITHOUT_WAVEFORM } from "./fields.js";
-import { type LasFile, readLasHeader, uint64At, viewOf } from "./header.js";
+import { type Column, type PointCloud, toCloud } from "../columns.js";
+import { newColumns, rowBytes, splitRecords } from "../records.js";
+import { decode, extraFields } from "./extra-bytes.js";
+import { BLOCK_POINTS, FIELDS_BY_FORMAT, gap, WITHOUT_WAVEFORM } from "./fields.js";
+import { type LasFile, POINT_BYTES, readLasHeader, uint64At, viewOf } from "./header.js";
 import { openLaz } from "./laz.js";
+import { readSettings } from "./settings.js";
 
 /** Before version 1.4, a header has no place to list the extended records that some programs append. */
 function startsWithRecord(bytes: Uint8Array): boolean {
@@ -42,19 +45,27 @@ function warnOfStrays({ input, axes }: LasFile, columns: Column[]): void {
   }
 }
 
-export async function readLas(input: Input): Promise<Column[]> {
+export async function readLas(input: Input, dim: number): Promise<PointCloud> {
   const file = readLasHeader(input, await input.bytes());
   const plainFormat = WITHOUT_WAVEFORM[file.format];
   input.note(`${file.isCompressed ? "LAZ" : "LAS"} ${file.version}, point format ${file.format}`);
   if (plainFormat !== file.format) input.note("the waveforms are left out");
   const blocks = file.isCompressed ? await openLaz(file) : storedPoints(file);
-  const table = new LasColumns(file, file.isCompressed ? plainFormat : file.format);
-  const pause = pacer();
+  const fields = [
+    ...FIELDS_BY_FORMAT[plainFormat].map((field, i) => ({ ...field, ...file.axes[i] })),
+    ...gap(file.isCompressed ? 0 : POINT_BYTES[file.format] - POINT_BYTES[plainFormat]),
+    ...extraFields(file),
+  ];
+  const stored = newColumns(input.name, fields, file.count);
+  const [pause, stride] = [pacer(), rowBytes(fields)];
+  let filled = 0;
   for (const points of blocks) {
-    table.add(points);
+    splitRecords(points, fields, stored, filled);
+    filled += points.length / stride;
     await pause();
     input.reading.signal?.throwIfAborted();
   }
-  warnOfStrays(file, table.columns);
-  return table.columns;
+  const columns = fields.flatMap((field, i) => (field.name ? decode(file, field, stored[i]) : []));
+  warnOfStrays(file, columns);
+  return { ...toCloud(input, columns, dim), las: readSettings(file) };
 }

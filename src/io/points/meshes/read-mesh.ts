@@ -5,9 +5,10 @@ import { READ_KEYS, Reading, type ReadOptions } from "../../reading.js";
 import { type Source, withInput } from "../../source.js";
 import { type PointCloud, toCloud, warnOfUnnamedAxes } from "../columns.js";
 import { knownFormat } from "../formats.js";
-import { readPlyMesh } from "../ply.js";
+import { readPly } from "../ply.js";
 import { readObj } from "./obj.js";
 import { readOff } from "./off.js";
+import { Polygons } from "./polygons.js";
 import { triangulate } from "./triangles.js";
 
 export interface Mesh {
@@ -17,7 +18,7 @@ export interface Mesh {
   faces: Int32Array;
 }
 
-const READERS = { ply: readPlyMesh, obj: readObj, off: readOff };
+const READERS = { ply: readPly, obj: readObj, off: readOff };
 const MESH_FORMATS = ["ply", "obj", "off"] as const;
 
 /** @internal For the command, which also keeps the vertices' attributes and may be told the format. */
@@ -29,7 +30,8 @@ export function readWholeMesh(source: Source, reading: Reading, format?: string)
     const found = chosen ?? knownFormat(input) ?? "obj";
     if (found !== "ply" && found !== "obj" && found !== "off")
       throw badFile(input, `it is ${found.toUpperCase()}, which has no faces; a mesh is PLY, OBJ or OFF`);
-    const { columns, polygons } = await READERS[found](input);
+    const polygons = new Polygons(input.name);
+    const columns = await READERS[found](input, polygons);
     const cloud = toCloud(input, columns, 3);
     warnOfUnnamedAxes(input, columns);
     return { ...cloud, faces: await triangulate(input, cloud.points, polygons) };

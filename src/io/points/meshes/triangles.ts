@@ -4,7 +4,8 @@ import { pacer } from "../../../engine/pace.js";
 import { plural } from "../../../errors.js";
 import { HopkitError } from "../../../index.js";
 import type { Input } from "../../source.js";
-import { NumberList, type Polygons } from "./polygons.js";
+import { NumberList } from "../columns.js";
+import type { Polygons } from "./polygons.js";
 
 /** Clipping the ears of a polygon that crosses itself takes far more than linear time. */
 const MOST_CONCAVE_CORNERS = 4096;
