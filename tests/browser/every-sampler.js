@@ -129,6 +129,9 @@ export async function everyReader(io, files) {
   const graphs = {
     nodeLink: io.fromNodeLink(nodeLink),
     json: await io.readGraph(text(JSON.stringify(nodeLink))),
+    jsonl: await io.readGraph(text('{"source":9007199254740993,"target":"é","at":"2024-03-25"}\n')),
+    graphml: await io.readGraph(text('<graphml><graph><node id="é"/><edge source="é" target="é"/></graph></graphml>')),
+    ntriples: await io.readGraph(text('<a> <knows> <é> .\n<a> <name> "Ann" .\n')),
     adjlist: await io.readGraph(text("a b c\nc a\nd\n"), { format: "adjlist" }),
     triples: await io.readGraph(text("a::knows::b\nb::likes::c\n"), {
       delimiter: "::",

@@ -7,7 +7,7 @@ import type { AttributeColumns } from "./attribute-columns.js";
 export type Fields = Record<string, unknown>;
 type Kind = "number" | "date" | "other";
 
-const MOST_FIELDS = 2 ** 14;
+export const MOST_FIELDS = 2 ** 14;
 /** Only dates that start with the year can be read in one way alone. */
 const DATE = /^\d{4}([-/])\d\d?\1\d\d?([T ]\d\d?:[\d:.,]+ ?([ap]m|Z|UTC|GMT)?([-+][\d:]+)?)?$/i;
 

@@ -1,6 +1,6 @@
 // JSON Lines, streamed as batches of named columns: an edge list, a table, or the ids of nodes.
 import { isRecord } from "../../check/values.js";
-import { show } from "../../errors.js";
+import { HopkitError, show } from "../../errors.js";
 import { labelList } from "../../graph/labels.js";
 import { badFile, blamingFile } from "../errors.js";
 import { lineBatches } from "../lines.js";
@@ -10,7 +10,7 @@ import type { NodeTable } from "../tables/node-table.js";
 import { Column } from "./column.js";
 import { doubtColumns } from "./doubts.js";
 import type { EdgeList } from "./edge-list.js";
-import { FieldReader, type Fields, kindOf } from "./fields.js";
+import { FieldReader, type Fields, kindOf, MOST_FIELDS } from "./fields.js";
 import { parseJson } from "./json.js";
 import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 
@@ -26,7 +26,9 @@ class Batch {
   /** As first seen, but with nested fields last, so that only a name can choose one. */
   get names(): string[] {
     const cells = this.records.flatMap(Object.entries);
-    return [...new Set([...cells.filter(([, value]) => isFlat(value)), ...cells].map(([name]) => name))];
+    const names = new Set([...cells.filter(([, value]) => isFlat(value)), ...cells].map(([name]) => name));
+    if (names.size <= MOST_FIELDS) return [...names];
+    throw new HopkitError("TOO_LARGE", `${this.input.name} has more than ${MOST_FIELDS} fields`);
   }
 
   blame(name: string): Blame {
@@ -83,18 +85,11 @@ export async function readJsonLines(input: Input, edges: EdgeList): Promise<void
         .map((key) => [`${key}`, `${key}`] as const);
       const asked =
         late && new Map([...picked.attributes.map(({ column, name }) => [names[column], name] as const), ...late]);
-      const fields = new FieldReader(
-        input,
-        edges,
-        [picked.src, picked.dst, picked.relation ?? -1].map((column) => names[column]),
-        asked,
+      const ends = [picked.src, picked.dst, picked.relation ?? -1].map((column) => names[column]);
+      const sample = records.map((record) =>
+        names.map((name) => (isFlat(record[name]) ? `${record[name] ?? ""}` : "")),
       );
-      start = {
-        names,
-        picked,
-        fields,
-        sample: records.map((record) => names.map((name) => `${(isFlat(record[name]) ? record[name] : "") ?? ""}`)),
-      };
+      start = { names, picked, sample, fields: new FieldReader(input, edges, ends, asked) };
     }
     const { names, picked, fields } = start;
     const coded = [
@@ -114,12 +109,8 @@ export async function readJsonLines(input: Input, edges: EdgeList): Promise<void
 
 export async function readJsonLinesTable(input: Input, nodes: NodeTable): Promise<void> {
   const { key, references, attributes } = nodes.options;
-  const fields = new FieldReader(
-    input,
-    nodes,
-    [key, ...references.keys()],
-    attributes && new Map(attributes.map((name) => [name, name])),
-  );
+  const asked = attributes && new Map(attributes.map((name) => [name, name]));
+  const fields = new FieldReader(input, nodes, [key, ...references.keys()], asked);
   const [names, lines] = [new Set<string>(), new Column(Float64Array)];
   nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
   for await (const batch of batchesOf(input)) {
