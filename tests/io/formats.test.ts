@@ -68,7 +68,8 @@ describe("JSON Lines", () => {
   test("has limits", async () => {
     await expectRefusal(read(many() + " ".repeat(2 ** 24 + 1)), /line 1501 has more than/, "TOO_LARGE");
     const wide = Object.fromEntries(Array.from({ length: 20_000 }, (_, i) => [`f${i}`, null]));
-    await expectRefusal(read(jsonl(wide) + many()), /more than 16384 fields/, "TOO_LARGE");
+    await expectRefusal(read(jsonl(wide) + many()), /give format: "jsonl"/);
+    await expectRefusal(read(jsonl(wide) + many(), { format: "jsonl" }), /more than 16384 fields/, "TOO_LARGE");
     const scattered = Array.from({ length: 9000 }, (_, i) => `{"source":0,"target":1,"f${i}":1}`);
     await expectRefusal(read(scattered.join("\n")), /fields/, "TOO_LARGE");
   });

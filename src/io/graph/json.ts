@@ -1,5 +1,6 @@
 // JSON: telling it from a table, parsing it exactly, and the graphs that it holds.
 import { isRecord } from "../../check/values.js";
+import { give } from "../../errors.js";
 import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import { wholeText } from "../lines.js";
@@ -71,6 +72,13 @@ export async function parseJsonGraph(input: Input): Promise<[data: Fields, forma
   try {
     json = parseJson(text);
   } catch (error) {
+    // A first line longer than the head hides that others follow.
+    if (/\}\r?\n\{/.test(text))
+      throw badFile(
+        input,
+        'it has several objects; if it is JSON Lines, give format: "jsonl"',
+        give("format", "jsonl"),
+      );
     throw badFile(input, `it is not JSON, or is damaged or cut short (${(error as Error).message})`);
   }
   const cytoscape = fromCytoscape(json);
