@@ -19,6 +19,8 @@ test.each([
   ["papers in order", table("", 6000, (i) => `${i >> 1}\t${scatter(i, 1, 40)}`), /two node types/],
   ["users and sparse films", table("", 900, (i) => `${1 + (i % 50)} ${1 + scatter(i, 1, 9000)}`), /two node types/],
   ["as many users as posts", table("user,post", 900, (i) => `${i % 50},${scatter(i, 1, 50)}`), /two node types/],
+  ["nearly as many users as items", table("", 3000, (i) => `${i % 94} ${scatter(i, 1, 100)}`), /two node types/],
+  ["a few offices", "clerk,office\n1,2\n2,1\n3,1\n4,2\n5,3\n", /two node types/],
   ["a few students", "student,college\n1,1\n2,1\n3,2\n2,2\n", /two node types/],
   ["numbered order lines", table("Line,Order,Song", 60, (i) => `${i + 1},${1 + (i >> 2)},${100 + (i % 7)}`), /row id/],
   ["numbered edges", table("", 3000, (i) => `${i} ${scatter(i, 1, 1e5)} ${scatter(i, 2, 1e5)}`), /row id/],

@@ -10,8 +10,7 @@ import { plainInteger } from "../table/integers.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { DictionaryReader, isDictionary } from "./dictionaries.js";
 import { doubtColumns } from "./doubts.js";
-import { Categories, type EdgeList } from "./edge-list.js";
-import { nameCategories } from "./numbering.js";
+import type { EdgeList } from "./edge-list.js";
 import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 import { AttributeReader, numericColumns } from "./text-attributes.js";
 
@@ -91,14 +90,14 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
   const typeColumn = picked.leftOut.find(
     (column) => /^type$/i.test(names?.[column] ?? "") && sample.every((cells) => DIRECTION.test(cells[column])),
   );
-  const directions =
-    typeColumn === undefined || options.undirected !== undefined ? undefined : new Categories(call, "direction");
+  const directions = new Set<string>();
 
   const numRows = await table.forEachBatch((rows) => {
     edges.src.append(source.codesOfCells(rows.cells(picked.src, source), undressSource));
     edges.dst.append(target.codesOfCells(rows.cells(picked.dst, target), undressTarget));
     relations?.codes.append(relations.names.codesOfCells(rows.cells(picked.relation as number)));
-    directions?.codes.append(directions.names.codesOfCells(rows.cells(typeColumn as number)));
+    for (let row = 0; typeColumn !== undefined && row < rows.count; row++)
+      directions.add(/^undirected$/i.test(rows.scanner.cell(row, typeColumn)) ? "undirected" : "directed");
     attributes.read(rows);
     dictionaries?.read(rows);
   });
@@ -107,9 +106,9 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
   attributes.finish();
   dictionaries?.finish();
 
-  const kinds = directions ? nameCategories(call, directions).map((name) => /^undirected$/i.test(name)) : [];
-  if (saysUndirected || (kinds.length > 0 && kinds.every(Boolean))) believeUndirected(input, edges, table, picked);
-  else if (kinds.includes(true))
+  const hasUndirected = directions.has("undirected") && options.undirected === undefined;
+  if (saysUndirected || (hasUndirected && directions.size === 1)) believeUndirected(input, edges, table, picked);
+  else if (hasUndirected)
     input.warn(
       "only some of its edges are undirected, and all are taken as directed; give undirected",
       give("undirected", true),

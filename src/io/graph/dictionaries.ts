@@ -3,7 +3,9 @@ import { give, HopkitError, show } from "../../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import { parseNumber } from "../table/values.js";
+import type { Column } from "./column.js";
 import type { EdgeList } from "./edge-list.js";
+import { leaveOut } from "./text-attributes.js";
 
 /** Each key takes room for every edge. */
 const MOST_KEYS = 256;
@@ -45,56 +47,38 @@ export class DictionaryReader {
   ) {}
 
   read(rows: Rows): void {
-    const { edges } = this;
-    const wanted = edges.options.attributes;
+    const wanted = this.edges.options.attributes;
     const { textAt, blame } = rows.cells(this.column);
-    const batch = new Map([...this.#keys].map((key) => [key, new Float64Array(rows.count).fill(Number.NaN)]));
-    for (let row = 0; row < rows.count; row++) {
+    for (let row = 0; row < rows.count; row++, this.#numRows++) {
       if (textAt(row) !== "" && !isDictionary(textAt(row))) throw blame(row, "is not a dictionary like the others");
-      for (const [key, text] of entriesOf(textAt(row))) {
-        if (this.#leftOut.has(key)) continue;
+      for (const [key, text] of new Map(entriesOf(textAt(row)))) {
         const value = toNumber(text);
         if (value === undefined && wanted?.includes(key)) throw blame(row, `has no number for ${show(key)}`);
-        if (value === undefined || (wanted && !wanted.includes(key))) this.#leaveOut(key, batch);
-        else (batch.get(key) ?? this.#addKey(key, batch, rows.count))[row] = value;
+        if (value !== undefined && !this.#leftOut.has(key) && wanted?.includes(key) !== false)
+          this.#upToDate(key).append([value]);
+        else if (this.#keys.delete(key))
+          leaveOut(this.input, this.edges, key, blame(row, `has no number for ${show(key)}`));
+        if (!this.#keys.has(key) && this.#leftOut.size < MOST_KEYS) this.#leftOut.add(key);
       }
     }
-    for (const [key, values] of batch) edges.attributes.get(key)?.append(values);
-    this.#numRows += rows.count;
   }
 
   finish(): void {
+    for (const key of this.#keys) this.#upToDate(key);
     const listed = (keys: Set<string>): string => [...keys].map(show).join(", ") || "none";
     this.input.note(`of the dictionaries' keys, kept ${listed(this.#keys)} and left out ${listed(this.#leftOut)}`);
     this.edges.columnNames = [...this.edges.columnNames, ...this.#keys, ...this.#leftOut];
   }
 
-  #addKey(key: string, batch: Map<string, Float64Array>, count: number): Float64Array {
-    this.#checkRoom();
-    this.#keys.add(key);
-    this.edges.foundKeys.add(key);
-    this.edges.addAttribute(key).append(new Float64Array(this.#numRows).fill(Number.NaN));
-    return batch.set(key, new Float64Array(count).fill(Number.NaN)).get(key) as Float64Array;
-  }
-
-  #leaveOut(key: string, batch: Map<string, Float64Array>): void {
-    if (this.#keys.delete(key)) {
-      this.input.warn(
-        `the key ${show(key)} is left out, since only some of its values are numbers; give attributes`,
-        give("attributes"),
-      );
-      this.edges.dropAttribute(key);
-      batch.delete(key);
+  /** A key's column, with NaN for the rows so far that lacked it. */
+  #upToDate(key: string): Column<Float64Array> {
+    const values = (this.#keys.has(key) && this.edges.attributes.get(key)) || this.edges.addAttribute(key);
+    if (this.#keys.add(key).size > MOST_KEYS) {
+      const problem = `${this.input.name} has more than ${MOST_KEYS} keys; choose some with attributes`;
+      throw new HopkitError("TOO_LARGE", problem, { settledBy: [give("attributes")] });
     }
-    if (this.#leftOut.size < MOST_KEYS) this.#leftOut.add(key);
-  }
-
-  #checkRoom(): void {
-    if (this.#keys.size < MOST_KEYS) return;
-    throw new HopkitError(
-      "TOO_LARGE",
-      `${this.input.name} has more than ${MOST_KEYS} keys; choose some with attributes`,
-      { settledBy: [give("attributes")] },
-    );
+    this.edges.foundKeys.add(key);
+    if (values.length < this.#numRows) values.append(new Float64Array(this.#numRows - values.length).fill(Number.NaN));
+    return values;
   }
 }

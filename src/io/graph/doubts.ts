@@ -124,7 +124,7 @@ function twoTypes({ edges, picked, src, dst }: Evidence): Advice | undefined {
   const isNamedSo = picked.hasHeader && picked.isByPosition && namesDiffer(names[0], names[1]);
   // Most graphs show in their last rows that both ends span one range, which saves the pass.
   const reachTop = [edges.src, edges.dst].every(({ blocks }) =>
-    blocks[blocks.length - 1].findLast((id) => id > 0.8 * edges.source.largest),
+    blocks[blocks.length - 1].findLast((id) => id > 0.98 * edges.source.largest),
   );
   if (reachTop && !isNamedSo) return undefined;
 
@@ -133,10 +133,13 @@ function twoTypes({ edges, picked, src, dst }: Evidence): Advice | undefined {
   // Trees, citations and undirected lists go one way, and ranges that do not meet merge nothing.
   if (loops + Math.min(down, up) === 0) return undefined;
   const isLarge = wide.largest >= FEWEST_TO_JUDGE;
-  const isUneven = narrow.largest <= 0.8 * wide.largest && wide.largest - narrow.largest > 2;
-  const areOwn = narrow.least <= 1 && narrow.filled >= 0.9;
-  const isShown = isUneven && isLarge && areOwn && (wide.filled >= 0.6 || wide.largest > 4 * narrow.largest);
-  const isHinted = isUneven || loops > 0 || (!isLarge && names.every((name) => /id$/i.test(name)));
+  const gap = wide.largest - narrow.largest;
+  const isUneven = gap > 2 && gap >= 0.2 * wide.largest;
+  // Where both are full, even a small gap at the top is no chance.
+  const areFull = gap > 0.02 * wide.largest && ranges.every(({ least, filled }) => least <= 1 && filled >= 0.98);
+  const isOwn = narrow.least <= 1 && narrow.filled >= 0.9 && (wide.filled >= 0.6 || gap > 3 * narrow.largest);
+  const isShown = (isUneven && isLarge && isOwn) || (areFull && gap > 2 && edges.src.length >= 3 * wide.largest);
+  const isHinted = isUneven || areFull || loops > 0 || (!isLarge && names.every((name) => /id$/i.test(name)));
   if (!isShown && !(isNamedSo && isHinted)) return undefined;
   const taken = `${picked.called(src.column)} and ${picked.called(dst.column)} are taken as one kind of node`;
   const advice = `name the relation, as in user:rates:film; if not, give columns: [${src.column}, ${dst.column}]`;
