@@ -1,4 +1,5 @@
 // Each rule speaks of the files that it is for, and of no ordinary one.
+import { readFileSync } from "node:fs";
 import { readGraph, readPoints, readTables } from "hopkit/io";
 import { expect, test } from "vitest";
 import { range } from "../support/distribution";
@@ -102,4 +103,9 @@ test("tables and clouds hear of day numbers too", async () => {
     expect.stringMatching(/"sold_at".*spreadsheet/),
     expect.stringMatching(/"date".*spreadsheet/),
   ]);
+});
+
+test("a named pandas index that is stored as a range is an end, if the next column leads back to it", async () => {
+  const { graph } = await readNoting(readFileSync(new URL("../fixtures/parquet/range-index.parquet", import.meta.url)));
+  expect(rowsOf(graph).sort()).toEqual(["100>101", "101>100", "102>100"]);
 });

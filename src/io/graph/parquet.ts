@@ -1,6 +1,6 @@
 // Edge lists and node tables in Parquet.
 
-import { show } from "../../errors.js";
+import { type HopkitError, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { openParquet, type ParquetFile } from "../parquet/index.js";
 import type { Input } from "../source.js";
@@ -8,6 +8,7 @@ import { doubtColumns } from "./doubts.js";
 import type { EdgeList } from "./edge-list.js";
 import { Sampled } from "./evidence.js";
 import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
+import { leaveOut } from "./text-attributes.js";
 
 /** Opens a file, or each part of a folder in turn. */
 export type ForEachPart = (read: (input: Input) => Promise<void>) => Promise<void>;
@@ -98,9 +99,17 @@ export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Pr
       for await (const { values, blame } of file.ids(inFile(column))) ids.addValues(values, blame, codes);
     }
     for (const { column, name } of picked.attributes) {
+      const kept = edges.attributes.get(name);
+      if (!kept) continue;
       if (file.dates.includes(inFile(column))) edges.dates.add(name);
-      for await (const values of file.numbers(inFile(column), "to leave the column out, give attributes"))
-        edges.attributes.get(name)?.append(values);
+      try {
+        for await (const values of file.numbers(inFile(column), "to leave the column out, give attributes"))
+          kept.append(values);
+      } catch (fault) {
+        // Damage to the file is no fault of one column.
+        if ((fault as HopkitError).option !== "attributes") throw fault;
+        leaveOut(input, edges, name, fault);
+      }
     }
   });
   if (!first) return;

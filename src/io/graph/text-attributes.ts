@@ -35,7 +35,8 @@ export function leaveOut(input: Input, owner: Owner, name: string, fault: unknow
   if (owner.options.attributes || !(fault instanceof HopkitError) || fault.code !== "INVALID_FILE") throw fault;
   owner.dropAttribute(name);
   const text = `${show(name)} is left out: ${fault.message.slice(input.name.length + 2)}`;
-  if (isLoss) input.warn(`${text}; mend it, or give attributes`, ...fault.settledBy, give("attributes"));
+  if (fault.option === "attributes") input.warn(text, ...fault.settledBy);
+  else if (isLoss) input.warn(`${text}; mend it, or give attributes`, ...fault.settledBy, give("attributes"));
   else input.note(text);
 }
 

@@ -44,11 +44,10 @@ function readFooter(bytes: Uint8Array): FileMetaData {
   return parquetMetadata(new Uint8Array(bytes.subarray(start)).buffer, { geoparquet: false });
 }
 
-function pandasIndex({ key_value_metadata }: FileMetaData, names: string[]): number[] {
-  const described = key_value_metadata?.find(({ key }) => key === "pandas")?.value ?? "";
+/** The levels of a pandas index: each a column's name, or a range, which is stored as its bounds alone. */
+function pandasIndex({ key_value_metadata }: FileMetaData): { name?: unknown; start: number; step: number }[] {
   try {
-    const levels: unknown[] = JSON.parse(described).index_columns;
-    return levels.map((level) => names.indexOf(level as string)).filter((column) => column >= 0);
+    return [...JSON.parse(key_value_metadata?.find(({ key }) => key === "pandas")?.value ?? "").index_columns];
   } catch {
     // The table is whole without pandas' description of it.
     return [];
@@ -80,12 +79,35 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
     throw damaged(error);
   }
   const names = columns.map(({ element }) => String(element.name));
+  const described = pandasIndex(footer);
+  // A range with a name was a column, such as ids that count up, until it was made the index.
+  const range = described.find((level) => typeof level?.name === "string" && !names.includes(level.name));
+  if (range && names.length > 0) {
+    names.push(String(range.name));
+    columns = [...columns, { element: { name: "", type: "INT64" }, children: [], count: 1, path: [] }];
+  }
 
   function* batches(column: number): Generator<Batch<unknown>> {
     const { element, children } = columns[column];
     const called = `column ${show(names[column])}`;
     if (children.length > 0 || element.repetition_type === "REPEATED")
       throw badFile(input, `${called} holds lists or records, which are neither ids nor numbers`);
+    const batchOf = (values: ArrayLike<unknown>, rowsBefore: number): Batch<unknown> => ({
+      values,
+      blame: (i, problem, ...settledBy) =>
+        badFile(input, `row ${rowsBefore + 1 + i} has ${show(values[i])} in ${called}, which ${problem}`, ...settledBy),
+    });
+    if (range && column > 0 && column === names.length - 1) {
+      let row = 0;
+      for (const { values } of batches(0)) {
+        yield batchOf(
+          Array.from(values, (_, i) => range.start + range.step * (row + i)),
+          row,
+        );
+        row += values.length;
+      }
+      return;
+    }
     const leaf = columns.slice(0, column).reduce((sum, before) => sum + countLeaves(before), 0);
     let rowsBefore = 0;
     try {
@@ -101,13 +123,8 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
           rows: Number(group.num_rows),
           convert,
         })) {
-          const first = rowsBefore + 1;
+          yield batchOf(values, rowsBefore);
           rowsBefore += values.length;
-          yield {
-            values,
-            blame: (i, problem, ...settledBy) =>
-              badFile(input, `row ${first + i} has ${show(values[i])} in ${called}, which ${problem}`, ...settledBy),
-          };
         }
       }
     } catch (error) {
@@ -163,12 +180,14 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
   }
 
   const all = [...names.keys()];
-  const levels = pandasIndex(footer, names);
+  const levels = described.map((level) => names.indexOf(String(level?.name ?? level))).filter((column) => column >= 0);
   const unnamed = all.filter((column) => UNNAMED_LEVEL.test(names[column]));
   // Several levels are keys even without names, as those of a stacked matrix are.
   const index = levels.length > 1 ? levels : levels.filter((column) => !unnamed.includes(column));
   const rowNumbers = unnamed.filter((column) => !index.includes(column));
-  const numeric = all.filter((column) => isNumeric(columns[column]) && !unnamed.includes(column));
+  const numeric = all.filter(
+    (column) => isNumeric(columns[column]) && !unnamed.includes(column) && names[column] !== range?.name,
+  );
   const dates = numeric.filter((column) => isTime(columns[column].element));
   return { names, numRows, numeric, dates, rowNumbers, index, ids, texts, numbers };
 }
