@@ -7,6 +7,8 @@ export const PAGE_BYTES: i32 = 4096;
 /** The words of a page before its checksum. */
 const PAYLOAD_WORDS: i32 = PAGE_BYTES / 8 - 1;
 const WAYS: i32 = 4;
+/** Of pages that come in a flood, one in this many takes the place of another. */
+const FLOOD_SHARE: i32 = 32;
 
 /** What a page's last word must be. The salt tells one file from another, and the number one place from another. */
 export function pageChecksum(page: Slice<u64>, pageNumber: i32, salt: u64, lanes: Slice<u64>): u64 {
@@ -24,6 +26,7 @@ export class PageCache {
   slots: Slice<u8>;
   lanes: Slice<u64>;
   numEvicted: i32;
+  numFlooded: i32;
 
   /** 0 if the page is not held. */
   @inline find(page: i32): usize {
@@ -32,13 +35,17 @@ export class PageCache {
     return matches === 0 ? 0 : this.addressOf(first + ctz(matches));
   }
 
-  /** Keeps a page that has just been read, unless it is damaged. */
-  admit(page: i32, bytes: usize): bool {
+  /**
+   * Keeps a page that has just been read, or gives false if it is damaged. More pages at once than the cache holds would
+   * only push out each other, and those that every call needs, so few of them are kept.
+   */
+  admit(page: i32, bytes: usize, numAtOnce: i32): bool {
     const words = changetype<Slice<u64>>(bytes);
     if (this.hasChecksums && words[PAYLOAD_WORDS] !== pageChecksum(words, page, this.salt, this.lanes)) return false;
     if (this.find(page) !== 0) return true;
     const first = (page % this.numSets) * WAYS;
     const empty = i32x4.bitmask(i32x4.eq(v128.load(this.tags.address(first)), i32x4.splat(0)));
+    if (empty === 0 && numAtOnce > this.numSets * WAYS && ++this.numFlooded % FLOOD_SHARE !== 0) return true;
     // The top bits of a multiplicative hash stand in for a random way, so that no pattern of reads is the worst.
     const slot = first + (empty !== 0 ? ctz(empty) : (++this.numEvicted * 0x61c88647) >>> 30);
     this.tags[slot] = page + 1;

@@ -98,7 +98,7 @@ export class Reads {
       const page = missing.data[i];
       if (page >= firstPage + numPages) break;
       const address = bytes.address((page - firstPage) * PAGE_BYTES);
-      if (!this.cache.admit(page, address)) return page;
+      if (!this.cache.admit(page, address, missing.length)) return page;
       for (let at = this.firsts.data[i], end = this.firsts.data[i + 1]; at < end; at++) {
         const piece = pieces[this.order[at]];
         copyBytes(piece.out, address + piece.offset, piece.length);

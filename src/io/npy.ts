@@ -6,7 +6,9 @@ import type { Input } from "./source.js";
 
 const MAGIC = [0x93, 0x4e, 0x55, 0x4d, 0x50, 0x59];
 const MOST_HEADER_BYTES = 10_000;
-const TYPES: Record<string, ArrayType<TypedArray>> = {
+/** The longest header, with what comes before it. */
+export const NPY_HEAD_BYTES = 12 + MOST_HEADER_BYTES;
+export const NPY_TYPES: Record<string, ArrayType<TypedArray>> = {
   i1: Int8Array,
   u1: Uint8Array,
   i2: Int16Array,
@@ -47,12 +49,26 @@ export function readNpyHeader(input: Pick<Input, "name" | "head">) {
     throw badFile(input, `its NPY header ${show(text)} lacks a valid descr, fortran_order or shape`);
   }
   const type = descr[1]?.replace(/^[<>|=]/, "") ?? "";
-  if (!Object.hasOwn(TYPES, type)) {
+  if (!Object.hasOwn(NPY_TYPES, type)) {
     const held =
       descr[1] === undefined ? "records" : `the type ${show(descr[1])}${type === "O" ? " (pickled objects)" : ""}`;
     throw badFile(input, `it holds ${held}, but only a plain array of integers or floats is read`);
   }
   return { start, shape, type, isBigEndian: descr[1][0] === ">", isFortran: order[1] === "True" };
+}
+
+export type NpyHeader = ReturnType<typeof readNpyHeader>;
+
+/** Gives the number of items, which must fill the bytes after the header. */
+export function checkNpyLength(input: { name: string }, { shape, type }: NpyHeader, bodyBytes: number): number {
+  const count = shape.includes(0) ? 0 : shape.reduce((product, size) => product * size, 1);
+  const needed = count * NPY_TYPES[type].BYTES_PER_ELEMENT;
+  if (bodyBytes === needed) return count;
+  const fault = bodyBytes < needed ? "it is cut short" : "it holds more than one array";
+  throw badFile(
+    input,
+    `${fault}: the shape (${shape.join(", ")}) takes ${needed} bytes, but ${bodyBytes} follow the header`,
+  );
 }
 
 /** Copies items stored with the first index running fastest, so that the last one does. */
@@ -86,22 +102,26 @@ function widenHalves(halves: Uint16Array, name: string): Float32Array {
   return floats;
 }
 
+/** Takes over items as they are stored, which must fill their buffer. */
+export function toNative(data: TypedArray, { type, isBigEndian }: NpyHeader, name: string): TypedArray {
+  if (isBigEndian) {
+    // Reversing the bytes turns each item round, and reversing the items puts them back in order.
+    new Uint8Array(data.buffer).reverse();
+    data.reverse();
+  }
+  return type === "f2" ? widenHalves(data as Uint16Array, name) : data;
+}
+
 /** The array in C order and native byte order. Booleans become bytes, and float16 becomes float32. */
 export async function readNpy(
   input: Pick<Input, "name" | "head" | "bytes">,
 ): Promise<{ shape: number[]; data: TypedArray }> {
-  const { start, shape, type, isBigEndian, isFortran } = readNpyHeader(input);
-  const itemBytes = TYPES[type].BYTES_PER_ELEMENT;
-  const count = shape.includes(0) ? 0 : shape.reduce((product, size) => product * size, 1);
+  const header = readNpyHeader(input);
+  const { start, shape, type, isFortran } = header;
+  const itemBytes = NPY_TYPES[type].BYTES_PER_ELEMENT;
   const body = (await input.bytes()).subarray(start);
-  if (body.length !== count * itemBytes) {
-    const fault = body.length < count * itemBytes ? "it is cut short" : "it holds more than one array";
-    throw badFile(
-      input,
-      `${fault}: the shape (${shape.join(", ")}) takes ${count * itemBytes} bytes, but ${body.length} follow the header`,
-    );
-  }
-  const data = newArray(TYPES[type], count, input.name);
+  const count = checkNpyLength(input, header, body.length);
+  const data = newArray(NPY_TYPES[type], count, input.name);
   const bytes = new Uint8Array(data.buffer);
   if (isFortran)
     copyToCOrder(
@@ -111,12 +131,7 @@ export async function readNpy(
       itemBytes,
     );
   else bytes.set(body);
-  if (isBigEndian) {
-    // Reversing the bytes turns each item round, and reversing the items puts them back in order.
-    bytes.reverse();
-    data.reverse();
-  }
-  return { shape, data: type === "f2" ? widenHalves(data as Uint16Array, input.name) : data };
+  return { shape, data: toNative(data, header, input.name) };
 }
 
 function withHeader(array: TypedArray, type: string, shape: number[]): Uint8Array {
@@ -134,7 +149,11 @@ function withHeader(array: TypedArray, type: string, shape: number[]): Uint8Arra
 }
 
 export function encodeNpy(array: TypedArray, shape: number[]): Uint8Array {
-  return withHeader(array, Object.keys(TYPES).find((code) => TYPES[code] === arrayTypeOf(array)) ?? "u1", shape);
+  return withHeader(
+    array,
+    Object.keys(NPY_TYPES).find((code) => NPY_TYPES[code] === arrayTypeOf(array)) ?? "u1",
+    shape,
+  );
 }
 
 /** NumPy's strings are rows of code points, padded with zeros to one width. */

@@ -22,6 +22,7 @@ import type { RangeSource } from "./source.js";
 
 /** Enough for the most relations, with long names. */
 const MOST_SCHEMA_BYTES = 2 ** 25;
+const NOT_JSON = "its schema is not JSON";
 
 export interface PagedHeader {
   readonly layout: PagedLayout;
@@ -68,19 +69,14 @@ function checkVersion({ name }: RangeSource, head: Uint8Array): void {
   throw new HopkitError("INVALID_FILE", `${name} ${what}; importGraph makes one from it`);
 }
 
-/** `stats` counts its reads, which are one unless the schema is long. */
-export async function readPagedHeader(
-  source: RangeSource,
-  stats: { reads: number; bytesRead: number },
-): Promise<PagedHeader> {
+/** It takes one read, unless the schema is long. */
+export async function readPagedHeader(source: RangeSource): Promise<PagedHeader> {
   let header = new Uint8Array(0);
   const readTo = async (end: number): Promise<void> => {
     if (end > source.byteLength) throw damaged(source, "it is cut short");
     if (end <= header.length) return;
     const [longer, start] = [new Uint8Array(end), header.length];
     longer.set(header);
-    stats.reads++;
-    stats.bytesRead += end - start;
     await source.read(start, longer.subarray(start));
     header = longer;
   };
@@ -88,7 +84,11 @@ export async function readPagedHeader(
   checkVersion(source, header);
   const schemaBytes = new DataView(header.buffer).getUint32(SCHEMA_BYTES_AT, true);
   if (schemaBytes > MOST_SCHEMA_BYTES) throw damaged(source, `its schema would have ${schemaBytes} bytes`);
-  await readTo(headerPages(schemaBytes, 0) * PAGE_BYTES);
+  // JSON has no zero byte, and the rest of a file has many. So a false length is found out before much of it is read.
+  for (const end = headerPages(schemaBytes, 0) * PAGE_BYTES; ; await readTo(Math.min(8 * header.length, end))) {
+    if (header.subarray(SCHEMA_AT, SCHEMA_AT + schemaBytes).includes(0)) throw damaged(source, NOT_JSON);
+    if (header.length >= end) break;
+  }
 
   let layout: PagedLayout;
   try {
@@ -96,7 +96,7 @@ export async function readPagedHeader(
     const numRecords = Number(new DataView(header.buffer).getBigUint64(NUM_RECORDS_AT, true));
     layout = new PagedLayout(checkSchema(JSON.parse(text)), schemaBytes, numRecords);
   } catch (error) {
-    throw damaged(source, error instanceof HopkitError ? error.message : "its schema is not JSON");
+    throw damaged(source, error instanceof HopkitError ? error.message : NOT_JSON);
   }
   await readTo(layout.directory.firstPage * PAGE_BYTES);
   const fields = new DataView(header.buffer);

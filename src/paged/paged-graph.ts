@@ -1,5 +1,4 @@
 import { checkIds, type FloatArray, type Ids, type Numbers } from "../check/arrays.js";
-import { checkOptions, checkSignal } from "../check/values.js";
 import { compileAhead } from "../engine/module.js";
 import { NONE } from "../engine/records.js";
 import { badValue } from "../errors.js";
@@ -13,15 +12,9 @@ import type { NeighborOptions, NeighborSampleFor } from "../neighbors/neighbors.
 import type { HgtOptions, HgtSample } from "../subgraphs/hgt.js";
 import { accessTo, pinSource } from "./access.js";
 import { findLabels, readLabels, readValues } from "./nodes.js";
-import { checkMemory } from "./pages.js";
 import { PAGED_SAMPLERS } from "./samplers.js";
-import { openSource, type SourceOptions } from "./source.js";
+import { checkOpenOptions, checkSource, type OpenOptions, openSource } from "./source.js";
 import { PagedStore } from "./store.js";
-
-export interface OpenOptions extends SourceOptions {
-  /** The most bytes of the file that are kept in memory: 256 MiB by default. */
-  memory?: number | undefined;
-}
 
 /** Pairs of nodes, which need not be edges. */
 export interface PagedLinks<S extends Shape = Shape> {
@@ -51,7 +44,7 @@ export class PagedGraph<S extends Shape = Shape> {
 
   /** What has been read from the source since the graph was opened. */
   get stats(): { reads: number; bytesRead: number } {
-    return { ...this.#store.pages.stats };
+    return { ...this.#store.pages.source.stats };
   }
 
   /** The nodes of a type, or of all types. */
@@ -131,12 +124,10 @@ export async function openGraph<S extends Shape = Shape>(
   source: string | URL | Blob,
   options?: OpenOptions,
 ): Promise<PagedGraph<S>> {
-  const given = checkOptions(options, "options", ["memory", "headers", "signal"]);
-  const [memory, signal] = [checkMemory(given.memory), checkSignal(given.signal)];
-  signal?.throwIfAborted();
-  const origin = { source: pinSource(source), headers: given.headers as OpenOptions["headers"], memory };
-  const opened = await openSource(source, { headers: origin.headers, signal });
+  const { memory, headers, signal } = checkOpenOptions(options);
+  const place = checkSource(source);
+  const origin = { source: pinSource(place), headers, memory };
   await Promise.all([graphKernels, subgraphKernels, linkKernels, pagedKernels].map(compileAhead));
-  const store = await PagedStore.open(opened, memory, signal);
-  return new PagedGraph(store, accessTo(store, { ...origin, headers: origin.headers && { ...origin.headers } }));
+  const store = await PagedStore.open(await openSource(place, { headers, signal }), memory, signal);
+  return new PagedGraph(store, accessTo(store, origin));
 }

@@ -1,6 +1,6 @@
 // Brings a source's pages to the kernels that wait for them, through a bounded cache in a memory of its own.
 import type { ArrayType, TypedArray } from "../check/arrays.js";
-import { checkInteger } from "../check/values.js";
+import { checkInteger, INT32_MAX } from "../check/values.js";
 import * as records from "../engine/boundary.js";
 import { Call } from "../engine/call.js";
 import { Memory } from "../engine/memory.js";
@@ -9,12 +9,11 @@ import { HopkitError, refusal } from "../errors.js";
 import { pagedKernels } from "../kernels.js";
 import { PAGE_BYTES, type PagedSection } from "./format.js";
 import type { RangeSource } from "./source.js";
+import { mergeNearby, READS_AT_ONCE } from "./stretches.js";
 
 const DEFAULT_MEMORY = 2 ** 28;
 /** The rest of the 4 GiB is for calls. */
 const LARGEST_CACHE = 2 ** 31;
-const READS_AT_ONCE = 8;
-const PAGES_PER_READ = 128;
 
 export const checkMemory = (memory: unknown): number =>
   memory === undefined ? DEFAULT_MEMORY : checkInteger(memory, "memory", 1);
@@ -23,17 +22,7 @@ export function damaged({ name }: RangeSource, reason: string): HopkitError {
   return new HopkitError("INVALID_FILE", `${name} is damaged, or was changed while it was open: ${reason}`);
 }
 
-/** Joins ascending pages into stretches that are each worth one read. */
-function* mergeNearby(pages: Int32Array, gapBytes: number): Generator<[first: number, count: number]> {
-  for (let begin = 0, end = 1; begin < pages.length; begin = end++) {
-    while (pages[end] - pages[end - 1] <= 1 + gapBytes / PAGE_BYTES && pages[end] - pages[begin] < PAGES_PER_READ)
-      end++;
-    yield [pages[begin], pages[end - 1] - pages[begin] + 1];
-  }
-}
-
 export class PageReader {
-  readonly stats = { reads: 0, bytesRead: 0 };
   readonly memory: Memory;
   readonly cache: Address<"PageCache">;
   readonly #arrivals: Address<Uint8Array>;
@@ -49,12 +38,14 @@ export class PageReader {
     salt: bigint | undefined,
     private readonly signal: AbortSignal | undefined,
   ) {
+    if (source.byteLength / PAGE_BYTES >= INT32_MAX)
+      throw new HopkitError("TOO_LARGE", `${source.name} has ${source.byteLength} bytes, but the limit is 8 TiB`);
     const numPages = Math.ceil(Math.min(memoryBytes, source.byteLength, LARGEST_CACHE) / PAGE_BYTES);
     this.memory = Memory.create(numPages * PAGE_BYTES);
     [this.cache, this.#arrivals] = new Call(this.memory).run((call) =>
       call.keep(() => [
         call.kernels(pagedKernels).createPageCache(numPages, salt !== undefined, salt ?? 0n),
-        call.allocate(Uint8Array, PAGES_PER_READ * PAGE_BYTES),
+        call.allocate(Uint8Array, source.costs.mostBytes),
       ]),
     );
   }
@@ -85,15 +76,20 @@ export class PageReader {
     const kernels = call.kernels(pagedKernels);
     const pages = call.step(() => call.copyList(Int32Array, kernels.listMissingPages(reads)));
     if (pages.length === 0) return;
-    const stretches = mergeNearby(pages, this.source.gapBytes);
+    const { source } = this;
+    const stretches = mergeNearby(pages, source.costs);
     // A lane that fails ends the generator, and so the other lanes. They must all have stopped before the call ends.
     const lanes = Array.from({ length: Math.min(READS_AT_ONCE, pages.length) }, async () => {
       for (const [first, count] of stretches) {
-        await this.#withPages(first, count, (bytes) => {
-          call.copyTo(this.#arrivals, bytes);
+        this.checkOpen();
+        const start = first * PAGE_BYTES;
+        const length = Math.min(count * PAGE_BYTES, source.byteLength - start);
+        const take = (): void => {
           const bad = kernels.deliverPages(reads, first, count, this.#arrivals);
-          if (bad !== NONE) throw damaged(this.source, `the checksum of page ${bad} is wrong`);
-        });
+          if (bad !== NONE) throw damaged(source, `the checksum of page ${bad} is wrong`);
+        };
+        if (source.readNow?.(start, call.view(Uint8Array, this.#arrivals, length))) take();
+        else await this.#readLater(call, start, length, take);
       }
     });
     const outcomes = await Promise.allSettled(lanes);
@@ -125,18 +121,18 @@ export class PageReader {
     });
   }
 
-  async #withPages(first: number, count: number, take: (bytes: Uint8Array) => void): Promise<void> {
+  /** The memory may grow meanwhile, and other reads arrive, so this one goes by way of a buffer. */
+  async #readLater(call: Call, start: number, length: number, take: () => void): Promise<void> {
     const buffer =
       this.#buffers.length > 0
-        ? (this.#buffers.pop() ?? new Uint8Array(PAGES_PER_READ * PAGE_BYTES))
+        ? (this.#buffers.pop() ?? new Uint8Array(this.source.costs.mostBytes))
         : await new Promise<Uint8Array>((resolve) => this.#waiting.push(resolve));
     try {
       this.checkOpen();
-      const bytes = buffer.subarray(0, Math.min(count * PAGE_BYTES, this.source.byteLength - first * PAGE_BYTES));
-      this.stats.reads++;
-      this.stats.bytesRead += bytes.length;
-      await this.source.read(first * PAGE_BYTES, bytes);
-      take(bytes);
+      const bytes = buffer.subarray(0, length);
+      await this.source.read(start, bytes);
+      call.copyTo(this.#arrivals, bytes);
+      take();
     } finally {
       const next = this.#waiting.shift();
       if (next) next(buffer);

@@ -52,10 +52,8 @@ export class PagedStore {
   /** Takes over the source, and closes it on failure. */
   static async open(source: RangeSource, memoryBytes: number, signal: AbortSignal | undefined): Promise<PagedStore> {
     try {
-      const stats = { reads: 0, bytesRead: 0 };
-      const header = await readPagedHeader(source, stats);
+      const header = await readPagedHeader(source);
       const pages = new PageReader(source, memoryBytes, header.salt, signal);
-      Object.assign(pages.stats, stats);
       pages.checkOpen();
       return new PagedStore(pages, header);
     } catch (error) {
