@@ -11,6 +11,7 @@ export const PERCENT: u8 = 37;
 export const LEFT_PARENTHESIS: u8 = 40;
 export const RIGHT_PARENTHESIS: u8 = 41;
 export const MINUS: u8 = 45;
+export const DOT: u8 = 46;
 export const SLASH: u8 = 47;
 export const ZERO: u8 = 48;
 export const BACKSLASH: u8 = 92;

@@ -6,6 +6,7 @@ import { LabelBatch } from "../graph/labels";
 import {
   BACKSLASH,
   CR,
+  DOT,
   findByte,
   HASH,
   isWhiteSpace,
@@ -20,6 +21,7 @@ import {
   SPACE,
   TAB,
 } from "./bytes";
+import { unescapeCopyText, unescapeQuoted } from "./escapes";
 
 /** What `scanCell` gives in place of a position when the text ends within quotes. */
 const CUT_SHORT: i32 = -1;
@@ -37,8 +39,13 @@ export class Dialect {
   /** One space stands for any run of spaces and tabs. */
   delimiter: Slice<u8>;
   delimiterLength: i32;
+  hasQuotes: bool;
   /** A quote within quotes follows a backslash, instead of being doubled. */
   escapesWithBackslash: bool;
+  /** PostgreSQL's: a backslash escapes any byte, and cells are not trimmed. */
+  isCopyText: bool;
+  /** No row is marked as a comment, and an empty one is odd instead of being left out. */
+  keepsEveryRow: bool;
   /** A cell that starts with "(" goes on to its ")", and one that starts with "{" to the end of the line. */
   groupsBrackets: bool;
   // A row is odd if it starts before this line, has fewer or more cells, or has more bytes.
@@ -76,7 +83,7 @@ export class Row {
 
 @unmanaged
 export class Scanner {
-  /** The number of rows in the latest batch, which leaves out blank ones. */
+  /** The number of rows in the latest batch, which as a rule leaves out empty ones. */
   numRows: i32;
   rows: Table<Row>;
   oddRows: List<i32>;
@@ -127,11 +134,12 @@ export class Scanner {
       if (this.numRows === this.mostRows) return;
       const row = this.rows[this.numRows];
       if (!this.scanRow(row, numCells)) return;
-      if (row.numFilled === 0) continue;
+      if (row.numFilled === 0 && !dialect.keepsEveryRow) continue;
       isAfterPlainRow = this.numCarefulCells === 0 && row.line >= dialect.firstLine;
       const fits = row.numCells >= dialect.fewestCells && row.numFilled <= dialect.mostCells;
       const isPlain = !row.isMarked && !row.hasStrayQuote && row.end - row.begin <= dialect.mostBytes;
-      if (!fits || !isPlain || row.line < dialect.firstLine) this.oddRows.push(this.numRows);
+      const isOneLine = row.numFilled > 0 && this.quotedLines === 0;
+      if (!fits || !isPlain || !isOneLine || row.line < dialect.firstLine) this.oddRows.push(this.numRows);
       numCells += row.numCells;
       this.numRows++;
     }
@@ -191,8 +199,8 @@ export class Scanner {
     const text = this.text;
     const dialect = this.dialect;
     const delimiter = dialect.delimiter[0];
-    const isSingle = dialect.delimiterLength === 1;
-    const isSpaces = isSingle && delimiter === SPACE;
+    const mayBePlain = dialect.delimiterLength === 1 && !dialect.isCopyText;
+    const isSpaces = mayBePlain && delimiter === SPACE;
     const other = isSpaces ? TAB : delimiter;
     const begins = this.begins.from(firstCell);
     const ends = this.ends.from(firstCell);
@@ -206,7 +214,7 @@ export class Scanner {
     let numFilled = 0;
     while (true) {
       let stop = inline.always(findByte(text, at, delimiter, other));
-      if (isSingle && inline.always(isPlainCell(text, at, stop))) {
+      if (mayBePlain && inline.always(isPlainCell(text, at, stop))) {
         begins[numCells] = at;
         ends[numCells] = stop;
       } else {
@@ -233,24 +241,46 @@ export class Scanner {
 
   /** Notes a cell's bounds, and returns where the delimiter or line end after it is. */
   private scanCell(row: Row, cell: i32, at: i32, isSpaces: bool): i32 {
+    if (this.dialect.isCopyText) return this.scanCopyCell(cell, at);
     const text = this.text;
+    const hasComments = !this.dialect.keepsEveryRow;
     while ((text[at] === SPACE || text[at] === TAB) && (isSpaces || !this.isDelimiterAt(at))) at++;
     const first = text[at];
     if (cell === row.firstCell) {
-      row.isMarked = first === HASH || first === PERCENT || (first === SLASH && text[at + 1] === SLASH);
+      row.isMarked =
+        hasComments && (first === HASH || first === PERCENT || (first === SLASH && text[at + 1] === SLASH));
       row.startsQuoted = first === QUOTE;
-    } else if (isSpaces && !row.isMarked && first === HASH && text[at + 1] === SPACE) {
+    } else if (isSpaces && hasComments && !row.isMarked && first === HASH && text[at + 1] === SPACE) {
       // A remark after a row.
       this.setBounds(cell, at, at);
       return findByte(text, at, LF, LF);
     }
-    if (first === QUOTE) return this.scanQuotedCell(row, cell, at, isSpaces);
+    if (first === QUOTE && this.dialect.hasQuotes) return this.scanQuotedCell(row, cell, at, isSpaces);
 
     let from = at;
     if (this.dialect.groupsBrackets && first === LEFT_BRACE) from = findByte(text, at, LF, LF);
     if (this.dialect.groupsBrackets && first === LEFT_PARENTHESIS) from = this.closingParenthesis(at);
     const stop = this.findStop(from, isSpaces);
     this.setTrimmedBounds(cell, at, stop);
+    return stop;
+  }
+
+  private scanCopyCell(cell: i32, begin: i32): i32 {
+    const text = this.text;
+    const delimiter = this.dialect.delimiter[0];
+    let hasEscapes = false;
+    let stop = findByte(text, begin, delimiter, BACKSLASH);
+    for (; ; stop = findByte(text, stop + 1, delimiter, BACKSLASH)) {
+      if (text[stop] === BACKSLASH) {
+        if (++stop + 1 >= this.end) return CUT_SHORT;
+        hasEscapes = true;
+        this.quotedLines += i32(text[stop] === LF);
+      } else if (text[stop] !== delimiter || this.isDelimiterAt(stop)) break;
+    }
+    // pg_dump ends a table with the line \. which is no row.
+    const isEnd = stop - begin === 2 && text[begin] === BACKSLASH && text[begin + 1] === DOT;
+    this.setBounds(cell, begin, isEnd ? begin : stop);
+    if (hasEscapes) this.escapedCells.push(cell);
     return stop;
   }
 
@@ -339,11 +369,8 @@ export class Scanner {
     const text = this.text;
     const escaper = this.dialect.escapesWithBackslash ? BACKSLASH : QUOTE;
     const end = this.ends[cell];
-    let to = this.begins[cell];
-    for (let from = to; from < end; from++, to++) {
-      if (text[from] === escaper && (text[from + 1] === QUOTE || text[from + 1] === escaper)) from++;
-      text[to] = text[from];
-    }
+    const begin = this.begins[cell];
+    const to = this.dialect.isCopyText ? unescapeCopyText(text, begin, end) : unescapeQuoted(text, begin, end, escaper);
     this.ends[cell] = to;
     memory.fill(text.address(to), SPACE, end - to);
   }

@@ -31,6 +31,7 @@ const pairFlags = onlyFlags({
   columns: "--links-columns",
   attributes: "--links-columns",
   delimiter: "--delimiter",
+  quoting: "--quoting",
   header: "--header",
   decimal: "--decimal",
   encoding: "--encoding",

@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 export interface TableFlags {
   format?: string;
   delimiter?: string;
+  quoting?: string;
   header?: boolean;
   decimal?: string;
   encoding?: string;
@@ -16,12 +17,18 @@ export function addTableFlags(command: Command): Command {
     .option("--delimiter <character>", "what separates columns, of one character or several; \\t is a tab", (text) =>
       text.replaceAll("\\t", "\t"),
     )
+    .addOption(
+      new Option(
+        "--quoting <style>",
+        "how quotes are escaped, if cells have any; postgres is COPY's text format",
+      ).choices(["double", "backslash", "none", "postgres"]),
+    )
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data")
     .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
     .option("--encoding <label>", "of text with no byte-order mark, such as windows-1252 (default: utf-8)");
 }
 
-export function tableOptions({ format, delimiter, header, decimal, encoding }: TableFlags): TableFlags {
-  return { format, delimiter, header, decimal, encoding };
+export function tableOptions({ format, delimiter, quoting, header, decimal, encoding }: TableFlags): TableFlags {
+  return { format, delimiter, quoting, header, decimal, encoding };
 }

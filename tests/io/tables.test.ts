@@ -80,7 +80,7 @@ describe("keys", () => {
 const many = (row) => range(9000).map(row).join("\n");
 
 test.each([
-  ["id\n7\n", "# orders\nuser\n7\n\n007\n", 'line 5 has "007" in column "user", which is no key of user'],
+  ["id\n7\n", "user\n7\n\n007\n", 'line 4 has "007" in column "user", which is no key of user'],
   ["id\n1\n1000\n", "user;n\n1.000;1\n", 'has "1.000" in column "user", which is no key'],
   ["id\n1\n1.1\n", "user\n1.0\n", 'has "1.0" in column "user", which is no key'],
   [`id\n${many((i) => i)}\n17\n`, "user\n", 'line 9002 has "17" in column "id", which is also the key of line 19'],
@@ -164,4 +164,58 @@ test.skipIf(!dataFolder)("reads MovieLens", async () => {
   expect(rowsOf(graph).join()).toBe(rows.map((cells, row) => `${row}>${cells[1]}`).join());
   expect(valuesOf(graph, "timestamp", "rating").join()).toBe(rows.map((cells) => cells[3]).join());
   expect([graph.numNodes("movie"), warnings]).toEqual([9742, []]);
+});
+
+describe("loses no row", () => {
+  const keysOf = ({ graph }) => graph.labelsOf(range(graph.numNodes()));
+  const copyText = 'id\tname\tscore\n1\t"Big Al\t5\n2\tBo\t\\N\n3\tCy 6"\t7\n4\tC:\\\\dir\t8\n';
+
+  test("that starts as a comment does", async () => {
+    const tags = ["plain", "#ai", "# 1 fan", "%off", "//host"];
+    const found = await read({ row: { text: `#,uses\n${tags.map((tag) => `${tag},1\n`).join("")}`, key: "#" } });
+    expect([keysOf(found), found.warnings]).toEqual([tags, []]);
+  });
+
+  test.each([
+    ["age,score\n31,5\n,\n\n27,7\n\n", {}, "age", [31, Number.NaN, 27], /line 3 is empty.*row of nulls/],
+    ["age\r\n31\r\n\r\n27\r\n", {}, "age", [31, Number.NaN, 27], /line 3 is empty/],
+    [",\n31,\n", { header: false }, "0", [Number.NaN, 31], /line 1 is empty/],
+    [";\nid;age\n1;31\n;\n2;27\n", { key: "id" }, "age", [31, 27], /line 4 is empty.*skipped/],
+  ])("of nulls, and says so %#", async (text, options, name, values, warning) => {
+    const { graph, warnings } = await read({ row: { text, ...options } });
+    expect([valuesOf(graph, name), warnings]).toEqual([values, [expect.stringMatching(warning)]]);
+  });
+
+  test("to a quote", async () => {
+    await expectRefusal(read({ row: { text: copyText, key: "id" } }), /joins lines 2 to 4.*quoting/);
+    const as = (quoting) => read({ row: { text: copyText, key: "name", quoting } });
+    expect(keysOf(await as("postgres"))).toEqual(['"Big Al', "Bo", 'Cy 6"', "C:\\dir"]);
+    expect(keysOf(await as("none"))).toEqual(['"Big Al', "Bo", 'Cy 6"', "C:\\\\dir"]);
+    expect(keysOf(await as("double"))).toHaveLength(2);
+    expect(valuesOf((await as("postgres")).graph, "score")).toEqual([5, Number.NaN, 7, 8]);
+  });
+
+  test("of COPY text, wherever a chunk ends", async () => {
+    const keys = range(30_000).map((i) => `${i}\\t\\n\\r\\b\\f\\v\\\\N\\101\\x41\\xg\\303\\251\\\t\\\n `);
+    const text = `${keys.map((key) => `${key}\t\\N\n`).join("")}\\.\n`;
+    const found = await read({ row: { text, key: "0", header: false, quoting: "postgres" } });
+    expect(keysOf(found).join()).toBe(keys.map((_, i) => `${i}\t\n\r\b\f\v\\NAAxgé\t\n `).join());
+    expect(found.warnings).toEqual([]);
+    const { warnings } = await read({ row: { text: "id\tn\na\\\\b\t1\n", key: "id" } });
+    expect(warnings).toEqual([expect.stringContaining("give quoting")]);
+  });
+
+  test.each([
+    ["Orders\n\nid,n\n1,2\n3,4\n", { key: "id" }],
+    ["Orders;;\n;;\nid;n;m\n1;2;3\n", {}],
+    ["# orders\nid\n1\n", { key: "id" }],
+  ])("to a title %#", (text, options) => expectRefusal(read({ row: { text, ...options } }), /line 1 .* no titles/));
+});
+
+test("refuses references to missing keys, or skips and counts them", async () => {
+  const staff = { text: "id,boss\n1,\n2,1\n3,9\n4,9\n5,8\n", key: "id", references: { boss: "staff" } };
+  await expectRefusal(read({ staff }), /line 4 has "9".*dangling: "skip"/);
+  const { graph, warnings } = await read({ staff }, { dangling: "skip" });
+  expect([rowsOf(graph), warnings]).toEqual([["2>1"], [expect.stringMatching(/3 dangling references: line 4/)]]);
+  await expectRefusal(read({ staff }, { dangling: "drop" }), "dangling", "INVALID_ARGUMENT");
 });

@@ -14,8 +14,10 @@ export async function readAdjacencyList(input: Input, edges: EdgeList): Promise<
   const { call, source, target, options } = edges;
   const text = await openText(input);
   const isIn = (sign: string): boolean =>
-    sampleLines(text, { delimiter: sign }).lines.some(({ isMarked, filled }) => !isMarked && filled > 1);
-  const dialect = { delimiter: options.delimiter ?? ["\t", ",", ";"].find(isIn) ?? SPACES };
+    sampleLines(text, { delimiter: sign, quoting: options.quoting }).lines.some(
+      ({ isMarked, filled }) => !isMarked && filled > 1,
+    );
+  const dialect = { delimiter: options.delimiter ?? ["\t", ",", ";"].find(isIn) ?? SPACES, quoting: options.quoting };
   const [first] = sampleLines(text, dialect).lines.filter(({ isMarked }) => !isMarked);
   const firstLine = options.header && first ? first.line + 1 : 0;
   const scanner = new Scanner(call, input, dialect, { firstLine });

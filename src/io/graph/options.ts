@@ -12,7 +12,7 @@ import {
 } from "../../check/values.js";
 import { badValue, invalid, show } from "../../errors.js";
 import { type OnProgress, READ_KEYS, type ReadOptions } from "../reading.js";
-import { checkTableOptions, type TableOptions } from "../table/table.js";
+import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
 import type { ColumnKey, FileOptions } from "./edge-list.js";
 import type { IdKind, NodeOptions } from "./node-ids.js";
 
@@ -30,7 +30,7 @@ const FORMATS = [
   "graphml",
   "ntriples",
 ] as const;
-const PER_FILE = ["columns", "attributes", "undirected", "format", "delimiter", "header", "decimal"] as const;
+const PER_FILE = ["columns", "attributes", "undirected", "format", ...TABLE_KEYS] as const;
 const PER_TYPE = ["ids", "labels", "numNodes"] as const;
 
 export type Format = (typeof FORMATS)[number];

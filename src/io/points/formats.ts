@@ -105,7 +105,7 @@ export function refuseGeometry(input: Input): void {
 /** Text is a cloud if its header names the axes, or if it has fractions where an edge list has its two ids. */
 function textLooksLikePoints(input: Input): boolean {
   const opening = { name: input.name, text: headText(input), isWhole: input.head.length < 2 ** 16 };
-  const rows = sampleLines(opening, findDialect(opening, undefined, 2)).lines;
+  const rows = sampleLines(opening, findDialect(opening, { delimiter: undefined }, 2)).lines;
   const top = rows.slice(0, 30).map(({ cells }) => cells);
   const names = (cells: string[], pattern: RegExp): boolean => cells.some((cell) => pattern.test(cell));
   if (top.some((cells) => names(cells, /^(source|src|from)/i) && names(cells, /^(target|dst|to)/i))) return false;

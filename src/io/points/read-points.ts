@@ -3,7 +3,7 @@ import { invalid } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
 import { type Source, withInput } from "../source.js";
-import { checkTableOptions, type TableOptions } from "../table/table.js";
+import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
 import { MOST_COLUMNS, type PointCloud, toCloud, warnOfUnnamedAxes } from "./columns.js";
 import { findFormat, POINT_FORMATS, type PointFormat } from "./formats.js";
 import { readLas } from "./las/read-las.js";
@@ -18,7 +18,7 @@ import { readTextPoints } from "./text.js";
 
 export type { PointCloud };
 
-/** `delimiter`, `header` and `decimal` concern XYZ, PTS and CSV. */
+/** `delimiter`, `quoting`, `header` and `decimal` concern XYZ, PTS and CSV. */
 export interface ReadPointsOptions extends TableOptions, ReadOptions {
   /** How many columns are coordinates. 3 unless given. */
   dim?: number | undefined;
@@ -28,7 +28,7 @@ export interface ReadPointsOptions extends TableOptions, ReadOptions {
   stride?: number | undefined;
 }
 
-const KEYS = ["dim", "format", "stride", "delimiter", "header", "decimal", ...READ_KEYS] as const;
+const KEYS = ["dim", "format", "stride", ...TABLE_KEYS, ...READ_KEYS] as const;
 
 /** Reads a PLY, PCD, LAS, LAZ, OBJ, OFF, XYZ, PTS, CSV, NPY or KITTI file, keeping every row, those with NaN too. */
 export async function readPoints(source: Source, options?: ReadPointsOptions): Promise<PointCloud> {

@@ -37,7 +37,7 @@ export function sampleLines(opening: Opening, dialect: Dialect): { lines: Line[]
       let unmarked = 0;
       scanner.scan(new TextEncoder().encode(opening.text), opening.isWhole ? "whole" : "cut", () => {
         for (let row = 0; row < scanner.count && unmarked < MOST_SAMPLED; row++)
-          if (!lines[lines.push(scanner.lineAt(row)) - 1].isMarked) unmarked++;
+          if (scanner.field(row, "numFilled") > 0 && !lines[lines.push(scanner.lineAt(row)) - 1].isMarked) unmarked++;
       });
     });
     return { lines };
@@ -60,12 +60,12 @@ export function commonWidth(lines: Line[], minWidth: number): number {
 
 /** Quotes are escaped by a backslash only if that mends what doubling leaves broken. */
 function withQuoting(opening: Opening, dialect: Dialect): Dialect {
-  if (!opening.text.includes('\\"')) return dialect;
-  const [isDoubled, isEscaped] = [false, true].map((escapesWithBackslash) => {
-    const { lines, fault } = sampleLines(opening, { ...dialect, escapesWithBackslash });
+  if (dialect.quoting || !opening.text.includes('\\"')) return dialect;
+  const [isDoubled, isEscaped] = (["double", "backslash"] as const).map((quoting) => {
+    const { lines, fault } = sampleLines(opening, { ...dialect, quoting });
     return !fault && !lines.some(({ hasStrayQuote, isMarked }) => hasStrayQuote && !isMarked);
   });
-  return { ...dialect, escapesWithBackslash: isEscaped && !isDoubled };
+  return { ...dialect, quoting: isEscaped && !isDoubled ? "backslash" : "double" };
 }
 
 function bracketDelimiter({ text, isWhole }: Opening): string | undefined {
@@ -99,16 +99,17 @@ function score(opening: Opening, dialect: Dialect, minWidth: number): { points: 
 
 export function findDialect(
   opening: Opening,
-  given: string | undefined,
+  { delimiter: given, ...rules }: Omit<Dialect, "delimiter"> & { delimiter: string | undefined },
   minWidth: number,
 ): Dialect & { doubt?: Advice | undefined } {
-  const beforeBracket = bracketDelimiter(opening);
+  if (rules.quoting === "postgres") return { ...rules, delimiter: given ?? "\t" };
+  const beforeBracket = rules.keepsEveryRow ? undefined : bracketDelimiter(opening);
   const known = given ?? /^"?sep=([^\r\n])"?[\r\n]/i.exec(opening.text)?.[1] ?? beforeBracket;
-  if (known) return withQuoting(opening, { delimiter: known, groupsBrackets: beforeBracket === known });
+  if (known) return withQuoting(opening, { ...rules, delimiter: known, groupsBrackets: beforeBracket === known });
 
   const [best, next] = [...DELIMITERS.keys()]
     .filter((delimiter) => delimiter === "\t" || delimiter === SPACES || opening.text.includes(delimiter))
-    .map((delimiter) => withQuoting(opening, { delimiter }))
+    .map((delimiter) => withQuoting(opening, { ...rules, delimiter }))
     .map((dialect) => ({ dialect, ...score(opening, dialect, minWidth) }))
     .sort((a, b) => b.points - a.points);
   // Nobody puts a tab in a label, and a comma before a space is prose.

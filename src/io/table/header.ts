@@ -12,6 +12,8 @@ export interface Hints {
   minWidth: number;
   /** Whether these cells are surely a header, which settles files of nothing but text. */
   isHeader(cells: string[]): boolean;
+  /** A database's table has no comments, titles or counts. Its empty rows are for the caller to judge. */
+  keepsEveryRow?: boolean;
   /** Whether a row may leave out the columns after `minWidth`. */
   hasOptionalColumns?: boolean;
   /** Whether the caller has said that the first columns hold labels, so that a word above integers may be one. */
@@ -96,8 +98,10 @@ export function findStart(rows: Line[], width: number, header: boolean | undefin
   const firstData = top.findIndex(isData);
   const headedAt = (at: number, isSure: boolean): Start => ({ start: at + 1, names: rows[at].cells, isSure });
 
+  if (hints.keepsEveryRow && header === false) return { start: 0 };
   if (header !== false) {
     const short = findShortHeader(rows, width, hints);
+    if (hints.keepsEveryRow && (short?.start !== 1 || !short.names)) return headedAt(0, true);
     if (short) return short;
     const above = firstData < 0 ? top : top.slice(0, firstData);
     const named = above.findIndex((row) => isHeader(unmark(row.cells)));

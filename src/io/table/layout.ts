@@ -3,13 +3,15 @@ import { give, HopkitError, show } from "../../errors.js";
 import { type Advice, badFile } from "../errors.js";
 import { commonWidth, findDialect, isTag, type Opening, sampleLines } from "./dialect.js";
 import { findStart, findValueColumns, type Hints, type Start, unmark } from "./header.js";
-import { type Dialect, type Line, SPACES } from "./scanner.js";
+import { type Dialect, type Line, type Quoting, SPACES } from "./scanner.js";
 import { type Conventions, type Decimal, findConventions, isNumber, isValue } from "./values.js";
 
 /** Each is worked out from the file when it is left out. */
 export interface TableOptions {
   /** A space stands for any run of spaces and tabs. */
   delimiter?: string | undefined;
+  /** How a quote within quotes is escaped, if there are quotes. "postgres" is the text format of `COPY`. */
+  quoting?: Quoting | undefined;
   header?: boolean | undefined;
   decimal?: Decimal | undefined;
 }
@@ -101,7 +103,7 @@ function findWidths(
   const { minWidth, hasOptionalColumns } = hints;
   const filled = data.reduce(
     (most, row) => (row.cells.length === common ? Math.max(most, row.filled) : most),
-    minWidth,
+    hints.keepsEveryRow && !names ? common : minWidth,
   );
   const width = Math.max(filled, (names?.findLastIndex(Boolean) ?? 0) + 1);
   if (!hasOptionalColumns) return { width, narrowest: width };
@@ -113,7 +115,11 @@ function findWidths(
 
 export function findLayout(opening: Opening, options: TableOptions, hints: Hints): Layout {
   const { minWidth } = hints;
-  const { doubt, ...dialect } = findDialect(opening, options.delimiter, minWidth);
+  const { doubt, ...dialect } = findDialect(
+    opening,
+    { delimiter: options.delimiter, quoting: options.quoting, keepsEveryRow: hints.keepsEveryRow },
+    minWidth,
+  );
   const { delimiter } = dialect;
   const { lines, fault } = sampleLines(opening, dialect);
   const unmarked = lines.filter(
@@ -152,7 +158,8 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
   const sample = rows.slice(found.start);
   let header = found.names && rows[found.start - 1];
   let names = header?.isMarked ? unmark(header.cells) : found.names;
-  const firstLine = found.start > 0 ? rows[found.start - 1].line + 1 : (rows[0]?.line ?? 0);
+  const top = hints.keepsEveryRow ? 1 + Number(lines[0] !== unmarked[0]) : (rows[0]?.line ?? 0);
+  const firstLine = found.start > 0 ? rows[found.start - 1].line + 1 : top;
   const comments = lines.filter(({ isMarked, line }) => isMarked && line < (sample[0]?.line ?? firstLine));
   const { width, narrowest } = rows.length > 0 ? findWidths(sample, common, names, hints) : { width: 0, narrowest: 0 };
   if (!names && options.header !== false) {

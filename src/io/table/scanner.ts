@@ -3,7 +3,7 @@ import { INT32_MAX } from "../../check/values.js";
 import * as records from "../../engine/boundary.js";
 import type { Call } from "../../engine/call.js";
 import { ABSENT, type Address } from "../../engine/records.js";
-import { HopkitError } from "../../errors.js";
+import { give, HopkitError } from "../../errors.js";
 import type { LabelBytes } from "../../graph/labels.js";
 import { graphKernels, ioKernels } from "../../kernels.js";
 import { badFile } from "../errors.js";
@@ -22,11 +22,17 @@ const SPREADSHEET_ERROR = /^#(N\/A\b|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL)!)/
 
 const NO_BREAK = /[\u00a0\u2007\u202f]/g;
 
+export const QUOTINGS = ["double", "backslash", "none", "postgres"] as const;
+export type Quoting = (typeof QUOTINGS)[number];
+export const IF_QUOTES_ARE_TEXT = 'if quotes are plain text, give quoting: "none" or "postgres"';
+export const NO_QUOTES = [give("quoting", "none"), give("quoting", "postgres")];
+
 /** How text is cut into cells. */
 export interface Dialect {
   delimiter: string;
-  /** Within quotes, in place of doubling them, as Spark writes. */
-  escapesWithBackslash?: boolean;
+  quoting?: Quoting | undefined;
+  /** As in a database's table, which has no comments and may have empty rows. */
+  keepsEveryRow?: boolean | undefined;
   /** Python's tuples and dictionaries are one cell each, as networkx writes. */
   groupsBrackets?: boolean;
 }
@@ -71,18 +77,21 @@ export class Scanner {
   #decoded: { begin: number; ascii: string | undefined } | undefined;
   #isUtf8: boolean | undefined;
 
-  /** A row is odd if it is before `firstLine`, starts as a comment does, or has another width than any given. */
+  /** A row is odd if it is before `firstLine`, starts as a comment does, spans lines, or has another width than any given. */
   constructor(
     readonly call: Call,
     readonly input: { name: string },
-    { delimiter, escapesWithBackslash = false, groupsBrackets = false }: Dialect,
+    { delimiter, quoting = "double", keepsEveryRow = false, groupsBrackets = false }: Dialect,
     { firstLine, width }: { firstLine: number; width?: number },
   ) {
     const bytes = new TextEncoder().encode(delimiter);
     const dialect = call.write(records.Dialect, {
       delimiter: call.copyIn(bytes),
       delimiterLength: bytes.length,
-      escapesWithBackslash,
+      hasQuotes: quoting !== "none",
+      escapesWithBackslash: quoting === "backslash",
+      isCopyText: quoting === "postgres",
+      keepsEveryRow,
       groupsBrackets,
       firstLine,
       fewestCells: width ?? 0,
@@ -99,7 +108,7 @@ export class Scanner {
   scan(bytes: Uint8Array, ending: "more" | "cut" | "whole", onBatch: () => void): void {
     const { call } = this;
     this.#append(bytes);
-    if (ending === "whole") this.#append(Uint8Array.of(10));
+    if (ending === "whole" && (this.#bytes(0, this.#length).at(-1) ?? 10) !== 10) this.#append(Uint8Array.of(10));
     if (ending === "more" && this.#length - this.#scanned < FEWEST_NEW_BYTES) return;
     call.kernels(ioKernels).feedScanner(this.#address, this.#text, this.#length, this.#bounds);
     for (
@@ -112,7 +121,11 @@ export class Scanner {
     const { at, nextLine } = this.#state;
     this.#checkLength(nextLine, at, this.#length);
     if (ending === "whole" && at < this.#length)
-      throw badFile(this.input, `line ${nextLine} opens a quote that is never closed`);
+      throw badFile(
+        this.input,
+        `line ${nextLine} opens a quote that is never closed; ${IF_QUOTES_ARE_TEXT}`,
+        ...NO_QUOTES,
+      );
     this.#bytes(0, this.#length).copyWithin(0, at);
     this.#scanned = this.#length -= at;
   }
@@ -130,7 +143,12 @@ export class Scanner {
     const found = this.call.read(records.Row, (this.#state.rows + row * records.Row.bytes) as Address<"Row">);
     const { line, numCells, numFilled, startsQuoted, hasStrayQuote } = found;
     this.#checkLength(line, found.begin, found.end);
-    if (found.hasOpenQuote) throw badFile(this.input, `line ${line} opens a quote that it does not close`);
+    if (found.hasOpenQuote)
+      throw badFile(
+        this.input,
+        `line ${line} opens a quote that it does not close; ${IF_QUOTES_ARE_TEXT}`,
+        ...NO_QUOTES,
+      );
     const cells = Array.from({ length: numCells }, (_, column) => this.cell(row, column));
     const isMarked = found.isMarked && !SPREADSHEET_ERROR.test(cells[0]);
     return { line, cells, filled: numFilled, isMarked, startsQuoted, hasStrayQuote };

@@ -8,7 +8,7 @@ import { isTag } from "./dialect.js";
 import type { Hints } from "./header.js";
 import { couldBeRow, findLayout, fits, type Layout, quote, type TableOptions } from "./layout.js";
 import { Rows } from "./rows.js";
-import { type Line, Scanner, SPACES } from "./scanner.js";
+import { IF_QUOTES_ARE_TEXT, type Line, NO_QUOTES, QUOTINGS, Scanner, SPACES } from "./scanner.js";
 import { openText } from "./text.js";
 import type { Decimal } from "./values.js";
 
@@ -16,14 +16,16 @@ export type { TableOptions };
 
 export interface Table extends Layout {
   /** Streams the rows of data, once, and then reports how they were read. Gives their number. */
-  forEachBatch(onRows: (rows: Rows) => void): Promise<number>;
+  forEachBatch(onRows: (rows: Rows) => void, keepsEmpty?: (line: Line) => boolean): Promise<number>;
 }
 
 const DELIMITER_NAMES: Record<string, string> = { "\t": "tabs", " ": "spaces", ",": "commas", ";": "semicolons" };
 const LONGEST_DELIMITER = 16;
 
+export const TABLE_KEYS = ["delimiter", "quoting", "header", "decimal"] as const;
+
 export function checkTableOptions(options: Partial<Record<keyof TableOptions, unknown>>): TableOptions {
-  const { header, decimal } = options;
+  const { quoting, header, decimal } = options;
   const delimiter = options.delimiter === "\\t" ? "\t" : options.delimiter;
   if (
     delimiter !== undefined &&
@@ -32,6 +34,7 @@ export function checkTableOptions(options: Partial<Record<keyof TableOptions, un
     throw badValue("delimiter", delimiter, `must be 1 to ${LONGEST_DELIMITER} characters, with no quote or line end`);
   return {
     delimiter,
+    quoting: quoting === undefined ? undefined : checkChoice(quoting, "quoting", QUOTINGS),
     header: header === undefined ? undefined : checkFlag(header, "header"),
     decimal: decimal === undefined ? undefined : checkChoice<Decimal>(decimal, "decimal", [".", ","]),
   };
@@ -46,6 +49,7 @@ class OddLines {
   constructor(
     private readonly input: Input,
     private readonly layout: Layout,
+    private readonly options: TableOptions,
   ) {
     this.#above = new Set([layout.headerLine, ...layout.titles.map(({ line }) => line)]);
   }
@@ -55,11 +59,17 @@ class OddLines {
     if (this.#above.has(line.line)) return false;
     if (line.isMarked) return this.#isMarkedRow(line);
     if (line.line < layout.firstLine) return false;
-    if (line.hasStrayQuote && line.cells.some((cell) => cell.startsWith('"') && cell.includes('\\"')))
+    if (
+      layout.quoting !== "backslash" &&
+      line.hasStrayQuote &&
+      line.cells.some((cell) => cell.startsWith('"') && cell.includes('\\"'))
+    )
       throw badFile(
         this.input,
-        `line ${line.line} escapes a quote with a backslash, but the first rows do not; double it`,
+        `line ${line.line} escapes a quote with a backslash, but the first rows do not; give quoting: "backslash"`,
+        give("quoting", "backslash"),
       );
+    if (!this.options.quoting) this.#refuseSwallowedRows(line);
     const found = `line ${line.line} has ${plural(line.cells.length, "column")} (${quote(line, layout.delimiter)})`;
     if (!fits(line, layout)) {
       const advice = layout.delimiter === SPACES ? "; if spaces do not separate them, give delimiter" : "";
@@ -78,6 +88,21 @@ class OddLines {
       );
     }
     return true;
+  }
+
+  /** Between commas, semicolons or spaces, quotes are the rule. Between tabs they are as often plain text. */
+  #refuseSwallowedRows({ line, cells }: Line): void {
+    const { delimiter, width } = this.layout;
+    if (width < 2 || [",", ";", SPACES].includes(delimiter)) return;
+    const lines = cells.join(delimiter).split("\n");
+    if (lines.length < 2 || lines.some((text) => text.split(delimiter).length !== width)) return;
+    const problem = `a quote joins lines ${line} to ${line + lines.length - 1}, but each could be a row`;
+    throw badFile(
+      this.input,
+      `${problem}; ${IF_QUOTES_ARE_TEXT}, or else "double"`,
+      ...NO_QUOTES,
+      give("quoting", "double"),
+    );
   }
 
   #isMarkedRow(line: Line): boolean {
@@ -121,13 +146,14 @@ class OddLines {
 }
 
 function describe(
-  { delimiter, names, headerLine, decimal, titles, counts }: Layout,
+  { delimiter, quoting, names, headerLine, decimal, titles, counts }: Layout,
   numRows: number,
   numComments: number,
 ): string {
   return [
     `${plural(numRows, "row")} of text separated by ${DELIMITER_NAMES[delimiter] ?? show(delimiter)}`,
     names ? `with a header on line ${headerLine}` : "with no header",
+    ...(quoting && quoting !== "double" ? [`with the quoting ${show(quoting)}`] : []),
     ...(decimal === "," ? ["with decimal commas"] : []),
     ...(counts ? [`skipping the count ${quote(counts)} on line ${counts.line}`] : []),
     ...titles.map((title) => `skipping the title ${quote(title)} on line ${title.line}`),
@@ -138,13 +164,15 @@ function describe(
 export async function openTable(call: Call, input: Input, options: TableOptions, hints: Hints): Promise<Table> {
   const text = await openText(input);
   const layout = findLayout(text, options, hints);
-  async function forEachBatch(onRows: (rows: Rows) => void): Promise<number> {
+  async function forEachBatch(onRows: (rows: Rows) => void, keepsEmpty?: (line: Line) => boolean): Promise<number> {
     const scanner = new Scanner(call, input, layout, layout);
     const rows = new Rows(scanner, layout);
-    const odd = new OddLines(input, layout);
+    const odd = new OddLines(input, layout, options);
     let numRows = 0;
     await text.scanWith(scanner, () => {
-      scanner.sift((line) => odd.isRow(line));
+      scanner.sift((line) =>
+        line.filled > 0 ? odd.isRow(line) : line.line >= layout.firstLine && keepsEmpty?.(line) === true,
+      );
       numRows += scanner.count;
       if (scanner.count > 0) onRows(rows);
     });

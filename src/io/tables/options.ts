@@ -3,7 +3,7 @@ import { suggest } from "../../check/suggest.js";
 import { checkChoice, checkList, checkOptions, checkString, entriesOf } from "../../check/values.js";
 import { badValue, invalid, required, show } from "../../errors.js";
 import { isSource, type Source } from "../source.js";
-import { checkTableOptions, type TableOptions } from "../table/table.js";
+import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
 
 export interface TableInput<TableName extends string = string> extends TableOptions {
   source: Source;
@@ -27,7 +27,7 @@ export interface TableSpec extends TableOptions {
 }
 
 const FORMATS = ["text", "csv", "tsv", "parquet", "jsonl"] as const;
-const KEYS = ["source", "format", "key", "references", "attributes", "delimiter", "header", "decimal"] as const;
+const KEYS = ["source", "format", "key", "references", "attributes", ...TABLE_KEYS] as const;
 
 function checkTable(name: string, table: unknown): TableSpec {
   if (!/^[^:]+$/.test(name)) throw invalid("tables", `names ${show(name)}, but a node type has a name with no colon`);

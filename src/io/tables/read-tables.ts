@@ -1,4 +1,4 @@
-import { checkFlag, checkOptions } from "../../check/values.js";
+import { checkChoice, checkFlag, checkOptions } from "../../check/values.js";
 import { withOwnScratch } from "../../engine/common.js";
 import { show } from "../../errors.js";
 import { buildFromRelations } from "../../graph/from-relations.js";
@@ -14,13 +14,15 @@ import { type ForeignKey, inheritDates } from "./inherited-dates.js";
 import { NodeTable } from "./node-table.js";
 import { checkTables, type TableInput } from "./options.js";
 import { readParquetTable } from "./parquet.js";
-import { edgesOf } from "./references.js";
+import { type Dangling, edgesOf } from "./references.js";
 import { readTextTable } from "./text.js";
 
 export type { TableInput };
 
 export interface ReadTablesOptions<AddReverse extends boolean = boolean> extends ReadOptions {
   addReverse?: AddReverse | undefined;
+  /** For a reference to a missing key. "error" by default. With "skip" it gives no edge, and a warning counts them. */
+  dangling?: Dangling | undefined;
 }
 
 type RelationsOf<Tables> = {
@@ -59,13 +61,13 @@ async function readTable(table: NodeTable, source: unknown, reading: Reading): P
   });
 }
 
-function build(tables: Map<string, NodeTable>, addReverse: boolean, reading: Reading): Graph {
+function build(tables: Map<string, NodeTable>, addReverse: boolean, dangling: Dangling, reading: Reading): Graph {
   const relations = new Map<string, { src: Int32Array; dst: Int32Array }>();
   const foreignKeys: ForeignKey[] = [];
   for (const [name, from] of tables) {
     for (const reference of from.references) {
       const to = tables.get(reference.target) as NodeTable;
-      const edges = edgesOf(from, reference, to);
+      const edges = edgesOf(from, reference, to, dangling);
       relations.set(`${name}:${reference.column}:${reference.target}`, edges);
       foreignKeys.push({ from, to, ...edges });
     }
@@ -104,8 +106,12 @@ export function readTables<
 >;
 export async function readTables(tables: unknown, options?: unknown): Promise<unknown> {
   const specs = checkTables(tables);
-  const given = checkOptions(options, "options", [...READ_KEYS, "addReverse"]);
+  const given = checkOptions(options, "options", [...READ_KEYS, "addReverse", "dangling"]);
   const addReverse = checkFlag(given.addReverse, "addReverse");
+  const dangling = checkChoice<Dangling>(given.dangling === undefined ? "error" : given.dangling, "dangling", [
+    "error",
+    "skip",
+  ]);
   const reading = new Reading(given);
   const hold = sourceHolder();
   const sources = new Map(specs.map(({ name, source }) => [name, hold(source)]));
@@ -113,7 +119,7 @@ export async function readTables(tables: unknown, options?: unknown): Promise<un
     const read = new Map(specs.map((spec) => [spec.name, new NodeTable(call, spec)]));
     try {
       for (const [name, table] of read) await readTable(table, sources.get(name), reading);
-      return build(read, addReverse, reading);
+      return build(read, addReverse, dangling, reading);
     } finally {
       for (const table of read.values()) table.release();
     }

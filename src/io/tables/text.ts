@@ -1,14 +1,14 @@
 // A database's table in delimited text.
-import { NONE } from "../../engine/records.js";
-import { show } from "../../errors.js";
+import { give, show } from "../../errors.js";
+import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import { Column } from "../graph/column.js";
-import { checkCounts } from "../graph/delimited.js";
 import { AttributeReader, numericColumns } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
 import { plainInteger } from "../table/integers.js";
 import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
 import type { Rows } from "../table/rows.js";
+import type { Line } from "../table/scanner.js";
 import { openTable, type Table } from "../table/table.js";
 import { hasValue, isMissing } from "../table/values.js";
 import type { NodeTable } from "./node-table.js";
@@ -39,6 +39,38 @@ function readBooleans(input: Input, nodes: NodeTable, name: string, rows: Rows, 
   nodes.attributes.get(name)?.append(values);
 }
 
+/** A first line that lacks the named columns, or most names, is more likely a title than the header. */
+function refuseTitle(input: Input, { headerLine, sample }: Table, names: string[], named: string[]): void {
+  const hasNamed = (cells: string[]): boolean => named.every((name) => cells.includes(name));
+  const isSparse = names.at(-1) === "" && 2 * names.filter(Boolean).length <= names.length;
+  if (hasNamed(names) ? named.length > 0 || !isSparse : !sample.some(({ cells }) => hasNamed(cells))) return;
+  const problem = `line ${headerLine} starts ${show(names[0])} and is not the header, but a table has no titles or comments`;
+  throw badFile(input, `${problem}; delete the lines above the header`);
+}
+
+/** A database writes a row of nulls just as a spreadsheet writes a gap. Only a key tells them apart. */
+function emptyRowJudge(input: Input, width: number, hasKey: boolean): (line: Line) => boolean {
+  let hasSaid = false;
+  return ({ line, cells }) => {
+    if (cells.length < width || (cells.length === 1 && hasKey)) return false;
+    const outcome = hasKey
+      ? "is skipped, since it has no key"
+      : "is read as a row of nulls; if it is no row, delete it";
+    if (!hasSaid) input.warn(`line ${line} is empty, and like any other such line ${outcome}`);
+    hasSaid = true;
+    return !hasKey;
+  };
+}
+
+/** Read as plain text, such a table has other keys than the database. */
+function doubtQuoting(input: Input): void {
+  const text = headText(input);
+  const escapes = new Set(text.match(/\\./g));
+  const hasQuotesAndNulls = escapes.delete("\\N") && /(^|\t)"/m.test(text);
+  if ((escapes.size > 0 || hasQuotesAndNulls) && [...escapes].every((pair) => /[\\bfnrtv]$/.test(pair)))
+    input.warn(`its backslashes could be the escapes of PostgreSQL's COPY; give quoting`, give("quoting"));
+}
+
 export async function readTextTable(input: Input, nodes: NodeTable): Promise<void> {
   const { options } = nodes;
   const named = [...namedColumns(options).keys()];
@@ -46,12 +78,14 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
     nodes.call,
     input,
     { ...options, header: options.header ?? true },
-    { minWidth: 1, isHeader: (cells) => named.some((name) => cells.includes(name)) },
+    { minWidth: 1, keepsEveryRow: true, isHeader: (cells) => named.some((name) => cells.includes(name)) },
   );
   if (table.width === 0) throw badFile(input, "it has no header and no rows");
   const names = Array.from({ length: table.width }, (_, column) =>
     table.names ? (table.names[column] ?? "") : String(column),
   );
+  if (table.names) refuseTitle(input, table, names, named);
+  if (!options.quoting && table.delimiter === "\t") doubtQuoting(input);
   // A column that the caller has named would have shown the line to be a header.
   if (options.header === undefined && named.length === 0 && names.some((name) => hasValue(name)))
     input.warn(`line ${table.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`, ...EITHER_HEADER);
@@ -75,7 +109,11 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
   const lines = new Column(Float64Array);
   nodes.decimal = table.decimal;
   nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
-  nodes.numRows = await table.forEachBatch((rows) => {
+  nodes.numRows = await table.forEachBatch(readRows, emptyRowJudge(input, table.width, key !== undefined));
+  numbers.finish();
+  nodes.report(input, names);
+
+  function readRows(rows: Rows): void {
     const each = { length: rows.count };
     lines.append(Array.from(each, (_, row) => rows.scanner.field(row, "line")));
     if (key !== undefined) {
@@ -87,8 +125,5 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
     numbers.read(rows);
     for (const { name, column } of flags)
       if (nodes.attributes.has(name)) readBooleans(input, nodes, name, rows, column);
-  });
-  checkCounts(input, table, nodes.numRows, NONE);
-  numbers.finish();
-  nodes.report(input, names);
+  }
 }
