@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { readGraph } from "hopkit/io";
 import { describe, expect, test, vi } from "vitest";
 import { workIn } from "../support/cli";
-import { allowHopkitError, expectRefusal, read, rowsOf } from "./graph-support";
+import { allowHopkitError, expectRefusal, read, readNoting, rowsOf } from "./graph-support";
 import {
   DELTA_TEXT,
   DELTAS,
@@ -31,6 +31,40 @@ test("times are exact seconds since 1970", async () => {
   ]);
   expect([...(await read(fixture("int96"))).edgeAttribute("ns")]).toEqual([Number("1711360800.0009005"), -1.5e-6]);
   await expectRefusal(read(fixture("times"), { columns: ["src", "day"] }), /row 1 .* is a time/);
+});
+
+test("durations and times of day are seconds", async () => {
+  const rows = rowsOf(await read(fixture("durations")), ["s", "ms", "us", "ns", "clock", "coarse"]);
+  expect(rows).toEqual(["0>1 90 90 90 90 3600.5 1.5", "1>0 NaN NaN NaN NaN NaN 0"]);
+});
+
+test("text that holds dates is an attribute, and its faults are errors only if it was asked for", async () => {
+  const columns = ["src", "dst"];
+  const { graph, warnings } = await readNoting(fixture("text-dates"), { columns });
+  expect([...graph.edgeAttribute("at").slice(0, 4)]).toEqual([1711324800, Number.NaN, Number.NaN, 1711411200]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/"late" is left out: row 101 has "soon"/),
+    expect.stringMatching(/"either" is left out.*day or the month/),
+  ]);
+  expect(() => graph.edgeAttribute("zip")).toThrow("zip");
+  await expectRefusal(read(fixture("text-dates"), { columns, attributes: ["late"] }), 'row 101 has "soon"');
+});
+
+test("pages are held against their checksums", async () => {
+  const file = fixture("checksums");
+  expect(rowsOf(await read(file), ["n"])).toEqual([`0>1 ${0x41414141}`, "1>0 7"]);
+  file[file.indexOf("AAAA")]++;
+  await expectRefusal(read(file), 'a page of column "n" does not match its checksum');
+});
+
+describe("numbered parts", () => {
+  const { path } = workIn({});
+  test("are read in numeric order", async () => {
+    mkdirSync(path("parts"));
+    for (const n of [10, 9, 2])
+      writeFileSync(path(`parts/part.${n}.parquet`), parquetOf(1, dataPage(1, PLAIN, [n, 0, 0, 0])));
+    expect(rowsOf(await readGraph(path("parts"), { onNote() {} }))).toEqual(["2>2", "9>9", "10>10"]);
+  });
 });
 
 test("binary and decimal ids stay apart", async () => {

@@ -31,7 +31,7 @@ export const isZip = (head: Uint8Array): boolean =>
   ["PK\x03\x04", "PK\x05\x06"].includes(String.fromCharCode(...head.subarray(0, 4)));
 
 /** fflate offers CRC-32 only as part of a file to be packed. */
-function crcOf(bytes: Uint8Array): number {
+export function crcOf(bytes: Uint8Array): number {
   const file = Object.assign(new ZipPassThrough(""), { ondata() {} });
   file.push(bytes, true);
   return file.crc >>> 0;

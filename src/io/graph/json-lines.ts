@@ -1,7 +1,6 @@
 // JSON Lines, streamed as batches of named columns: an edge list, a table, or the ids of nodes.
 import { isRecord } from "../../check/values.js";
 import { HopkitError, show } from "../../errors.js";
-import { labelList } from "../../graph/labels.js";
 import { badFile, blamingFile } from "../errors.js";
 import { lineBatches } from "../lines.js";
 import type { Input } from "../source.js";
@@ -108,18 +107,16 @@ export async function readJsonLines(input: Input, edges: EdgeList): Promise<void
 }
 
 export async function readJsonLinesTable(input: Input, nodes: NodeTable): Promise<void> {
-  const { key, references, attributes } = nodes.options;
+  const { key, attributes } = nodes.options;
   const asked = attributes && new Map(attributes.map((name) => [name, name]));
-  const fields = new FieldReader(input, nodes, [key, ...references.keys()], asked);
+  const fields = new FieldReader(input, nodes, nodes.idColumns, asked);
   const [names, lines] = [new Set<string>(), new Column(Float64Array)];
   nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
   for await (const batch of batchesOf(input)) {
     lines.append(batch.lines);
     if (nodes.numRows === 0 && key !== undefined && !batch.names.includes(key))
       nodes.pickAttributes(input, batch.names, []);
-    if (key !== undefined) nodes.addKeys(batch.ids(key).map(String));
-    for (const { column, cells, codes } of nodes.references)
-      cells.find(labelList(batch.ids(column).map(String), column), { addsMissing: true }, (ids) => codes.append(ids));
+    for (const name of nodes.idColumns) nodes.addIds(name, batch.ids(name).map(String));
     await blamingFile(input, async () => fields.read(batch.records, batch.placeOf));
     for (const record of batch.records) for (const name in record) names.add(name);
     nodes.numRows = fields.numRows;

@@ -1,6 +1,6 @@
 // Edge lists and node tables in Parquet.
 
-import { type HopkitError, show } from "../../errors.js";
+import { show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { openParquet, type ParquetFile } from "../parquet/index.js";
 import type { Input } from "../source.js";
@@ -8,7 +8,6 @@ import { doubtColumns } from "./doubts.js";
 import type { EdgeList } from "./edge-list.js";
 import { Sampled } from "./evidence.js";
 import { type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
-import { leaveOut } from "./text-attributes.js";
 
 /** Opens a file, or each part of a folder in turn. */
 export type ForEachPart = (read: (input: Input) => Promise<void>) => Promise<void>;
@@ -48,7 +47,9 @@ async function chooseColumns(
   // A position that the caller gives is one in the file.
   const hasPositions = [...columns, ...attributes, relationColumn].some((key) => /^\d+$/.test(String(key)));
   const order = hasPositions ? [...file.names.keys()] : await endpointsFirst(file);
-  const [numeric, empty] = [file.numeric, file.rowNumbers].map((list) => list.map((column) => order.indexOf(column)));
+  const [numeric, empty] = [file.findNumeric(), file.rowNumbers].map((list) =>
+    list.map((column) => order.indexOf(column)),
+  );
   const names = order.map((column) => file.names[column]);
   return { names, picked: pickColumns(input, { names, width: names.length, numeric, empty }, edges) };
 }
@@ -98,19 +99,7 @@ export async function readParquet(forEachPart: ForEachPart, edges: EdgeList): Pr
       if (column === undefined || !ids || !codes) continue;
       for await (const { values, blame } of file.ids(inFile(column))) ids.addValues(values, blame, codes);
     }
-    for (const { column, name } of picked.attributes) {
-      const kept = edges.attributes.get(name);
-      if (!kept) continue;
-      if (file.dates.includes(inFile(column))) edges.dates.add(name);
-      try {
-        for await (const values of file.numbers(inFile(column), "to leave the column out, give attributes"))
-          kept.append(values);
-      } catch (fault) {
-        // Damage to the file is no fault of one column.
-        if ((fault as HopkitError).option !== "attributes") throw fault;
-        leaveOut(input, edges, name, fault);
-      }
-    }
+    for (const { column, name } of picked.attributes) file.addTo(edges, name, inFile(column));
   });
   if (!first) return;
   first.input.note(`Parquet; ${first.picked.description}`, { columns: first.picked.columns });

@@ -28,7 +28,7 @@ export function numericColumns(table: Table): number[] {
 
 const mayBeValue = (cell: string): boolean => hasValue(cell) || NEARLY_A_NUMBER.test(cell);
 
-type Owner = AttributeColumns & { options: { attributes: unknown } };
+export type Owner = AttributeColumns & { options: { attributes: unknown } };
 
 /** A fault in a column costs only that column, unless the caller has asked for it. */
 export function leaveOut(input: Input, owner: Owner, name: string, fault: unknown, isLoss = true): void {

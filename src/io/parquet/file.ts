@@ -3,10 +3,14 @@ import { type FileMetaData, parquetMetadata, parquetSchema, type SchemaTree } fr
 import { give, show } from "../../errors.js";
 import { HopkitError } from "../../index.js";
 import { type Advice, badFile } from "../errors.js";
+import type { Column } from "../graph/column.js";
+import { leaveOut, type Owner } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
+import { type Conventions, findConventions, isDate, isMissing, isNumber, readValue } from "../table/values.js";
 import { Limits, readerOf, skipThrift } from "./claims.js";
+import { durationPlaces } from "./durations.js";
 import { readCells } from "./pages.js";
-import { converterFor, isDecimal, isNumeric, isTime } from "./values.js";
+import { clockPlaces, converterFor, isDecimal, isNumeric, isTime } from "./values.js";
 
 export interface Batch<Value> {
   values: ArrayLike<Value>;
@@ -18,10 +22,8 @@ export interface Batch<Value> {
 export interface ParquetFile {
   names: string[];
   numRows: number;
-  /** The columns that hold numbers, booleans or times. */
-  numeric: number[];
-  /** Those of them that hold times. */
-  dates: number[];
+  /** The columns that hold numbers, booleans or times, or text that starts with dates. */
+  findNumeric(): number[];
   /** An index that pandas made up, which is neither an endpoint nor an attribute. */
   rowNumbers: number[];
   /** The levels of any other pandas index. They are stored last, though a data frame shows them first. */
@@ -29,10 +31,11 @@ export interface ParquetFile {
   ids(column: number): AsyncIterable<Batch<string | number | bigint>>;
   /** Ids as text, which is empty for a null or NaN. */
   texts(column: number): AsyncIterable<string[]>;
-  /** A null is NaN. `advice` says how to leave the column out. */
-  numbers(column: number, advice: string): AsyncIterable<Float64Array>;
+  /** Appends a column to the attribute `name`. A null is NaN. */
+  addTo(owner: Owner, name: string, column: number): void;
 }
 
+const SAMPLED_DATES = 100;
 const UNNAMED_LEVEL = /^__(index_level_\d+|null_dask_index)__$/;
 
 function readFooter(bytes: Uint8Array): FileMetaData {
@@ -68,9 +71,12 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
   let footer: FileMetaData;
   let columns: SchemaTree[];
   let numRows: number;
+  let places: (number | undefined)[];
   try {
     footer = readFooter(bytes);
     columns = parquetSchema(footer).children;
+    const durations = durationPlaces(footer);
+    places = columns.map(({ element }, column) => durations[column] ?? clockPlaces(element));
     const sizes = footer.row_groups.map(({ num_rows }) => Number(num_rows));
     if (!sizes.every((rows) => rows >= 0)) throw new Error("a row group has no count of rows");
     numRows = sizes.reduce((sum, rows) => sum + rows, 0);
@@ -111,7 +117,7 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
     const leaf = columns.slice(0, column).reduce((sum, before) => sum + countLeaves(before), 0);
     let rowsBefore = 0;
     try {
-      const convert = converterFor(element);
+      const convert = converterFor(element, places[column]);
       for (const group of footer.row_groups) {
         const { meta_data: metadata, file_path: elsewhere } = group.columns[leaf] ?? {};
         if (!metadata || elsewhere || metadata.type !== element.type) throw new Error(`a row group lacks ${called}`);
@@ -134,7 +140,7 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
 
   async function* ids(column: number, mayBeEmpty = false): AsyncGenerator<Batch<string | number | bigint>> {
     const { element } = columns[column];
-    const mayBeNumber = !isTime(element) && !isDecimal(element);
+    const mayBeNumber = !isTime(element) && !isDecimal(element) && places[column] === undefined;
     for (const batch of batches(column)) {
       for (let i = 0; i < batch.values.length; i++) {
         const cell = batch.values[i];
@@ -155,28 +161,58 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
       yield Array.from(values, (cell) => (isEmpty(cell) ? "" : String(cell)));
   }
 
-  async function* numbers(column: number, advice: string): AsyncGenerator<Float64Array> {
+  function startsWithDates(column: number): boolean {
+    try {
+      for (const { values } of batches(column)) {
+        const present = Array.from(values).filter((cell) => !isMissing(String(cell)));
+        if (present.length > 0) return present.slice(0, SAMPLED_DATES).every((cell) => isDate(String(cell)));
+      }
+    } catch {
+      // A column that nobody has asked for need not be readable.
+    }
+    return false;
+  }
+
+  /** Gives the fault of the first cell that cannot be kept. Damage is thrown. */
+  function append(attribute: Column<Float64Array>, column: number): HopkitError | undefined {
+    const { element } = columns[column];
     const integers = { exact: 0, beyond: 0, firstBeyond: undefined as HopkitError | undefined };
+    let conventions: Conventions | undefined;
     for (const { values, blame } of batches(column)) {
       const batch = new Float64Array(values.length);
       for (let i = 0; i < batch.length; i++) {
-        const cell = values[i] ?? Number.NaN;
-        if (typeof cell === "string" || typeof cell === "object") throw blame(i, "is not a number");
+        let cell = values[i] ?? Number.NaN;
+        if (typeof cell === "string" && (isMissing(cell) || !isNumber(cell))) {
+          conventions ??= findConventions(Array.from(values, String).slice(i, i + SAMPLED_DATES));
+          cell = readValue(cell, conventions);
+          if (typeof cell !== "number") return blame(i, ...(cell as Advice));
+        }
+        if (typeof cell === "string" || typeof cell === "object") return blame(i, "is not a number");
         batch[i] = Number(cell);
         if (typeof cell !== "bigint") continue;
         if (cell <= 2 ** 53 && cell >= -(2 ** 53)) integers.exact++;
         else if (integers.beyond++ === 0)
-          integers.firstBeyond = blame(i, `is beyond 2^53 and cannot be stored exactly; ${advice}`, give("attributes"));
+          integers.firstBeyond = blame(i, "is beyond 2^53 and cannot be stored exactly");
       }
-      yield batch;
+      attribute.append(batch);
     }
-    if (!integers.firstBeyond) return;
+    if (!integers.firstBeyond) return undefined;
     // Where they are the rule they are mostly nanoseconds, which bear rounding. A few are more likely ids or sentinels.
-    if (integers.beyond <= integers.exact && !isDecimal(columns[column].element)) throw integers.firstBeyond;
+    if (integers.beyond <= integers.exact && !isDecimal(element)) return integers.firstBeyond;
+    const advice = "to leave the column out, give attributes";
     input.warn(
       `column ${show(names[column])} has integers beyond 2^53, which are rounded; ${advice}`,
       give("attributes"),
     );
+    return undefined;
+  }
+
+  function addTo(owner: Owner, name: string, column: number): void {
+    const attribute = owner.attributes.get(name);
+    if (!attribute) return;
+    if (isTime(columns[column].element) || !isNumeric(columns[column])) owner.dates.add(name);
+    const fault = append(attribute, column);
+    if (fault) leaveOut(input, owner, name, fault);
   }
 
   const all = [...names.keys()];
@@ -185,9 +221,12 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
   // Several levels are keys even without names, as those of a stacked matrix are.
   const index = levels.length > 1 ? levels : levels.filter((column) => !unnamed.includes(column));
   const rowNumbers = unnamed.filter((column) => !index.includes(column));
-  const numeric = all.filter(
-    (column) => isNumeric(columns[column]) && !unnamed.includes(column) && names[column] !== range?.name,
-  );
-  const dates = numeric.filter((column) => isTime(columns[column].element));
-  return { names, numRows, numeric, dates, rowNumbers, index, ids, texts, numbers };
+  const findNumeric = (): number[] =>
+    all.filter(
+      (column) =>
+        !unnamed.includes(column) &&
+        names[column] !== range?.name &&
+        (isNumeric(columns[column]) || startsWithDates(column)),
+    );
+  return { names, numRows, findNumeric, rowNumbers, index, ids, texts, addTo };
 }

@@ -1,6 +1,8 @@
 // Decodes one row group of a flat column, page by page, checking each claim before the library acts on it.
 import type { ColumnMetaData, DecodedArray, Encoding, PageHeader, SchemaElement } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { show } from "../../errors.js";
+import { crcOf } from "../arrays/npz.js";
 import { checkDeltaHeader, checkRuns, type Limits, mostZstdBytes, readerOf, skipThrift } from "./claims.js";
 import {
   type ColumnDecoder,
@@ -100,6 +102,8 @@ function* readPages(chunk: Chunk): Generator<Page> {
     // A copy, since the library reads past the end of a view.
     const stored = new Uint8Array(bytes.subarray(reader.offset, reader.offset + header.compressed_page_size));
     if (stored.length !== header.compressed_page_size) throw new Error("a page runs past the end of its column");
+    if (header.crc !== undefined && header.crc >>> 0 !== crcOf(stored))
+      throw new Error(`a page of column ${show(element.name)} does not match its checksum`);
     reader.offset += stored.length;
     if (header.dictionary_page_header) {
       const page = expand(chunk, stored, header.uncompressed_page_size);

@@ -30,7 +30,7 @@ function listParts(folder: string, reading: Reading | undefined): string[] {
   const fs = fileSystem();
   const pathOf = (name: string): string => process.getBuiltinModule("node:path").join(folder, name);
   const refusal = (reason: string) => badFile({ name: folder }, `it is a folder ${reason}`);
-  const names = fs.readdirSync(folder).sort();
+  const names = fs.readdirSync(folder).sort(new Intl.Collator("en", { numeric: true }).compare);
   const logged = names.map((name) => LOGGED.get(name)).find(Boolean);
   if (logged) throw refusal(`of a ${logged} table, whose files may hold deleted rows; export it as plain Parquet`);
   const visible = names.filter((name) => !/^[._]/.test(name));
@@ -49,7 +49,7 @@ function listParts(folder: string, reading: Reading | undefined): string[] {
   return [...parts].map(pathOf);
 }
 
-/** The parts in order of name, if `source` is a folder. Names that start with "_" or "." are bookkeeping. */
+/** The parts in order of name, with 10 after 9, if `source` is a folder. Names that start with "_" or "." are bookkeeping. */
 export async function parquetParts(source: unknown, reading?: Reading): Promise<Source[] | undefined> {
   if (typeof source !== "string" && !(source instanceof URL && source.protocol === "file:")) return undefined;
   const { promises } = fileSystem();

@@ -44,9 +44,17 @@ function decimalOf(stored: number | bigint | Uint8Array, scale: number, unit: bi
 /** Past this, a decimal is 0 as a float64. */
 const MOST_SCALE = 400;
 
-/** Times become seconds since 1970, and bytes become text. */
-export function converterFor(element: SchemaElement): (values: DecodedArray) => ArrayLike<unknown> {
+const PLACES: Record<string, number> = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+
+/** The decimal places of a second that a time of day counts. */
+export const clockPlaces = ({ logical_type: logical, converted_type: converted }: SchemaElement): number | undefined =>
+  PLACES[logical?.type === "TIME" ? logical.unit : (converted?.replace(/^TIME_/, "") ?? "")];
+
+/** Times become seconds since 1970, and bytes become text. `places` is given for a span of time. */
+export function converterFor(element: SchemaElement, places?: number): (values: DecodedArray) => ArrayLike<unknown> {
   const { logical_type: logical, converted_type: converted, type } = element;
+  if (places !== undefined)
+    return (values) => Array.from(values as ArrayLike<bigint>, (value) => shifted(value, places));
   if (isDecimal(element)) {
     const scale = logical?.type === "DECIMAL" ? logical.scale : (element.scale ?? 0);
     if (scale > MOST_SCALE) throw new Error(`a decimal claims ${scale} places`);

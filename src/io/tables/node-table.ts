@@ -68,6 +68,18 @@ export class NodeTable extends AttributeColumns {
     return { kept, leftOut: others.filter((column) => !kept.includes(column)) };
   }
 
+  /** The key and the references. */
+  get idColumns(): string[] {
+    return [...namedColumns({ ...this.options, attributes: [] }).keys()];
+  }
+
+  /** The next rows of one of those columns. */
+  addIds(name: string, texts: readonly string[]): void {
+    if (name === this.options.key) this.addKeys(texts);
+    for (const { column, cells, codes } of this.references)
+      if (column === name) cells.find(labelList(texts, name), { addsMissing: true }, (ids) => codes.append(ids));
+  }
+
   /** The keys of the next rows. */
   addKeys(texts: readonly string[]): void {
     const { keys, words } = this;

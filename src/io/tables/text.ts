@@ -3,7 +3,7 @@ import { give, show } from "../../errors.js";
 import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import { Column } from "../graph/column.js";
-import { AttributeReader, numericColumns } from "../graph/text-attributes.js";
+import { AttributeReader, leaveOut, numericColumns } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
 import { plainInteger } from "../table/integers.js";
 import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
@@ -30,10 +30,7 @@ function readBooleans(input: Input, nodes: NodeTable, name: string, rows: Rows, 
     const match = BOOLEAN.exec(cell);
     values[row] = match ? Number(match[1] !== undefined) : Number.NaN;
     if (match || isMissing(cell)) continue;
-    const error = rows.badCell(row, column, "is neither true nor false");
-    if (nodes.options.attributes) throw error;
-    input.reading.warn(`${error.message}, so ${show(name)} is left out`);
-    nodes.dropAttribute(name);
+    leaveOut(input, nodes, name, rows.badCell(row, column, "is neither true nor false"));
     return;
   }
   nodes.attributes.get(name)?.append(values);
@@ -106,6 +103,8 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
   // Only where all the sampled keys are integers does "7.0" become "7".
   const hasIntegerKeys =
     key !== undefined && table.sample.every(({ cells }) => /^-?\d*$/.test(respell(cells[key] ?? "")));
+  // A database's own export has no stray no-break spaces, and may tell keys apart by them.
+  const isVerbatim = options.quoting === "postgres";
   const lines = new Column(Float64Array);
   nodes.decimal = table.decimal;
   nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
@@ -117,11 +116,11 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
     const each = { length: rows.count };
     lines.append(Array.from(each, (_, row) => rows.scanner.field(row, "line")));
     if (key !== undefined) {
-      const { textAt } = rows.cells(key);
+      const { textAt } = rows.cells(key, { isVerbatim });
       nodes.addKeys(Array.from(each, (_, row) => (hasIntegerKeys ? respell(textAt(row)) : textAt(row))));
     }
     for (const { column, cells, codes } of nodes.references)
-      codes.append(cells.findBytes(rows.cells(names.indexOf(column)), { addsMissing: true }));
+      codes.append(cells.findBytes(rows.cells(names.indexOf(column), { isVerbatim }), { addsMissing: true }));
     numbers.read(rows);
     for (const { name, column } of flags)
       if (nodes.attributes.has(name)) readBooleans(input, nodes, name, rows, column);

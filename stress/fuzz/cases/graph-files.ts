@@ -35,7 +35,13 @@ function writeText(dice: Dice, src: number[], dst: number[], weight: number[]): 
     options: {
       ids: hasLabels ? undefined : "index",
       ...(delimiter === "::" && { delimiter }),
-      ...dice.maybe(() => ({ delimiter, header: header.length > 0, decimal: ".", format: "text" })),
+      ...dice.maybe(() => ({
+        delimiter,
+        header: header.length > 0,
+        quoting: dice.pick(["double", "backslash", "none", "postgres"]),
+        decimal: ".",
+        format: "text",
+      })),
       ...dice.maybe(() => ({ columns: header.length > 0 ? ["source", "target"] : [0, 1], attributes: [2] })),
     },
   };

@@ -58,7 +58,7 @@ export const readPoints: PlainCase<[TestFile<{ options: object; rows: number[][]
     const options = {
       format: format === "kitti" || dice.chance() ? format : undefined,
       stride: format === "kitti" ? dice.maybe(() => FIELDS.length) : undefined,
-      ...{ dim: dice.maybe(() => 3), delimiter: undefined, header: undefined, decimal: undefined },
+      ...{ dim: dice.maybe(() => 3), delimiter: undefined, quoting: undefined, header: undefined, decimal: undefined },
     };
     return [new TestFile(dice, write(rows), { options, rows }), options];
   },

@@ -12,36 +12,55 @@ import { readSaved } from "../oracle/read-saved.js";
 
 type Arrays = Record<string, ShapedArray>;
 /** Each row's key, and the row that it refers to. */
-type Staff = TestFile<{ keys: string[]; bosses: (number | undefined)[] }>;
+type Staff = TestFile<{ keys: string[]; bosses: (number | undefined)[]; quoting: string | undefined }>;
 
-export const readTables: PlainCase<[Record<string, { source: Staff; key?: string; references?: object }>], Uint8Array> =
-  {
-    name: "readTables",
-    generate(dice) {
-      const [count, prefix, delimiter] = [dice.size(5000), dice.pick(["", "00", "é"]), dice.pick([",", "\t", ";"])];
-      const keys = times(count, (row) => `${prefix}${3 * (count - row)}`);
-      const bosses = drawIds(dice, count, count + 3).map((row) => (row < count ? row : undefined));
-      const rows = [["id", "boss", "pay"], ...keys.map((key, row) => [key, keys[bosses[row] ?? count] ?? "", row / 4])];
-      const source = new TestFile(dice, Buffer.from(rows.map((cells) => cells.join(delimiter)).join("\n")), {
-        keys,
-        bosses,
-      });
-      return [{ staff: { source, key: "id", references: { boss: "staff" } } }];
-    },
-    mayBeRefused: ([{ staff }]) => !staff.source.expected,
-    mayBeMade: ([tables]) => Object.values(Object(tables)).every((table) => namesNoFile(Object(table).source)),
-    verify(saved, [{ staff }]) {
-      const { types, relations } = readSaved(saved);
-      const expected = staff?.source.expected;
-      if (!expected || staff.key !== "id" || relations[0]?.name !== "staff:boss:staff" || Object.keys(staff).length > 3)
-        return;
-      assert.deepEqual(types[0].labels, expected.keys);
-      assert.deepEqual(
-        relations[0].outOf.map((edges) => edges[0]?.dst),
-        expected.bosses,
-      );
-    },
-  };
+type Tables = Record<string, { source: Staff; key?: string; references?: object; quoting?: string }>;
+
+/** How each quoting writes a cell, and what it can hold. */
+const QUOTINGS = {
+  double: { awkward: '"a,\n', write: (cell: string) => `"${cell.replaceAll('"', '""')}"` },
+  backslash: { awkward: '"\\;', write: (cell: string) => `"${cell.replace(/["\\]/g, "\\$&")}"` },
+  none: { awkward: '"\\', write: (cell: string) => cell },
+  postgres: {
+    awkward: ' "\t\\\n',
+    write: (cell: string) => cell.replace(/[\\\t,;]/g, "\\$&").replaceAll("\n", "\\n") || "\\N",
+  },
+};
+
+export const readTables: PlainCase<[Tables, { dangling?: string }], Uint8Array> = {
+  name: "readTables",
+  generate(dice) {
+    const quoting = dice.maybe(() => dice.pick(["double", "backslash", "none", "postgres"] as const));
+    const { awkward, write } = quoting ? QUOTINGS[quoting] : { ...QUOTINGS.none, awkward: "" };
+    const [count, prefix] = [dice.size(5000), dice.pick(["", "00", "é", "#", awkward])];
+    const delimiter = dice.pick([",", "\t", ";"]);
+    const dangling = dice.maybe(() => dice.pick(["error", "skip"]));
+    const keys = times(count, (row) => `${prefix}${3 * (count - row)}`);
+    const bosses = drawIds(dice, count, count + 3).map((row) => (row < count ? row : undefined));
+    const noBoss = dangling === "skip" ? "gone" : "";
+    const rows = [
+      ["id", "boss", "pay"],
+      ...keys.map((key, row) => [key, keys[bosses[row] ?? count] ?? noBoss, `${row / 4}`]),
+    ];
+    const text = rows.map((cells) => cells.map(write).join(delimiter)).join("\n");
+    const source = new TestFile(dice, Buffer.from(text), { keys, bosses, quoting });
+    const given = quoting && { quoting, delimiter };
+    return [{ staff: { source, key: "id", references: { boss: "staff" }, ...given } }, { dangling }];
+  },
+  mayBeRefused: ([{ staff }]) => !staff.source.expected,
+  mayBeMade: ([tables]) => Object.values(Object(tables)).every((table) => namesNoFile(Object(table).source)),
+  verify(saved, [{ staff }]) {
+    const { types, relations } = readSaved(saved);
+    const expected = staff?.source.expected;
+    if (!expected || staff.key !== "id" || relations[0]?.name !== "staff:boss:staff") return;
+    if (staff.quoting !== expected.quoting || Object.keys(staff).length !== (expected.quoting ? 5 : 3)) return;
+    assert.deepEqual(types[0].labels, expected.keys);
+    assert.deepEqual(
+      relations[0].outOf.map((edges) => edges[0]?.dst),
+      expected.bosses,
+    );
+  },
+};
 
 export const readArrays: PlainCase<[TestFile<Arrays>], Arrays> = {
   name: "readArrays",
