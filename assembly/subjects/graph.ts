@@ -24,5 +24,4 @@ export { allocateTimeOrder, sortByTime } from "../graph/time-order";
 export { allocateUntimedIds, findUntimedIds } from "../graph/times";
 export { allInRange, offsetsAreValid, validateGraph } from "../graph/validate";
 export { checkWeights } from "../graph/weights";
-export { followIds, followPairSums, followTimeOrder, followUntimedIds, followWeights } from "../live/follow";
 export { createExclusion, excludeIds, markExcluded } from "../subgraphs/exclusion";

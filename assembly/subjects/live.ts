@@ -11,6 +11,7 @@ export {
   storeOutEdges,
   wordsForOutEdges,
 } from "../live/convert";
+export { followIds, followPairSums, followTimeOrder, followUntimedIds, followWeights } from "../live/follow";
 export { addLabels, adoptLabelText, compactLabels, eraseLabel, joinLabels, reserveLabels } from "../live/labels";
 export { isolateNodes, removeEdges } from "../live/remove";
 export { clearStale, createStaleNodes, markStale } from "../live/stale";

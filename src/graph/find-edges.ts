@@ -19,7 +19,7 @@ export function idIndex({ index }: Relation): Index<"IdIndex"> {
   return {
     key: `ids ${index}`,
     build: ({ kernels, graph }, keep) => keep(() => kernels(graphKernels).buildIdIndex(graph, index)),
-    follow: ({ kernels, graph }, ids, change, keep) => keep(() => kernels(graphKernels).followIds(graph, ids, change)),
+    follow: (live, { graph }, ids, change, keep) => keep(() => live.followIds(graph, ids, change)),
   };
 }
 

@@ -3,6 +3,7 @@ import * as records from "../engine/boundary.js";
 import { Call } from "../engine/call.js";
 import type { Memory } from "../engine/memory.js";
 import { ABSENT, type Address, NONE } from "../engine/records.js";
+import type { LiveKernels } from "../kernels.js";
 import type { Layout, Relation, Section } from "./layout.js";
 
 /** A graph's block in a linear memory, with what one thread's kernels need beside it. */
@@ -24,8 +25,17 @@ export interface Index<Kind> {
   build(call: GraphCall, keep: Keep): Address<Kind>;
 
   // How it keeps up with a live graph. With neither of these, any change evicts it.
-  /** Runs after each change, and is false if the index has to be built again. The index must hold no global ids. */
-  follow?(call: GraphCall, index: Address<Kind>, change: Address<"Change">, keep: Keep): boolean | 0 | 1;
+  /**
+   * Runs after each change, and is false if the index has to be built again. The index must hold no global ids.
+   * It is handed the live kernels, so that a bundle without a live graph need not hold them.
+   */
+  follow?(
+    live: LiveKernels,
+    call: GraphCall,
+    index: Address<Kind>,
+    change: Address<"Change">,
+    keep: Keep,
+  ): boolean | 0 | 1;
   /** Runs before the index is next read, on the nodes that have changed. */
   refresh?(call: GraphCall, index: Address<Kind>, nodes: Address<Int32Array>, count: number): void;
 }

@@ -13,7 +13,7 @@ export const pairSums: Index<"PairSums"> = {
     kernels(graphKernels).sumPairs(graph, sums);
     return sums;
   },
-  follow: ({ kernels, graph }, sums, change) => kernels(graphKernels).followPairSums(graph, sums, change),
+  follow: (live, { graph }, sums, change) => live.followPairSums(graph, sums, change),
 };
 
 /** The relation itself, unless it is a generated reverse. */

@@ -74,8 +74,7 @@ function untimedIds(names: readonly string[]): Index<Int32Array> {
       call.kernels(graphKernels).findUntimedIds(call.graph, writeTimes(call, names), ids);
       return ids;
     },
-    follow: (call, ids, change) =>
-      call.kernels(graphKernels).followUntimedIds(call.graph, writeTimes(call, names), ids, change),
+    follow: (live, call, ids, change) => live.followUntimedIds(call.graph, writeTimes(call, names), ids, change),
   };
 }
 

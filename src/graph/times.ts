@@ -130,7 +130,7 @@ export function timeOrder(names: readonly string[], withNodes = true): Index<"Ti
       call.kernels(graphKernels).sortByTime(call.graph, writeTimes(call, names, withNodes), order);
       return order;
     },
-    follow: (call, order, change) =>
-      call.kernels(graphKernels).followTimeOrder(call.graph, writeTimes(call, names, withNodes), order, change),
+    follow: (live, call, order, change) =>
+      live.followTimeOrder(call.graph, writeTimes(call, names, withNodes), order, change),
   };
 }

@@ -21,7 +21,7 @@ export function weightsIndex(attribute: EdgeAttribute | undefined): Index<"Weigh
             .kernels(graphKernels)
             .checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values))),
         ),
-      follow: ({ kernels, graph }, weights, change) => kernels(graphKernels).followWeights(graph, weights, change),
+      follow: (live, { graph }, weights, change) => live.followWeights(graph, weights, change),
     }
   );
 }

@@ -111,7 +111,7 @@ export class LiveStore extends Store {
       if (stale) call.kernels(liveKernels).markStale(stale, change, nodes.address, nodes.count);
       if (stale) return false;
       try {
-        return !index.follow?.(call, address as Address, change, (allocate) =>
+        return !index.follow?.(call.kernels(liveKernels), call, address as Address, change, (allocate) =>
           call.keep(allocate, regions as Region[]),
         );
       } catch (error) {
