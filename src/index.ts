@@ -1,3 +1,8 @@
+/** @internal Puts the wasm ahead of all code in a bundle, where it gzips over 1 KB smaller than in the middle. */
+export {} from "./kernels.js";
+
+// The public names.
+
 export type { FloatArray, Ids, Numbers, TypedArray } from "./check/arrays.js";
 export {
   type CoarseLevel,

@@ -10,6 +10,14 @@ type FunctionInfo = ReturnType<Transform["binaryen"]["getFunctionInfo"]>;
 /** Whoever has a graph has this subject's module, so the others that work on graphs need not repeat its code. */
 export const LENDER = "graph";
 
+/** A loop that this many borrowers need is put in the lender, even if no kernel of its own needs it. */
+const FEWEST_SHARERS = 3;
+
+interface Cut {
+  borrowed?: FunctionInfo[];
+  alsoKept?: string[];
+}
+
 export interface Entry {
   subject: string;
   kernels: Map<string, FunctionPrototype>;
@@ -59,14 +67,12 @@ export default class Subjects extends Transform {
     write("build/hopkit.wasm", whole);
 
     const [lenderEntry, ...others] = entriesOf(this.program);
-    const lender = this.#cut(whole, lenderEntry, []);
-    // A call into another instance is a little slower, which only a loop outweighs. Each instance has its own globals.
-    const lendable = this.#functionsOf(lender).filter(({ body }) => {
-      const text = body ? this.binaryen.emitText(body) : "";
-      return text.includes("(loop") && !text.includes("(global.");
-    });
+    const lender = this.#cut(whole, lenderEntry, { alsoKept: this.#sharedByBorrowers(whole, others) });
+    const lendable = this.#functionsOf(lender).filter((info) => this.#isLendable(info));
     for (const entry of others) {
-      const module = this.#cut(whole, entry, entry.isBorrower ? lendable : []);
+      const module = this.#cut(whole, entry, { borrowed: entry.isBorrower ? lendable : [] });
+      // The lender has by then written the constant tables.
+      if (entry.isBorrower) module.runPasses(["remove-memory-init"]);
       for (const { name, module: source } of this.#functionsOf(module))
         if (source === "lender" && !lender.getExport(name)) lender.addFunctionExport(name, name);
       write(`build/kernels/${entry.subject}.wasm`, module);
@@ -74,8 +80,27 @@ export default class Subjects extends Transform {
     write(`build/kernels/${LENDER}.wasm`, lender);
   }
 
+  /**
+   * A call into another instance is a little slower, which only a loop or a call to the host outweighs. Each instance
+   * has its own globals.
+   */
+  #isLendable({ body }: FunctionInfo): boolean {
+    const text = body ? this.binaryen.emitText(body) : "";
+    return (text.includes("(loop") || text.includes("(call $fimport")) && !text.includes("(global.");
+  }
+
+  /** Leaves out functions that return a value: those, such as a search, may run once for each element. */
+  #sharedByBorrowers(whole: Module, entries: Entry[]): string[] {
+    const names = entries
+      .filter(({ isBorrower }) => isBorrower)
+      .flatMap((entry) => this.#functionsOf(this.#cut(whole, entry)))
+      .filter((info) => info.results === this.binaryen.none && this.#isLendable(info))
+      .map(({ name }) => name);
+    return [...new Set(names)].filter((name) => names.filter((other) => other === name).length >= FEWEST_SHARERS);
+  }
+
   /** A copy with only what the entry's kernels reach. A function has the same name in every copy. */
-  #cut(whole: Module, { kernels }: Entry, borrowed: FunctionInfo[]): Module {
+  #cut(whole: Module, { kernels }: Entry, { borrowed = [], alsoKept = [] }: Cut = {}): Module {
     const module = this.binaryen.readBinary(whole.emitBinary());
     module.setFeatures(whole.getFeatures());
     for (let i = module.getNumExports() - 1; i >= 0; i--) {
@@ -86,6 +111,7 @@ export default class Subjects extends Transform {
       module.removeFunction(name);
       module.addFunctionImport(name, "lender", name, params, results);
     }
+    for (const name of alsoKept) module.addFunctionExport(name, name);
     module.runPasses(["remove-unused-module-elements"]);
     return module;
   }

@@ -1,5 +1,5 @@
 // The `exclude` option on a paged graph, whose windows drop those edges as they read them.
-import * as records from "../engine/boundary.js";
+import { Keep, Need } from "../engine/boundary.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import { type IdsByRelation, listExcluded } from "../graph/exclusion.js";
 import type { Relation } from "../graph/layout.js";
@@ -9,7 +9,6 @@ import type { Excluded } from "../subgraphs/exclude.js";
 import type { PagedStore } from "./store.js";
 import { PagedCall } from "./window.js";
 
-const { Need, Keep } = records;
 const TARGETS_AT_A_TIME = 2 ** 16;
 
 /** Some edges of one relation. A relation may have several such lists. */

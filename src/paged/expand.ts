@@ -1,13 +1,12 @@
 // Grows a sample on a paged graph, a hop at a time, by the steps of the samplers' own kernels.
 import * as records from "../engine/boundary.js";
+import { Keep, Need } from "../engine/boundary.js";
 import { ABSENT, type Address } from "../engine/records.js";
 import type { NodeType, Relation } from "../graph/layout.js";
 import { pagedKernels, subgraphKernels } from "../kernels.js";
 import type { NeighborExpansion } from "../neighbors/neighbors.js";
 import type { HgtExpansion } from "../subgraphs/hgt.js";
 import type { Absent, PagedCall } from "./window.js";
-
-const { Need, Keep } = records;
 
 /** A sample that has its roots, and what each of its windows must heed. */
 export interface Growth extends Absent {

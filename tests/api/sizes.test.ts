@@ -40,3 +40,9 @@ test("a loader does not bring the paged samplers", async () => {
 test("init compiles every module that the core has", async () => {
   expect(subjectsIn(await bundle("{ init }"))).toEqual(subjectsIn(await bundle("*")));
 });
+
+// A facade that uses `records` as a value, and not only as `records.Name`, makes a bundler keep them all.
+test("a bundle holds only the record layouts that it uses", async () => {
+  expect(await bundle("*")).toContain("restartChance:[");
+  expect(await bundle("{ Graph }")).not.toContain("restartChance:[");
+});

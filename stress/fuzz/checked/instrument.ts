@@ -34,12 +34,13 @@ function standIn(instruction: string, immediates: string): string {
     (${instruction}${immediates} (local.get $at) ${takesValue ? "(local.get $value)" : ""})`;
 }
 
-/** Exports the bounds of the constant tables, which kernels may read. */
+/** Exports the bounds of the constant tables, which kernels may read. A borrower has none of its own. */
 function staticBounds(text: string): string {
   const bounds = [...text.matchAll(/\(data \S+ \(i32\.const (\d+)\) "(.*)"\)/g)].flatMap(([, start, bytes]) => [
     Number(start),
     Number(start) + bytes.replace(/\\([0-9a-f]{2}|.)/g, "_").length,
   ]);
+  if (bounds.length === 0) return "";
   return `(global (export "staticStart") i32 (i32.const ${Math.min(...bounds)}))
     (global (export "staticEnd") i32 (i32.const ${Math.max(...bounds)}))`;
 }

@@ -26,7 +26,8 @@ export function instantiate<Kernels>(
     shadow.check((address >>> 0) + (offset >>> 0), size >>> 0, access);
   const imports = { env: { memory }, host: { allocate, release }, lender, bounds: { report } };
   const { staticStart, staticEnd, ...exported } = new WebAssembly.Instance(moduleOf(subject, false), imports).exports;
-  shadow.allowStatic((staticStart as WebAssembly.Global).value, (staticEnd as WebAssembly.Global).value);
+  if (staticStart)
+    shadow.allowStatic((staticStart as WebAssembly.Global).value, (staticEnd as WebAssembly.Global).value);
 
   const named = Object.entries(exported).map(([name, kernel]) => [
     name,
