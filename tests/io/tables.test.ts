@@ -212,6 +212,11 @@ describe("loses no row", () => {
   ])("to a title %#", (text, options) => expectRefusal(read({ row: { text, ...options } }), /line 1 .* no titles/));
 });
 
+test("warns of a spreadsheet's day numbers in a column that is named for an event", async () => {
+  const { warnings } = await read({ row: { text: "id,joined,speed\n1,45376,45376\n2,45408,45408\n", key: "id" } });
+  expect(warnings).toEqual([expect.stringMatching(/"joined".*count of days/)]);
+});
+
 test("refuses references to missing keys, or skips and counts them", async () => {
   const staff = { text: "id,boss\n1,\n2,1\n3,9\n4,9\n5,8\n", key: "id", references: { boss: "staff" } };
   await expectRefusal(read({ staff }), /line 4 has "9".*dangling: "skip"/);

@@ -23,7 +23,7 @@ export interface NumberOptions {
 }
 
 const DAY_NUMBER = "a spreadsheet's count of days, not of seconds; write dates as YYYY-MM-DD";
-const DATE_NAME = /(?<!up|vali|candi)date|\b(time(stamp)?|day|at|on|when|since|born|created|updated|start|end)\b/;
+const DATE_NAME = /(?<!up|vali|candi)date|\b(time(stamp)?|day|at|on|when|since|born|[a-z]{2,}[^e ]ed|start|end)\b/;
 
 /** Spreadsheets count from 1900, so these are 1927 to 2064. As seconds they would all be on the first day of 1970. */
 const isDayNumber = (value: number): boolean => value >= 10_000 && value < 60_000;
