@@ -12,7 +12,7 @@ const pathOf = (relative: string): string => fileURLToPath(new URL(relative, imp
 /** Who imports what, and the file here that they get in its place. */
 const STAND_INS = [
   [/memory\.ts$/, /\/module\.js$/, "module.ts"],
-  [/(store|serve)\.ts$/, /\/graph-call\.js$/, "sections.ts"],
+  [/(graph.store|live-store|serve)\.ts$/, /\/graph-call\.js$/, "sections.ts"],
   [/pool\.ts$/, /\/share\.js$/, "share.ts"],
 ] as const;
 
