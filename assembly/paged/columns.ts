@@ -75,6 +75,8 @@ export class ColumnSearch {
     for (let i = 0; i < this.count; i++) {
       const numHeads = this.numHeads(i);
       if (this.end(i) > this.file.numRecords || this.begin(i) + numHeads > this.end(i)) return PagedFault.Directory;
+      // Columns that overlapped could give a window more positions than the marks have bits.
+      if (i > 0 && this.begin(i) < this.end(i - 1)) return PagedFault.Directory;
       if (numHeads > this.file.numRelations) return PagedFault.Directory;
       total += numHeads;
     }

@@ -1,8 +1,10 @@
 // Runs a sampler over roots or links, batch by batch.
+
 import type { Command } from "commander";
 import type { Graph, Shape } from "../index.js";
 import { type Batch, Loader, type LoaderOptions } from "../loader/node.js";
 import type { SamplerName, Samplers } from "../loader/samplers.js";
+import type { PagedGraph } from "../paged/index.js";
 import { parseNames, parseNumber, parseShard } from "./flags.js";
 import { isTerminal, type OutputFlags, outputOption } from "./output.js";
 import { progressBar } from "./progress.js";
@@ -83,7 +85,7 @@ export async function* runLoader<Item>(
 }
 
 export function runBatches<Name extends SamplerName>(
-  graph: Graph,
+  graph: Graph | PagedGraph,
   { type, ids }: Roots,
   job: Pick<LoaderOptions<Shape, Name>, "sampler" | "options">,
   flags: BatchFlags,

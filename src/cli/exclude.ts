@@ -1,7 +1,9 @@
 // The edges that a command treats as absent.
+
 import { Option } from "commander";
 import { show } from "../errors.js";
 import { describeRelation, type Graph, type Ids } from "../index.js";
+import type { PagedGraph } from "../paged/index.js";
 import { type Keyed, parseKeyed, parseNumbers, usageError } from "./flags.js";
 import { readLines } from "./sources.js";
 import { withFlags } from "./wording.js";
@@ -25,13 +27,17 @@ export const excludeOptions = (): Option[] => [
 ];
 
 /** Generated reverses do not count. */
-export function soleRelation(graph: Graph): string | undefined {
+export function soleRelation(graph: Graph | PagedGraph): string | undefined {
   const originals = graph.relations.filter((name) => !describeRelation(graph, name).isGenerated);
   return originals.length === 1 ? originals[0] : undefined;
 }
 
 /** By the relations' full names. */
-function withRelations<Value>(graph: Graph, keyed: Keyed<Value> | undefined, flag: string): [string, Value][] {
+function withRelations<Value>(
+  graph: Graph | PagedGraph,
+  keyed: Keyed<Value> | undefined,
+  flag: string,
+): [string, Value][] {
   if (!keyed) return [];
   const fullName = (name: string): string => withFlags({ relation: flag }, () => describeRelation(graph, name).name);
   if ("each" in keyed) return [...keyed.each].map(([name, value]) => [fullName(name), value]);
@@ -50,7 +56,7 @@ async function readEdgeIds(file: string, encoding: string | undefined): Promise<
 }
 
 /** The samplers' `exclude`. */
-export async function chooseExcluded(graph: Graph, flags: ExcludeFlags): Promise<EdgeIds | undefined> {
+export async function chooseExcluded(graph: Graph | PagedGraph, flags: ExcludeFlags): Promise<EdgeIds | undefined> {
   const lists = withRelations(graph, flags.exclude, "--exclude");
   for (const [relation, file] of withRelations(graph, flags.excludeFile, "--exclude-file"))
     lists.push([relation, await readEdgeIds(file, flags.encoding)]);

@@ -89,6 +89,7 @@ export async function openGraph(
   files: string[],
   flags: GraphFlags,
   sources = sourcesOf(files),
+  watcher?: { signal: AbortSignal; onNote(text: string): void },
 ): Promise<[Graph, notes: string[]]> {
   const { columns, attributes, relationColumn, ids, nodes, numNodes, undirected, addReverse, encoding } = flags;
   const options = givenOnly({
@@ -107,7 +108,19 @@ export async function openGraph(
   const flagFor: FlagFor = (option) => (isOneRelation && option === "relationColumn" ? undefined : commandFlag(option));
   return withNotes(
     (onNote, onProgress) =>
-      readGraph(sources as Source, { ...options, labels, onProgress, onNote } as ReadGraphOptions),
+      readGraph(
+        sources as Source,
+        {
+          ...options,
+          labels,
+          onProgress,
+          signal: watcher?.signal,
+          onNote(note) {
+            watcher?.onNote(note.text);
+            onNote?.(note);
+          },
+        } as ReadGraphOptions,
+      ),
     flagFor,
   );
 }

@@ -1,15 +1,17 @@
 // Chooses the links that a command predicts: a relation's own edges, or the pairs in a file.
+
 import { show } from "../errors.js";
 import {
   describeRelation,
   type FloatArray,
-  type Graph,
+  Graph,
   gatherRows,
   type Links,
   type RelationDescription,
 } from "../index.js";
 import { findColumn } from "../io/graph/pick-columns.js";
 import { type ReadRelationsOptions, readGraph } from "../io/graph/read-graph.js";
+import type { PagedGraph } from "../paged/index.js";
 import { type EdgeIds, soleRelation } from "./exclude.js";
 import { usageError } from "./flags.js";
 import { findNodes } from "./roots.js";
@@ -72,29 +74,40 @@ async function readPairs(
 }
 
 /** Turns one end of each pair from the file's numbering into the graph's. */
-function toGraphIds(graph: Graph, pairs: Graph, type: string, ends: Int32Array, where: string): Int32Array {
+async function toGraphIds(
+  graph: Graph | PagedGraph,
+  pairs: Graph,
+  type: string,
+  ends: Int32Array,
+  where: string,
+): Promise<Int32Array> {
   const labels = pairs.labelsOf(range(pairs.numNodes(type)), type);
-  const ids = findNodes(graph, labels, type);
-  if (ids) return gatherRows(ids, 1, ends);
-  const unknown = labels.find((label) => !findNodes(graph, [label], type));
+  const ids = graph instanceof Graph ? findNodes(graph, labels, type) : await graph.findIds(labels, type);
+  if (ids && !ids.includes(-1)) return gatherRows(ids, 1, ends);
+  const unknown = labels.find((label, i) => (ids ? ids[i] < 0 : !findNodes(graph as Graph, [label], type)));
   const owner = graph.isHeterogeneous ? type : "the graph";
   throw usageError(`${where} has ${show(unknown)}, which is not a node of ${owner}`);
 }
 
-function endsIn(graph: Graph, pairs: Graph, { source, target }: RelationDescription, where: string): Ends {
+async function endsIn(
+  graph: Graph | PagedGraph,
+  pairs: Graph,
+  { source, target }: RelationDescription,
+  where: string,
+): Promise<Ends> {
   const { src, dst } = pairs.endpoints(range(pairs.numEdges()));
   return {
-    src: toGraphIds(graph, pairs, source, src, where),
-    dst: toGraphIds(graph, pairs, target, dst, where),
+    src: await toGraphIds(graph, pairs, source, src, where),
+    dst: await toGraphIds(graph, pairs, target, dst, where),
   };
 }
 
-function relationOf(graph: Graph, flags: LinkFlags): RelationDescription {
+function relationOf(graph: Graph | PagedGraph, flags: LinkFlags): RelationDescription {
   return describeRelation(graph, flags.relation ?? soleRelation(graph));
 }
 
 /** The pairs that are never negatives. */
-export async function chooseAvoided(graph: Graph, flags: LinkFlags): Promise<Ends | undefined> {
+export async function chooseAvoided(graph: Graph | PagedGraph, flags: LinkFlags): Promise<Ends | undefined> {
   const { avoidFile, linksColumns } = flags;
   if (avoidFile === undefined) return undefined;
   const relation = relationOf(graph, flags);
@@ -119,18 +132,21 @@ function timesOf(pairs: Graph, names: string[], flags: LinkFlags): FloatArray {
 
 /** `timeNames` is given if each link needs a time of its own. */
 export async function chooseLinks(
-  graph: Graph,
+  graph: Graph | PagedGraph,
   flags: LinkFlags,
   { exclude, timeNames }: { exclude: EdgeIds | undefined; timeNames: string[] | undefined },
 ): Promise<Links> {
   const relation = relationOf(graph, flags);
   const file = flags.linksFile;
-  if (file === undefined) return { relation: relation.name, ids: ownEdges(graph, relation.name, exclude) };
+  if (file === undefined) {
+    if (graph instanceof Graph) return { relation: relation.name, ids: ownEdges(graph, relation.name, exclude) };
+    throw usageError("a paged graph needs --links-file, since it has no index of its edges");
+  }
 
   const pairs = await readPairs(file, relation, flags, timeNames !== undefined);
   return {
     relation: relation.name,
-    ...endsIn(graph, pairs, relation, `--links-file ${file}`),
+    ...(await endsIn(graph, pairs, relation, `--links-file ${file}`)),
     times: timeNames && (pairs.numEdges() === 0 ? [] : timesOf(pairs, timeNames, flags)),
   };
 }

@@ -1,5 +1,7 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
-import { describeRelation, type Graph, HopkitError, nodeIds } from "../index.js";
+
+import { describeRelation, Graph, HopkitError, nodeIds } from "../index.js";
+import type { PagedGraph } from "../paged/index.js";
 import { usageError } from "./flags.js";
 import { readLines } from "./sources.js";
 import { withFlags } from "./wording.js";
@@ -32,7 +34,7 @@ export function findNodes(graph: Graph, labels: string[], type: string): Int32Ar
   }
 }
 
-export function impliedType(graph: Graph, label: string | undefined): string {
+export function impliedType(graph: Graph | PagedGraph, label: string | undefined): string {
   const type =
     graph.nodeTypes.length === 1 ? graph.nodeTypes[0] : graph.nodeTypes.find((name) => label?.startsWith(`${name}:`));
   if (type !== undefined) return type;
@@ -47,22 +49,39 @@ export function startOfWalks(graph: Graph, metapath: readonly string[] | undefin
 }
 
 /** Every node of the type, unless the flags name some. */
-export async function chooseRoots(graph: Graph, flags: RootFlags, fixedType?: string): Promise<Roots> {
+export async function chooseRoots(graph: Graph | PagedGraph, flags: RootFlags, fixedType?: string): Promise<Roots> {
   const labels = await givenLabels(flags);
   const knownType = fixedType ?? flags.rootType;
   const type = knownType ?? impliedType(graph, labels?.[0]);
   // Refuses an unknown type.
   graph.numNodes(type);
-  if (!labels) return { type, ids: nodeIds(graph, type) };
-  return { type, ids: Int32Array.from(labels, (label) => findRoot(graph, label, type, knownType !== undefined)) };
+  if (!labels) return { type, ids: graph instanceof Graph ? nodeIds(graph, type) : await graph.nodeIds(type) };
+  const isTypeKnown = knownType !== undefined;
+  if (graph instanceof Graph)
+    return { type, ids: Int32Array.from(labels, (label) => findRoot(graph, label, type, isTypeKnown)) };
+
+  // All at once, since each look-up may be a request.
+  const readings = labels.map((label) => readingsOf(graph, label, type, isTypeKnown));
+  const found = await graph.findIds(readings.flat(), type);
+  const ids = Int32Array.from(labels, (_, i) => (found[2 * i] >= 0 ? found[2 * i] : found[2 * i + 1]));
+  if (ids.includes(-1)) throw unknownRoot(graph, labels[ids.indexOf(-1)], type);
+  return { type, ids };
 }
 
 /** "Gene:7" may itself be a label, and is taken for one first unless it has to name the type. */
-export function findRoot(graph: Graph, label: string, type: string, isTypeKnown: boolean): number {
+function readingsOf(graph: Graph | PagedGraph, label: string, type: string, isTypeKnown: boolean): [string, string] {
   const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
-  for (const candidate of isTypeKnown || graph.nodeTypes.length === 1 ? [label, bare] : [bare, label]) {
-    const ids = findNodes(graph, [candidate], type);
+  return isTypeKnown || graph.nodeTypes.length === 1 ? [label, bare] : [bare, label];
+}
+
+function unknownRoot(graph: Graph | PagedGraph, label: string, type: string): HopkitError {
+  return usageError(`the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`);
+}
+
+export function findRoot(graph: Graph, label: string, type: string, isTypeKnown: boolean): number {
+  for (const reading of readingsOf(graph, label, type, isTypeKnown)) {
+    const ids = findNodes(graph, [reading], type);
     if (ids) return ids[0];
   }
-  throw usageError(`the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`);
+  throw unknownRoot(graph, label, type);
 }

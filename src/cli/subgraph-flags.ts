@@ -1,7 +1,9 @@
 // The flags of the two subgraph samplers, which `hgt`, `neighbors` and `links` share.
+
 import { type Command, Option } from "commander";
 import type { Graph, HgtOptions, NeighborOptions } from "../index.js";
 import { parseDate } from "../io/table/values.js";
+import type { PagedGraph } from "../paged/index.js";
 import { type EdgeIds, type ExcludeFlags, excludeOptions } from "./exclude.js";
 import { type Keyed, parseKeyed, parseNames, parseNumber, parseNumbers, unkey, usageError } from "./flags.js";
 import { edgeAttributeNames, nodeAttributeNames } from "./summaries.js";
@@ -83,12 +85,12 @@ export function checkTimeFlags(flags: SamplerFlags): void {
 }
 
 /** An attribute's own name may have a comma in it. */
-export function timeNames(graph: Graph, time: string): string[] {
+export function timeNames(graph: Graph | PagedGraph, time: string): string[] {
   return [...edgeAttributeNames(graph), ...nodeAttributeNames(graph)].includes(time) ? [time] : parseNames(time);
 }
 
 function timeOf(
-  graph: Graph,
+  graph: Graph | PagedGraph,
   { time, until, ignoreDates }: SamplerFlags,
 ): Pick<NeighborTime, "attribute" | "until" | "ignore"> | undefined {
   if (time === undefined) return undefined;
@@ -98,7 +100,7 @@ function timeOf(
 }
 
 /** The flags have either `numSamples` or `fanouts`. */
-export function subgraphJob(graph: Graph, flags: SamplerFlags, exclude: EdgeIds | undefined): SubgraphJob {
+export function subgraphJob(graph: Graph | PagedGraph, flags: SamplerFlags, exclude: EdgeIds | undefined): SubgraphJob {
   const { numSamples, maxNeighbors, fanouts, method, weights, disjoint, frontier, strict, window, shared } = flags;
   const time = timeOf(graph, flags);
   const common = { replace: flags.replace, exclude };

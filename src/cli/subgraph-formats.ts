@@ -1,4 +1,5 @@
 // Writes batches of subgraphs as JSON Lines or as NPZ.
+
 import { Option } from "commander";
 import type { TypedArray } from "../check/arrays.js";
 import type { Graph, Pairs, Subgraph } from "../index.js";
@@ -6,6 +7,7 @@ import { NpzWriter, npzLimit } from "../io/arrays/npz.js";
 import { encodeNpy, encodeNpyStrings } from "../io/npy.js";
 import { printable } from "../io/printable.js";
 import type { Batch } from "../loader/node.js";
+import type { PagedGraph } from "../paged/index.js";
 import { type OutputFlags, refuseTerminal } from "./output.js";
 import { warn } from "./sources.js";
 
@@ -19,18 +21,22 @@ export interface FormatFlags extends OutputFlags {
 /** NumPy pads every string to the longest. Past all three of these, the labels are packed end to end. */
 const MOST_PADDED = { width: 256, characters: 2 ** 14, growth: 16 };
 
-function labelsOf(graph: Graph, nodes: Subgraph["nodes"]): string[] | Record<string, string[]> {
+async function labelsOf(
+  graph: Graph | PagedGraph,
+  nodes: Subgraph["nodes"],
+): Promise<string[] | Record<string, string[]>> {
   if (nodes instanceof Int32Array) return graph.labelsOf(nodes);
-  return Object.fromEntries(Object.entries(nodes).map(([type, ids]) => [type, graph.labelsOf(ids, type)]));
+  const byType = Object.entries(nodes).map(async ([type, ids]) => [type, await graph.labelsOf(ids, type)]);
+  return Object.fromEntries(await Promise.all(byType));
 }
 
 /** What is written of a batch. */
 const contentsOf = ({ sample, pairs, positions }: SubgraphBatch): object =>
   pairs ? { ...sample, pairs, positions } : sample;
 
-async function* jsonLines(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
+async function* jsonLines(graph: Graph | PagedGraph, batches: Batches): AsyncGenerator<Uint8Array> {
   for await (const batch of batches) {
-    const nodes = labelsOf(graph, batch.sample.nodes);
+    const nodes = await labelsOf(graph, batch.sample.nodes);
     const line = JSON.stringify({ index: batch.index, ...contentsOf(batch), nodes }, (_, value) =>
       ArrayBuffer.isView(value) ? Array.from(value as Int32Array) : value,
     );
@@ -70,7 +76,7 @@ function* arraysIn<Values>(path: string, value: unknown): Generator<[string, Val
   }
 }
 
-async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> {
+async function* npz(graph: Graph | PagedGraph, batches: Batches): AsyncGenerator<Uint8Array> {
   const writer = new NpzWriter();
   const count = npzLimit("split the output with --shard");
   let hasWarned = false;
@@ -91,7 +97,11 @@ async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> 
   }
   for await (const batch of batches) {
     const written: Uint8Array[] = [];
-    for (const [name, bytes] of npyFiles(`${batch.index}`, contentsOf(batch), labelsOf(graph, batch.sample.nodes))) {
+    for (const [name, bytes] of npyFiles(
+      `${batch.index}`,
+      contentsOf(batch),
+      await labelsOf(graph, batch.sample.nodes),
+    )) {
       count(name, bytes.length);
       written.push(...writer.add(name, bytes));
     }
@@ -103,7 +113,9 @@ async function* npz(graph: Graph, batches: Batches): AsyncGenerator<Uint8Array> 
 export const formatOption = (): Option =>
   new Option("--output-format <format>", "(default: npz if -o ends in .npz, else jsonl)").choices(["jsonl", "npz"]);
 
-export function chooseFormat(flags: FormatFlags): (graph: Graph, batches: Batches) => AsyncGenerator<Uint8Array> {
+export function chooseFormat(
+  flags: FormatFlags,
+): (graph: Graph | PagedGraph, batches: Batches) => AsyncGenerator<Uint8Array> {
   const isNpz = flags.outputFormat ? flags.outputFormat === "npz" : /\.npz$/i.test(flags.output ?? "");
   if (isNpz) refuseTerminal(flags);
   return isNpz ? npz : jsonLines;

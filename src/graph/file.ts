@@ -15,6 +15,7 @@ import { checkFits, Store } from "./store.js";
 /** As in PNG, the first byte is not ASCII and the last shows up any translation of line ends. */
 export const MAGIC = [0x89, ...[..."HOPKIT\n"].map((letter) => letter.charCodeAt(0))];
 const NEWEST_VERSION = 3;
+export const PAGED_VERSION = 4;
 export const VERSION_AT = 8;
 export const SCHEMA_BYTES_AT = 12;
 
@@ -87,7 +88,12 @@ function checkChunks(given: unknown): ByteChunks {
 
 export const hasMagic = (bytes: Uint8Array): boolean => MAGIC.every((byte, i) => bytes[i] === byte);
 
+export const isPagedFile = (bytes: Uint8Array): boolean =>
+  hasMagic(bytes) && [PAGED_VERSION, 0, 0, 0].every((byte, i) => bytes[VERSION_AT + i] === byte);
+
 function checkMagic(bytes: Uint8Array): void {
+  if (isPagedFile(bytes))
+    throw new HopkitError("INVALID_FILE", "this is a paged graph; read it with loadGraph or openGraph");
   if (hasMagic(bytes)) return;
   throw new HopkitError("INVALID_FILE", "this is not a saved hopkit graph: it does not start with the magic number");
 }
@@ -121,7 +127,7 @@ export function loadBlock(given: unknown): Store {
       const checksum = checksumOf(call, block, byteLength);
       return readLayout(view(), checksum);
     },
-    validate,
+    validateBlock,
   );
 }
 
@@ -129,7 +135,7 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
   const fields = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const version = fields.getUint32(VERSION_AT, true);
   const isIntact = fields.getBigInt64(bytes.length - CHECKSUM_BYTES, true) === checksum;
-  const isNewer = `it has format version ${version}, which is newer than this hopkit reads (${NEWEST_VERSION})`;
+  const isNewer = `it has format version ${version}, which is newer than this hopkit reads (${PAGED_VERSION})`;
   if (!isIntact)
     throw damaged(
       `its checksum is wrong, so it was cut short or changed${version > NEWEST_VERSION ? `, and ${isNewer}` : ""}`,
@@ -158,15 +164,15 @@ function readLayout(bytes: Uint8Array, checksum: bigint): Layout {
   return layout;
 }
 
-function validate(call: GraphCall): void {
+export function validateBlock(call: GraphCall, fail = damaged): void {
   const { layout } = call;
   const kernels = call.kernels(graphKernels);
   const fault = FAULTS[kernels.validateGraph(call.graph) as keyof typeof FAULTS];
-  if (fault) throw damaged(fault);
-  if (hasEdgeAtRemovedNode(call)) throw damaged("a removed node has an edge");
+  if (fault) throw fail(fault);
+  if (hasEdgeAtRemovedNode(call)) throw fail("a removed node has an edge");
   for (const { name, count, labels } of layout.types) {
     if (labels && !kernels.offsetsAreValid(call.addressOf(labels.offsets), count, labels.text.length)) {
-      throw damaged(`the label offsets of ${name} are out of order`);
+      throw fail(`the label offsets of ${name} are out of order`);
     }
   }
 }

@@ -1,5 +1,6 @@
 import { checkOptions } from "../check/values.js";
-import { saveBlock } from "../graph/file.js";
+import { isPagedFile, saveBlock } from "../graph/file.js";
+import { graphOf } from "../graph/graph.js";
 import { storeOf } from "../graph/reader.js";
 import { Graph, HopkitError, type Shape } from "../index.js";
 import { systemFailure } from "./errors.js";
@@ -9,7 +10,22 @@ import { writeFileWhole } from "./write-file.js";
 
 export const isSavedGraph = ({ head }: Input): boolean => String.fromCharCode(...head.subarray(0, 7)) === "\x89HOPKIT";
 
+export const isPagedGraph = ({ head }: Input): boolean => isPagedFile(head);
+export const PAGED_NOTE = "a paged graph";
+
+async function readPagedGraph<S extends Shape>(input: Input): Promise<Graph<S>> {
+  input.note(PAGED_NOTE);
+  input.reading.signal?.throwIfAborted();
+  const { loadPaged } = await import("../paged/load.js");
+  try {
+    return graphOf(await loadPaged(input));
+  } catch (error) {
+    throw systemFailure(input.name, "read", error);
+  }
+}
+
 export async function readSavedGraph<S extends Shape>(input: Input): Promise<Graph<S>> {
+  if (isPagedGraph(input)) return readPagedGraph(input);
   input.note("a saved graph");
   const { name, size, chunksSync } = input;
   // In chunks, since fresh memory for a whole file takes longer to get than the file does to read.
@@ -23,7 +39,7 @@ export async function readSavedGraph<S extends Shape>(input: Input): Promise<Gra
   }
 }
 
-/** Opens what `saveGraph` wrote. Name the shape, as in `loadGraph<Homogeneous>(path)`, if you know it. */
+/** Opens what `saveGraph` or `importGraph` wrote. Name the shape, as in `loadGraph<Homogeneous>(path)`, if you know it. */
 export async function loadGraph<S extends Shape = Shape>(source: Source, options?: ReadOptions): Promise<Graph<S>> {
   return withInput(source, new Reading(checkOptions(options, "options", READ_KEYS)), readSavedGraph<S>);
 }

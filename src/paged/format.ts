@@ -4,7 +4,6 @@ import { alignUp } from "../engine/pages.js";
 import { HopkitError } from "../errors.js";
 import { type EdgeAttribute, Layout, type NodeType, type Schema, type Section } from "../graph/layout.js";
 
-export const PAGED_VERSION = 4;
 export const PAGE_BYTES = 4096;
 export const CHECKSUM_BYTES = 8;
 /** The header's fields, after the magic number, the version and the schema's length that every format has. */

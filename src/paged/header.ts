@@ -4,20 +4,11 @@ import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
 import { HopkitError } from "../errors.js";
 import { checkSchema } from "../graph/check-schema.js";
-import { hasMagic, MAGIC, SCHEMA_BYTES_AT, VERSION_AT } from "../graph/file.js";
+import { hasMagic, MAGIC, PAGED_VERSION, SCHEMA_BYTES_AT, VERSION_AT } from "../graph/file.js";
 import type { Schema } from "../graph/layout.js";
 import { graphKernels } from "../kernels.js";
-import {
-  CHECKSUM_BYTES,
-  headerPages,
-  NUM_RECORDS_AT,
-  PAGE_BYTES,
-  PAGED_VERSION,
-  PagedLayout,
-  SALT_AT,
-  SCHEMA_AT,
-} from "./format.js";
-import { damaged } from "./pages.js";
+import { damaged } from "./faults.js";
+import { CHECKSUM_BYTES, headerPages, NUM_RECORDS_AT, PAGE_BYTES, PagedLayout, SALT_AT, SCHEMA_AT } from "./format.js";
 import type { RangeSource } from "./source.js";
 
 /** Enough for the most relations, with long names. */
@@ -30,6 +21,15 @@ export interface PagedHeader {
   readonly salt: bigint;
   /** By relation, the two sums by which its reverses are known. */
   readonly pairSums: BigUint64Array;
+}
+
+/** A stream does not know its length. */
+type HeaderSource = Pick<RangeSource, "name" | "read"> & { byteLength: number | undefined };
+
+export function checkFileLength(source: Omit<HeaderSource, "read">, { numPages }: PagedLayout): void {
+  const [found, needed] = [source.byteLength, numPages * PAGE_BYTES];
+  if (found !== undefined && found !== needed)
+    throw damaged(source, `it has ${found} bytes, but its header needs ${needed}`);
 }
 
 export const encodeSchema = (schema: Schema): Uint8Array => new TextEncoder().encode(JSON.stringify(schema));
@@ -56,7 +56,7 @@ export function encodePagedHeader({ layout, salt, pairSums }: PagedHeader): Uint
   return header;
 }
 
-function checkVersion({ name }: RangeSource, head: Uint8Array): void {
+function checkVersion({ name }: HeaderSource, head: Uint8Array): void {
   const version =
     head.length >= SCHEMA_AT && hasMagic(head) ? new DataView(head.buffer).getUint32(VERSION_AT, true) : 0;
   if (version === PAGED_VERSION) return;
@@ -70,17 +70,18 @@ function checkVersion({ name }: RangeSource, head: Uint8Array): void {
 }
 
 /** It takes one read, unless the schema is long. */
-export async function readPagedHeader(source: RangeSource): Promise<PagedHeader> {
+export async function readPagedHeader(source: HeaderSource): Promise<PagedHeader> {
+  const { byteLength = Number.POSITIVE_INFINITY } = source;
   let header = new Uint8Array(0);
   const readTo = async (end: number): Promise<void> => {
-    if (end > source.byteLength) throw damaged(source, "it is cut short");
+    if (end > byteLength) throw damaged(source, "it is cut short");
     if (end <= header.length) return;
     const [longer, start] = [new Uint8Array(end), header.length];
     longer.set(header);
     await source.read(start, longer.subarray(start));
     header = longer;
   };
-  await readTo(Math.min(PAGE_BYTES, source.byteLength));
+  await readTo(Math.min(PAGE_BYTES, byteLength));
   checkVersion(source, header);
   const schemaBytes = new DataView(header.buffer).getUint32(SCHEMA_BYTES_AT, true);
   if (schemaBytes > MOST_SCHEMA_BYTES) throw damaged(source, `its schema would have ${schemaBytes} bytes`);
@@ -102,8 +103,7 @@ export async function readPagedHeader(source: RangeSource): Promise<PagedHeader>
   const fields = new DataView(header.buffer);
   if (fields.getBigInt64(header.length - CHECKSUM_BYTES, true) !== checksumOf(header))
     throw damaged(source, "the checksum of its header is wrong");
-  if (layout.numPages * PAGE_BYTES !== source.byteLength)
-    throw damaged(source, `it has ${source.byteLength} bytes, but its header needs ${layout.numPages * PAGE_BYTES}`);
+  checkFileLength(source, layout);
   const { numNodes, numEdges, relations } = layout.graph;
   if (numNodes > INT32_MAX) throw damaged(source, `it would have ${numNodes} nodes`);
   if (layout.columns.length < numEdges || layout.columns.length > 2 * numEdges)

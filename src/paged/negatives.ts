@@ -79,7 +79,7 @@ export async function drawPagedNegatives(
     call.step(() => take(proposals, call.copyIn(hasPassed)));
   };
 
-  for (let tries = 1, numTried = 0; ; tries = Math.min(4 * tries, MOST_CANDIDATES)) {
+  for (let tries = 1, numTried = 0; ; ) {
     const { 0: pair, length: numWaiting } = call.viewList(Int32Array, lists.waiting);
     if (numWaiting === 0) return;
     const negative = pair - found.count;
@@ -88,7 +88,11 @@ export async function drawPagedNegatives(
     // Once the retries have cost as much as judging every node would, every node is judged.
     if (numTried < count) {
       await runRound(() => kernels.proposeRandom(proposals, tries, MOST_CANDIDATES), kernels.takeRandom);
-      if (tries > 16) numTried += Math.min(numWaiting * tries, MOST_CANDIDATES);
+      const numProposedFor = Math.min(numWaiting, MOST_CANDIDATES / tries);
+      const isHard = 2 * (numWaiting - call.viewList(Int32Array, lists.waiting).length) < numProposedFor;
+      if (isHard && tries > 16) numTried += numProposedFor * tries;
+      // More tries each leave room for fewer negatives, so easy ones that have not had a turn get few.
+      tries = isHard || numProposedFor === numWaiting ? Math.min(4 * tries, MOST_CANDIDATES) : Math.ceil(tries / 4);
       continue;
     }
     for (let first = 0; first < count; first += MOST_CANDIDATES)
@@ -97,6 +101,6 @@ export async function drawPagedNegatives(
         kernels.takeRange,
       );
     if (!call.step(() => kernels.drawFromPassed(proposals))) throw noNegative(call, links, negatives, negative, time);
-    numTried = 0;
+    [tries, numTried] = [1, 0];
   }
 }

@@ -1,9 +1,9 @@
 // A paged graph's labels and node attributes, each of which is read where it lies in the file.
-import type { FloatArray } from "../check/arrays.js";
+import { type FloatArray, newArray } from "../check/arrays.js";
 import { NONE } from "../engine/records.js";
 import type { NodeType, Section } from "../graph/layout.js";
+import { damaged } from "./faults.js";
 import { labelHash, type PagedLabels, type PagedSection } from "./format.js";
-import { damaged } from "./pages.js";
 import type { PagedStore } from "./store.js";
 
 /** In a table that is half empty, nearly every search ends within these. */
@@ -27,6 +27,14 @@ export async function areRemoved(
   return sections.removed
     ? pages.readRanges(Uint8Array, sections.removed, ...each(globals, 1))
     : new Uint8Array(ids.length);
+}
+
+export async function readNodeIds({ pages, sections }: PagedStore, { start, count }: NodeType): Promise<Int32Array> {
+  pages.checkOpen();
+  const ids = newArray(Int32Array, count, "the nodes' ids").map((_, id) => id);
+  if (!sections.removed) return ids;
+  const isRemoved = await pages.readRanges(Uint8Array, sections.removed, ...each([start], count));
+  return ids.filter((id) => !isRemoved[id]);
 }
 
 async function readTexts({ pages }: PagedStore, { offsets, text }: PagedLabels, ids: Int32Array): Promise<string[]> {

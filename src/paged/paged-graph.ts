@@ -11,7 +11,7 @@ import type { LinkOptions, LinkSampleFor, LinkSamplerName, Pairs } from "../link
 import type { NeighborOptions, NeighborSampleFor } from "../neighbors/neighbors.js";
 import type { HgtOptions, HgtSample } from "../subgraphs/hgt.js";
 import { accessTo, pinSource } from "./access.js";
-import { findLabels, readLabels, readValues } from "./nodes.js";
+import { findLabels, readLabels, readNodeIds, readValues } from "./nodes.js";
 import { PAGED_SAMPLERS } from "./samplers.js";
 import { checkOpenOptions, checkSource, type OpenOptions, openSource } from "./source.js";
 import { PagedStore } from "./store.js";
@@ -22,6 +22,11 @@ export interface PagedLinks<S extends Shape = Shape> {
   src: Ids;
   dst: Ids;
   times?: Numbers | undefined;
+}
+
+function copyLabels(labels: unknown): string[] {
+  const list = labelList(checkLabelList(labels, "labels"), "labels");
+  return Array.from({ length: list.length }, (_, i) => checkLabel(list, i));
 }
 
 /** A graph that stays in its file. Its calls may overlap. */
@@ -59,12 +64,22 @@ export class PagedGraph<S extends Shape = Shape> {
     return relation === undefined ? layout.numEdges : findRelation(layout, relation).count;
   }
 
+  /** The ids of a type's nodes, rising, but for those that a live graph had removed. */
+  async nodeIds(type?: S["nodeType"]): Promise<Int32Array> {
+    return readNodeIds(this.#store, findType(this.#store.layout, type));
+  }
+
+  /** As `idsOf`, with -1 for an unknown label. */
+  async findIds(labels: readonly string[], type?: S["nodeType"]): Promise<Int32Array> {
+    this.#store.pages.checkOpen();
+    return findLabels(this.#store, findType(this.#store.layout, type), copyLabels(labels));
+  }
+
   async idsOf(labels: readonly string[], type?: S["nodeType"]): Promise<Int32Array> {
     const { layout, pages } = this.#store;
     pages.checkOpen();
     const found = findType(layout, type);
-    const list = labelList(checkLabelList(labels, "labels"), "labels");
-    const wanted = Array.from({ length: list.length }, (_, i) => checkLabel(list, i));
+    const wanted = copyLabels(labels);
     const ids = await findLabels(this.#store, found, wanted);
     const missing = ids.indexOf(NONE);
     if (missing < 0) return ids;

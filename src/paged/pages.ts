@@ -7,6 +7,7 @@ import { Memory } from "../engine/memory.js";
 import { type Address, NONE } from "../engine/records.js";
 import { HopkitError, refusal } from "../errors.js";
 import { pagedKernels } from "../kernels.js";
+import { damaged } from "./faults.js";
 import { PAGE_BYTES, type PagedSection } from "./format.js";
 import type { RangeSource } from "./source.js";
 import { mergeNearby, READS_AT_ONCE } from "./stretches.js";
@@ -17,10 +18,6 @@ const LARGEST_CACHE = 2 ** 31;
 
 export const checkMemory = (memory: unknown): number =>
   memory === undefined ? DEFAULT_MEMORY : checkInteger(memory, "memory", 1);
-
-export function damaged({ name }: RangeSource, reason: string): HopkitError {
-  return new HopkitError("INVALID_FILE", `${name} is damaged, or was changed while it was open: ${reason}`);
-}
 
 export class PageReader {
   readonly memory: Memory;
@@ -63,8 +60,8 @@ export class PageReader {
 
   /** Runs a call that awaits between its steps. */
   async use<Own extends Call, Result>(call: Own, run: (call: Own) => Promise<Result>): Promise<Result> {
-    this.checkOpen();
     try {
+      this.checkOpen();
       return await run(call);
     } finally {
       call.end();

@@ -35,10 +35,10 @@ export class PagedStore {
     readonly pages: PageReader,
     readonly header: PagedHeader,
   ) {
-    const { graph } = header.layout;
+    const { graph, columns } = header.layout;
     this.sections = header.layout;
     this.layout = graph;
-    this.marksBytes = 4 * Math.ceil(Math.min(Math.max(graph.numNodes, graph.numEdges), INT32_MAX) / 32 + 1);
+    this.marksBytes = 4 * Math.ceil(Math.min(Math.max(graph.numNodes, columns.length), INT32_MAX) / 32 + 1);
     [this.marks, this.pairSums, this.file] = new Call(pages.memory).run((call) =>
       call.keep(() => [
         // These pages have never been used, and so are zero.

@@ -8,15 +8,9 @@ import { GraphCall, type Index } from "../graph/graph-call.js";
 import type { NodeType, Relation, Section } from "../graph/layout.js";
 import { pairSums } from "../graph/reverses.js";
 import { pagedKernels } from "../kernels.js";
+import { checkFault } from "./faults.js";
 import type { PagedSection } from "./format.js";
-import { damaged } from "./pages.js";
 import type { PagedStore } from "./store.js";
-
-const FAULTS: Readonly<Record<number, string>> = {
-  [records.PagedFault.Directory]: "its directory does not bound a column",
-  [records.PagedFault.RunHeads]: "a column's runs are out of order, or do not fill it",
-  [records.PagedFault.Edge]: "an edge's source or id is out of range",
-};
 
 /** The edges that a call treats as absent. */
 export interface Absent {
@@ -96,9 +90,7 @@ export class PagedCall extends GraphCall {
 
   /** Takes one of `records.PagedFault`. */
   check(fault: number): void {
-    if (fault === records.PagedFault.TooManyEdges)
-      throw new HopkitError("TOO_LARGE", "one hop of this call reaches more than 2^31 edges at once");
-    if (fault !== records.PagedFault.None) throw damaged(this.store.pages.source, FAULTS[fault]);
+    checkFault(this.store.pages.source, fault);
   }
 
   /** Turns ids within a type into the window's numbers, in place. */

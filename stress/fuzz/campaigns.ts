@@ -5,6 +5,7 @@ import type { Case } from "./case.js";
 import { drawScale, fromBytes, fromCsc, fromEdges, fromRelations } from "./cases/constructors.js";
 import { GRAPH_CASES, LIVE_CASES, PLAIN_CASES } from "./cases/index.js";
 import { changeLive, liveSpecimen } from "./cases/live.js";
+import { fuzzPagedFile, PAGED_CASES, PAGED_FILES } from "./cases/paged.js";
 import type { Dice } from "./dice.js";
 import { damageSaved } from "./inputs/damaged-graphs.js";
 import { drawFromCsc, drawFromEdges, drawFromRelations } from "./inputs/graphs.js";
@@ -66,10 +67,13 @@ async function fuzzLiveGraph(dice: Dice): Promise<void> {
   await callOn(dice, new Specimen(graph.bytes), attempt);
 }
 
+async function drawForFile(dice: Dice): Promise<Specimen> {
+  const graph = drawSpecimen(dice, dice.chance(0.05) ? "usual" : "tiny");
+  return dice.chance(0.3) ? changeLive(dice, liveSpecimen(graph), "removeNodes") : graph;
+}
+
 async function fuzzSavedFiles(dice: Dice): Promise<void> {
-  let graph = drawSpecimen(dice, dice.chance(0.05) ? "usual" : "tiny");
-  if (dice.chance(0.3)) graph = await changeLive(dice, liveSpecimen(graph), "removeNodes");
-  const original = graph.bytes;
+  const original = (await drawForFile(dice)).bytes;
   for (let i = 0; i < FILES_PER_GRAPH; i++) {
     const own = dice.bulk();
     const bytes = damageSaved(own, original);
@@ -103,4 +107,13 @@ export const CAMPAIGNS: Campaign[] = [
   { name: "live graphs", share: 0.4, round: fuzzLiveGraph },
   { name: "large graphs", share: 0.005, round: fuzzLargeGraph },
   { name: SAVED_FILES, share: 0.3, round: fuzzSavedFiles },
+  {
+    name: "paged graphs",
+    share: 0.5,
+    async round(dice) {
+      const graph = dice.chance() ? await drawForFile(dice) : drawSpecimen(dice, drawScale(dice));
+      await callOn(dice, graph, (fuzzCase, args) => attemptWithMutants(dice, fuzzCase, args), PAGED_CASES);
+    },
+  },
+  { name: PAGED_FILES, share: 0.2, round: async (dice) => fuzzPagedFile(dice, await drawForFile(dice)) },
 ];

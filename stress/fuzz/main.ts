@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { monitor, proveChecks } from "./builds.js";
 import { CAMPAIGNS, type Campaign, FILE_COLUMNS, SAVED_FILES } from "./campaigns.js";
 import { assertEveryExportHasCase, GRAPH_CASES, PLAIN_CASES } from "./cases/index.js";
+import { PAGED_CASES, PAGED_FILES } from "./cases/paged.js";
 import { Dice } from "./dice.js";
 import { countOf, printCounts } from "./tally.js";
 
@@ -54,9 +55,11 @@ console.log(`The checked build caught all ${proveChecks()} planted misuses of me
 console.log(`Seed ${seed}, ${numRuns} runs.`);
 for (const campaign of campaigns) await run(campaign);
 
-const names = [...new Set([...PLAIN_CASES, ...GRAPH_CASES].map(({ name }) => name))].sort();
+const names = [...new Set([...PLAIN_CASES, ...GRAPH_CASES, ...PAGED_CASES].map(({ name }) => name))].sort();
 printCounts(names, ["results", "errors", "too costly"]);
 console.log(`\nSaved files: ${FILE_COLUMNS.map((column) => `${countOf(SAVED_FILES, column)} ${column}`).join(", ")}.`);
+const pagedCounts = ["corrupted", "forged", "loaded"].map((column) => `${countOf(PAGED_FILES, column)} ${column}`);
+console.log(`Paged files: ${pagedCounts.join(", ")}.`);
 console.log(`Memory accesses checked: ${monitor.accesses}.`);
 if (values.only === undefined && numRuns >= DEFAULT_RUNS) {
   const idle = names.filter((name) => countOf(name, "results") === 0);

@@ -1,6 +1,20 @@
 // Mistakes that a sampler could plausibly have. The named tests must fail on each: `npm run test:faults`.
 export const faults = [
   {
+    name: "a paged window hides links only at the first link's node",
+    file: "assembly/paged/window.ts",
+    right: "run.node < plan.numLinkNodes &&\n",
+    wrong: "run.node < min(plan.numLinkNodes, 1) &&\n",
+    tests: "tests/paged/sampling",
+  },
+  {
+    name: "a paged negative is never its type's last node",
+    file: "assembly/paged/negatives.ts",
+    right: "this.random.below(count)",
+    wrong: "this.random.below(max(count - 1, 1))",
+    tests: "tests/paged/sampling",
+  },
+  {
     name: "a split parts an edge from its reverse",
     file: "assembly/links/split.ts",
     right: "mayBeTurned && edge < count",

@@ -137,7 +137,7 @@ test("any changed byte, cut or addition is refused", () => {
 test("a newer version asks for an upgrade", () => {
   expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 2))), /upgrade.*version 2/, "UNSUPPORTED");
   expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 3))), /upgrade.*version 3/, "UNSUPPORTED");
-  expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 4))), /upgrade.*version 4.*newer/, "UNSUPPORTED");
+  expectError(() => Graph.fromBytes(withChecksum(saved.with(8, 5))), /upgrade.*version 5.*newer/, "UNSUPPORTED");
 });
 
 test("behind a repaired checksum, damage is refused or leaves a consistent graph", () => {

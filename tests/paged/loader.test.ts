@@ -1,12 +1,13 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { describeRelation, Graph, gatherFeatures, randomWalk } from "hopkit";
 import { LinkLoader, Loader } from "hopkit/loader";
-import { importGraph } from "hopkit/paged";
+import { importGraph, openArray } from "hopkit/paged";
 import { expect, test } from "vitest";
 import { range } from "../support/distribution";
 import { expectError } from "../support/errors";
 import { randomEdges } from "../support/graphs";
-import { pagedFolder } from "./support";
+import { serve } from "./server";
+import { npy, pagedFolder } from "./support";
 
 const { page, open, newPath } = pagedFolder();
 const graph = Graph.fromRelations(
@@ -30,15 +31,24 @@ async function batchesOf(loader) {
   return batches;
 }
 
-/** All that a loader asks of an opened array. */
-const openedMatrix = (gather) => ({ shape: [300, 2], gather });
-const rowsOfX = async (ids) => Float32Array.from([...ids].flatMap((id) => [2 * id, 2 * id + 1]));
+const openX = (shape) => openArray(new Blob([npy("<f4", shape, x)]));
 
 test.each([{}, { prefetch: 0 }, { workers: 2 }])("neighbours and features are as in memory, with %o", async (how) => {
   const features = { nodes: { user: { x } }, edges: { rates: { stars: Uint8Array.from(range(6000)) } } };
   const expected = await batchesOf(new Loader(graph, roots, { ...neighbors, features }));
   expect(await batchesOf(new Loader(paged, roots, { ...neighbors, features, ...how }))).toEqual(expected);
   expect(gatherFeatures(paged, expected[0].sample, features)).toEqual(expected[0].features);
+});
+
+test("workers open a Blob, and a URL with its headers", async () => {
+  const path = newPath();
+  await importGraph(graph, path);
+  const expected = await batchesOf(new Loader(graph, roots, neighbors));
+  const server = await serve(readFileSync(path));
+  const sources = [await open(new Blob([readFileSync(path)])), await open(server.url, { headers: { key: "k" } })];
+  for (const source of sources)
+    expect(await batchesOf(new Loader(source, roots, { ...neighbors, workers: 2 }))).toEqual(expected);
+  expect(new Set(server.requests.map(({ headers }) => headers.key))).toEqual(new Set(["k"]));
 });
 
 test("HGT and links are the same for any workers", async () => {
@@ -60,14 +70,12 @@ test("an opened array gives the rows of a matrix in memory, on either kind of gr
     features: { nodes: { user: { x: matrix, y: x }, film: { x: matrix } } },
   });
   const expected = await batchesOf(new Loader(graph, roots, withRows(x)));
-  const opened = withRows(openedMatrix(rowsOfX));
+  const misshapen = await openX([600]);
+  const opened = withRows(await openX([300, 2]));
   expect(await batchesOf(new Loader(graph, roots, { ...opened, workers: 1 }))).toEqual(expected);
   expect(await batchesOf(new Loader(paged, roots, opened))).toEqual(expected);
 
-  expectError(
-    () => new Loader(graph, roots, withRows({ ...openedMatrix(rowsOfX), shape: [7] })),
-    /has the shape \[7\]/,
-  );
+  expectError(() => new Loader(graph, roots, withRows(misshapen)), /has the shape \[600\]/);
   expectError(() => gatherFeatures(graph, expected[0].sample, opened.features), /only a loader takes/);
 });
 
@@ -78,7 +86,7 @@ test("neither an abort nor close waits for a read that has stalled", async () =>
     [() => control.abort(new Error("enough")), "enough"],
   ]) {
     const stall = () => new Promise(() => stop(loader));
-    const features = { nodes: { film: { x: openedMatrix(stall) } } };
+    const features = { nodes: { film: { x: { shape: [300], gather: stall } } } };
     const loader = new Loader(paged, roots, { ...neighbors, features, signal: control.signal });
     await expect(loader.epoch(0).next()).rejects.toThrow(message);
   }

@@ -216,6 +216,13 @@ describe("negatives", () => {
     expectFrequencies(await drawnFor(paged, links, negatives, options), uniformOver(allowed));
   });
 
+  test("are drawn when there are several times more than a round can judge", async () => {
+    const paged = await page(Graph.fromEdges({ src: [0], dst: [1] }, { numNodes: 20_000 }));
+    const job = { sampler: "neighbors", options: { fanouts: [] }, negatives: { count: 200_000 }, seed: 1 };
+    const { sample, pairs } = await paged.sampleLinks(link, job);
+    expect(pairs.dst.subarray(1).filter((row) => sample.nodes[row] > 1).length).toBe(200_000);
+  });
+
   test("are found for a node that is linked to nearly all, are never removed nodes, and may be impossible", async () => {
     const dst = range(5000).filter((node) => node % 1000 !== 7);
     const live = new LiveGraph(Graph.fromEdges({ src: dst.map(() => 0), dst }));

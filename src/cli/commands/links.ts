@@ -4,10 +4,11 @@ import { LinkLoader } from "../../loader/node.js";
 import { addLoaderFlags, type LoaderFlags, runLoader } from "../batches.js";
 import { chooseExcluded } from "../exclude.js";
 import { givenOnly, parseColumns, parseNumber, usageError } from "../flags.js";
-import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
+import { addGraphInput } from "../graph-input.js";
 import { example } from "../help.js";
 import { chooseAvoided, chooseLinks, type LinkFlags } from "../link-input.js";
 import { writeOutput } from "../output.js";
+import { cacheOption, type PagedFlags, withGraph } from "../paged-input.js";
 import {
   addOptions,
   checkTimeFlags,
@@ -20,7 +21,7 @@ import {
 } from "../subgraph-flags.js";
 import { chooseFormat, type FormatFlags, formatOption } from "../subgraph-formats.js";
 
-interface LinksFlags extends GraphFlags, LinkFlags, LoaderFlags, SamplerFlags, FormatFlags {
+interface LinksFlags extends PagedFlags, LinkFlags, LoaderFlags, SamplerFlags, FormatFlags {
   negatives?: number;
   corrupt?: NegativeOptions["corrupt"];
   negativesWeights?: string;
@@ -58,16 +59,17 @@ function negativesOf(flags: LinksFlags, avoid: NegativeOptions["avoid"]): Negati
 async function writeLinks(files: string[], flags: LinksFlags): Promise<void> {
   const format = chooseFormat(flags);
   checkFlags(flags);
-  const [graph] = await openGraph(files, flags);
-  const exclude = await chooseExcluded(graph, flags);
-  const negatives = negativesOf(flags, await chooseAvoided(graph, flags));
-  const job = { ...subgraphJob(graph, flags, exclude), negatives, hide: flags.hide };
-  const links = await chooseLinks(graph, flags, {
-    exclude,
-    timeNames: hasOwnTimes(flags) ? timeNames(graph, flags.time) : undefined,
+  await withGraph(files, flags, async (graph) => {
+    const exclude = await chooseExcluded(graph, flags);
+    const negatives = negativesOf(flags, await chooseAvoided(graph, flags));
+    const job = { ...subgraphJob(graph, flags, exclude), negatives, hide: flags.hide };
+    const links = await chooseLinks(graph, flags, {
+      exclude,
+      timeNames: hasOwnTimes(flags) ? timeNames(graph, flags.time) : undefined,
+    });
+    const batches = runLoader((schedule) => new LinkLoader(graph, links, { ...job, ...schedule }), flags);
+    await writeOutput(flags, format(graph, batches));
   });
-  const batches = runLoader((schedule) => new LinkLoader(graph, links, { ...job, ...schedule }), flags);
-  await writeOutput(flags, format(graph, batches));
 }
 
 const command = new Command("links")
@@ -96,6 +98,7 @@ addOptions(
 addOptions(command.optionsGroup("Either sampler (--time with no --until is each link's own time):"), commonOptions());
 
 export const linksCommand = addGraphInput(command)
+  .addOption(cacheOption())
   .addHelpText(
     "after",
     example(

@@ -4,9 +4,10 @@ import type { LoaderOptions } from "../../loader/node.js";
 import { addBatchFlags, type BatchFlags, runBatches } from "../batches.js";
 import { chooseExcluded } from "../exclude.js";
 import { usageError } from "../flags.js";
-import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
+import { addGraphInput } from "../graph-input.js";
 import { example } from "../help.js";
 import { writeOutput } from "../output.js";
+import { cacheOption, type PagedFlags, withGraph } from "../paged-input.js";
 import { chooseRoots } from "../roots.js";
 import {
   addOptions,
@@ -19,20 +20,21 @@ import {
 } from "../subgraph-flags.js";
 import { chooseFormat, type FormatFlags, formatOption } from "../subgraph-formats.js";
 
-type SubgraphFlags = GraphFlags & BatchFlags & SamplerFlags & FormatFlags;
+type SubgraphFlags = PagedFlags & BatchFlags & SamplerFlags & FormatFlags;
 
 async function writeSubgraphs(files: string[], flags: SubgraphFlags): Promise<void> {
   const format = chooseFormat(flags);
   checkTimeFlags(flags);
   if (flags.window !== undefined && flags.until === undefined)
     throw usageError("--window needs --until, to say where it ends");
-  const [graph] = await openGraph(files, flags);
-  const job = subgraphJob(
-    graph,
-    { until: Number.POSITIVE_INFINITY, ...flags },
-    await chooseExcluded(graph, flags),
-  ) as Pick<LoaderOptions<Shape, "hgt" | "neighbors">, "sampler" | "options">;
-  await writeOutput(flags, format(graph, runBatches(graph, await chooseRoots(graph, flags), job, flags)));
+  await withGraph(files, flags, async (graph) => {
+    const job = subgraphJob(
+      graph,
+      { until: Number.POSITIVE_INFINITY, ...flags },
+      await chooseExcluded(graph, flags),
+    ) as Pick<LoaderOptions<Shape, "hgt" | "neighbors">, "sampler" | "options">;
+    await writeOutput(flags, format(graph, runBatches(graph, await chooseRoots(graph, flags), job, flags)));
+  });
 }
 
 function subgraphCommand(name: string, [needed, ...others]: Option[]): Command {
@@ -40,7 +42,7 @@ function subgraphCommand(name: string, [needed, ...others]: Option[]): Command {
   addBatchFlags(command, 128)
     .option("--root-type <type>", "the roots' node type, in a graph with several")
     .addOption(formatOption());
-  return addGraphInput(command).action(writeSubgraphs);
+  return addGraphInput(command).addOption(cacheOption()).action(writeSubgraphs);
 }
 
 export const hgtCommand = subgraphCommand("hgt", hgtOptions())

@@ -7,6 +7,7 @@ import { toBlocks } from "./blocks.js";
 import { coarsen, matchNeighbors } from "./coarsen.js";
 import { fromBytes, fromCsc, fromEdges, fromRelations } from "./constructors.js";
 import { gatherFeatures, splitEdges, toHomogeneous, withoutEdges } from "./derived.js";
+import { describeRelation, describeType, nodeIds } from "./describe.js";
 import { endpoints, hasEdges } from "./find-edges.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
@@ -53,7 +54,7 @@ export const GRAPH_CASES: GraphCase[] = [
   ...[sampleLinks, sampleLinks, sampleNegatives, linkLoader, toBlocks, endpoints, hasEdges],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
   ...[personalizedPageRank, embedNodes],
-  ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures],
+  ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures, describeType, describeRelation, nodeIds],
   ...[...METHODS, fromBytes, loadGraph, saveGraph, liveGraph],
 ];
 
