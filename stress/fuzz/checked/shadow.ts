@@ -17,6 +17,7 @@ const READ_BESIDE_ARRAYS = new Set([
   "samplePinSage",
   "sampleHgt",
   "sampleNeighbors",
+  "pickNeighbors",
   "inducedSubgraph",
   "relabelOneHop",
   "matchNeighbors",
