@@ -58,7 +58,16 @@ export { type SurfaceOptions, type SurfaceSample, sampleSurface } from "./points
 export { type VoxelOptions, type Voxels, voxelSample } from "./points/voxels.js";
 export { type Embeddings, type EmbedOptions, embedNodes } from "./relevance/embed.js";
 export { type PageRankOptions, type PageRankScores, personalizedPageRank } from "./relevance/pagerank.js";
+export { type Recommendations, type RecommendOptions, recommend } from "./relevance/recommend.js";
 export { permutation, type ShuffleOptions, shuffle } from "./shuffle/shuffle.js";
+export {
+  type Communities,
+  type CommunityOptions,
+  type Components,
+  findCommunities,
+  findComponents,
+} from "./structure/groups.js";
+export { connectNodes, findPath, type Path, type PathOptions } from "./structure/paths.js";
 export { type HgtOptions, type HgtSample, sampleHgt } from "./subgraphs/hgt.js";
 export { inducedSubgraph } from "./subgraphs/induced.js";
 export { type Relabelled, type RelabelOptions, relabelOneHop } from "./subgraphs/relabel.js";

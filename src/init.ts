@@ -10,6 +10,7 @@ import {
   pointKernels,
   relevanceKernels,
   shuffleKernels,
+  structureKernels,
   subgraphKernels,
   walkKernels,
 } from "./kernels.js";
@@ -23,6 +24,7 @@ const SUBJECTS = [
   pointKernels,
   relevanceKernels,
   shuffleKernels,
+  structureKernels,
   subgraphKernels,
   walkKernels,
 ];

@@ -182,6 +182,19 @@ export class Graph {
     return this.types[this.relations[relation].targetType];
   }
 
+  /** The last type that starts at or before `node`. */
+  typeOf(node: i32): i32 {
+    let type = 0;
+    for (let size = this.numTypes; size > 1; size -= size >> 1)
+      if (this.types[type + (size >> 1)].start <= node) type += size >> 1;
+    return type;
+  }
+
+  /** Whether the relation is the reverse that `addReverse` made of another. */
+  @inline isGenerated(relation: i32): bool {
+    return <u32>this.relations[relation].mirror < <u32>relation;
+  }
+
   /** Whether the two nodes are of the types that the relation joins. */
   mayJoin(relation: i32, source: i32, target: i32): bool {
     return this.sourcesOf(relation).has(source) && this.targetsOf(relation).has(target);

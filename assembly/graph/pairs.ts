@@ -3,7 +3,7 @@
 import { Random } from "../core/random";
 import { indexOf, lowerBound } from "../core/search";
 import { Ids, Slice } from "../engine/slice";
-import { Graph } from "./graph";
+import { Graph, NONE } from "./graph";
 import { FoundEdges } from "./id-index";
 import { OutEdges } from "./out-edges";
 
@@ -65,6 +65,19 @@ export function hasEdges(graph: Graph, edges: OutEdges, src: Ids, dst: Ids, coun
   const firstSource = graph.sourcesOf(edges.relation).start;
   const firstTarget = graph.targetsOf(edges.relation).start;
   for (let i = 0; i < count; i++) out[i] = u8(areJoined(graph, edges, firstSource + src[i], firstTarget + dst[i]));
+}
+
+/** The lowest id of each pair's edges, or NONE. */
+export function findEdges(graph: Graph, edges: OutEdges, src: Ids, dst: Ids, count: i32, out: Ids): void {
+  const firstSource = graph.sourcesOf(edges.relation).start;
+  const firstTarget = graph.targetsOf(edges.relation).start;
+  const found = FoundEdges.create();
+  for (let i = 0; i < count; i++) {
+    findBetween(graph, edges, firstSource + src[i], firstTarget + dst[i], found);
+    let lowest = <u32>NONE;
+    for (let k = 0; k < found.positions.length; k++) lowest = min(lowest, <u32>graph.edgeIds[found.positions.data[k]]);
+    out[i] = lowest;
+  }
 }
 
 /** Undirected edges are found with their lower node first, which a model could learn. This turns half, by a hash of their ids. */

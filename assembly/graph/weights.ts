@@ -17,6 +17,8 @@ export class Weights {
   badValues: Slice<f64>;
   values: Values;
   scale: f64;
+  /** Lengths may be infinite. */
+  areLengths: bool;
   private largest: f64;
   private hasTiny: bool;
 
@@ -37,7 +39,7 @@ export class Weights {
       if (value >= 0 && value < Infinity) {
         if (value > largest) largest = value;
         if (value < TINY && value > 0) this.hasTiny = true;
-      } else if (this.badIds[relation] === NONE) {
+      } else if (this.badIds[relation] === NONE && !(this.areLengths && value === Infinity)) {
         this.badIds[relation] = graph.edgeIds[at];
         this.badValues[relation] = value;
       }
@@ -79,9 +81,10 @@ export class Weights {
   }
 }
 
-export function checkWeights(graph: Graph, values: Values): Weights {
+export function checkWeights(graph: Graph, values: Values, areLengths: bool): Weights {
   const weights = record<Weights>();
   weights.values = values;
+  weights.areLengths = areLengths;
   weights.badIds = uninitialized<i32>(graph.numRelations);
   weights.badValues = uninitialized<f64>(graph.numRelations);
   for (let relation = 0; relation < graph.numRelations; relation++) weights.badIds[relation] = NONE;

@@ -12,14 +12,6 @@ export class Scores {
   residual: f64;
 }
 
-/** The last type that starts at or before `node`. */
-function typeOf(graph: Graph, node: i32): i32 {
-  let type = 0;
-  for (let size = graph.numTypes; size > 1; size -= size >> 1)
-    if (graph.types[type + (size >> 1)].start <= node) type += size >> 1;
-  return type;
-}
-
 /** The mass that still waits to be spread. */
 export function sumUnspread(explored: Explored): f64 {
   let sum: f64 = 0;
@@ -66,7 +58,7 @@ export function rankScores(graph: Graph, explored: Explored, restartChance: f64,
   out.residual = unspread / total;
   for (let rank = 0; rank < numScored; rank++) {
     const item = order.items[rank];
-    const type = typeOf(graph, nodes[item]);
+    const type = graph.typeOf(nodes[item]);
     if (!(scores[item] > 0) || out.nodes[type].length >= count) continue;
     out.nodes[type].push(nodes[item] - graph.types[type].start);
     out.scores[type].push(scores[item]);

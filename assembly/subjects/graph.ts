@@ -16,7 +16,7 @@ export {
   splitJoinedLabels,
 } from "../graph/labels";
 export { allocateOutEdges, mirroredOutEdges, refreshOutEdges, transpose } from "../graph/out-edges";
-export { hasEdges, turnByIds } from "../graph/pairs";
+export { findEdges, hasEdges, turnByIds } from "../graph/pairs";
 export { dropMarked, hashRemovedIds, markRemoved } from "../graph/removal";
 export { allocatePairSums, sumPairs } from "../graph/reverses";
 export { allocateRunIndex, fillRunIndex } from "../graph/run-index";

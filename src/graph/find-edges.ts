@@ -1,5 +1,5 @@
 // Finds edges by their ids, and by their ends.
-import { checkIds, checkLength } from "../check/arrays.js";
+import { type ArrayType, checkIds, checkLength } from "../check/arrays.js";
 import { isRecord } from "../check/values.js";
 import { type Address, NONE } from "../engine/records.js";
 import { badValue } from "../errors.js";
@@ -67,14 +67,24 @@ export function endpoints(store: Store, relation: Relation, given: unknown): End
   });
 }
 
-export function hasEdges(store: Store, relation: Relation, pairs: unknown): Uint8Array {
-  if (!isRecord(pairs)) throw badValue("pairs", pairs, "must be an object with src and dst");
-  const { src, dst } = checkEnds(store.layout, relation, pairs.src, pairs.dst, "");
-  return store.run(
-    plan(ownOutEdges(store.layout, relation), (call, edges) => {
-      const answers = call.allocate(Uint8Array, src.length);
-      call.kernels(graphKernels).hasEdges(call.graph, edges, call.copyIn(src), call.copyIn(dst), src.length, answers);
-      return call.copyOut(Uint8Array, answers, src.length);
-    }),
-  );
+function answerPairs<T extends Uint8Array | Int32Array>(
+  kernel: "hasEdges" | "findEdges",
+  Answers: ArrayType<T>,
+): (store: Store, relation: Relation, pairs: unknown) => T {
+  return (store, relation, pairs) => {
+    if (!isRecord(pairs)) throw badValue("pairs", pairs, "must be an object with src and dst");
+    const { src, dst } = checkEnds(store.layout, relation, pairs.src, pairs.dst, "");
+    return store.run(
+      plan(ownOutEdges(store.layout, relation), (call, edges) => {
+        const answers = call.allocate(Answers, src.length);
+        call
+          .kernels(graphKernels)
+          [kernel](call.graph, edges, call.copyIn(src), call.copyIn(dst), src.length, answers as never);
+        return call.copyOut(Answers, answers, src.length);
+      }),
+    );
+  };
 }
+
+export const hasEdges = /* @__PURE__ */ answerPairs("hasEdges", Uint8Array);
+export const findEdges = /* @__PURE__ */ answerPairs("findEdges", Int32Array);

@@ -5,13 +5,13 @@ import { graphKernels } from "../kernels.js";
 import { exportEdgeAttribute } from "./edge-attributes.js";
 import { type Csc, type Edges, exportCsc, exportEdges } from "./export.js";
 import { saveBlock } from "./file.js";
-import { endpoints, hasEdges } from "./find-edges.js";
+import { endpoints, findEdges, hasEdges } from "./find-edges.js";
 import type { Layout } from "./layout.js";
 import { findEdgeAttribute, findNodeAttribute, findRelation, findType, idRange } from "./names.js";
 import { pagedGraphs } from "./paged-access.js";
 import type { RelationName, Shape } from "./shape.js";
 import type { Store } from "./store.js";
-import { idsOf, labelsOf } from "./stored-labels.js";
+import { findIds, idsOf, labelsOf } from "./stored-labels.js";
 
 /** `Uint8Array<ArrayBuffer>`, which web APIs ask for, in a form that older compilers read too. */
 type OwnBytes = ReturnType<Uint8Array["slice"]>;
@@ -83,6 +83,12 @@ export abstract class GraphReader<S extends Shape> {
     return hasEdges(store, findRelation(store.layout, relation), pairs);
   }
 
+  /** For each pair, the lowest id of an edge from `src` to `dst`, or -1. */
+  findEdges(pairs: { src: Ids; dst: Ids }, relation?: RelationName<S>): Int32Array {
+    const store = anyStoreOf(this);
+    return findEdges(store, findRelation(store.layout, relation), pairs);
+  }
+
   /** An attribute's values by edge id. */
   edgeAttribute(name: string, relation?: RelationName<S>): FloatArray {
     const store = anyStoreOf(this);
@@ -113,6 +119,12 @@ export abstract class GraphReader<S extends Shape> {
     const store = anyStoreOf(this);
     const found = findType(store.layout, type);
     return idsOf(store, found, idRange(store.layout, found), labels);
+  }
+
+  /** As `idsOf`, with -1 for an unknown label. */
+  findIds(labels: readonly string[], type?: S["nodeType"]): Int32Array {
+    const store = anyStoreOf(this);
+    return findIds(store, findType(store.layout, type), labels);
   }
 
   /** Without labels, a node's label is its id. */

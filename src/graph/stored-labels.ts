@@ -61,7 +61,8 @@ function labelIndex(type: NodeType): Index<"LabelTable"> {
   };
 }
 
-export function idsOf(store: Store, type: NodeType, range: IdRange, labels: unknown): Int32Array {
+/** NONE for an unknown label. */
+export function findIds(store: Store, type: NodeType, labels: unknown): Int32Array {
   const list = labelList(checkLabelList(labels, "labels"), "labels");
   const ids = newArray(Int32Array, list.length, "the ids");
   if (type.labels || type.labelTable) {
@@ -76,7 +77,12 @@ export function idsOf(store: Store, type: NodeType, range: IdRange, labels: unkn
       ids[i] = isId && !(store.layout.removed && isRemovedIn(store, type)(Number(label))) ? Number(label) : NONE;
     }
   }
-  const missing = ids.indexOf(NONE);
-  if (missing >= 0) throw badValue(list.nameOf(missing), list.at(missing), `${range.name} has no node with that label`);
   return ids;
+}
+
+export function idsOf(store: Store, type: NodeType, range: IdRange, labels: unknown): Int32Array {
+  const ids = findIds(store, type, labels);
+  const missing = ids.indexOf(NONE);
+  if (missing < 0) return ids;
+  throw badValue(`labels[${missing}]`, (labels as unknown[])[missing], `${range.name} has no node with that label`);
 }

@@ -10,16 +10,18 @@ export function checkWeightsName(layout: Layout, weights: unknown): EdgeAttribut
   return weights === undefined ? undefined : findEdgeAttribute(layout, weights, "weights");
 }
 
-/** An attribute whose values have been looked over once, for use as weights. */
-export function weightsIndex(attribute: EdgeAttribute | undefined): Index<"Weights"> | undefined {
+type Use = "weights" | "lengths";
+
+/** An attribute whose values have been looked over once, for a use. */
+export function weightsIndex(attribute: EdgeAttribute | undefined, use: Use = "weights"): Index<"Weights"> | undefined {
   return (
     attribute && {
-      key: `weights ${attribute.name}`,
+      key: `${use} ${attribute.name}`,
       build: (call, keep) =>
         keep(() =>
           call
             .kernels(graphKernels)
-            .checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values))),
+            .checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values)), use === "lengths"),
         ),
       follow: (live, { graph }, weights, change) => live.followWeights(graph, weights, change),
     }
@@ -34,6 +36,7 @@ export function weightsByRelation(
   call: GraphCall,
   attribute: EdgeAttribute | undefined,
   weights: Address<"Weights">,
+  use: Use = "weights",
 ): (relation: Relation) => Address<"Weights"> {
   if (!attribute) return () => ABSENT;
   const { layout } = call;
@@ -45,9 +48,10 @@ export function weightsByRelation(
     if (fault === NONE) return weights;
     const edge = `edge ${fault}${layout.schema.heterogeneous ? ` of ${name}` : ""}`;
     const value = call.view(Float64Array, badValues, faults.length)[index];
+    const [noun, kind] = use === "weights" ? ["weight", "finite"] : ["length", "numbers"];
     throw refusal(
-      `the weight ${show(attribute.name)} of ${edge} is ${value}, but weights must be finite and not negative`,
-      "weights",
+      `the ${noun} ${show(attribute.name)} of ${edge} is ${value}, but ${use} must be ${kind} and not negative`,
+      use,
     );
   };
 }

@@ -1,0 +1,178 @@
+// The exact chance that a walk along a metapath ends at each node, over a power of the node's in-degree. For user, item,
+// user, item, that is RP3β: Paudel, Christoffel, Newell and Bernstein, "Updatable, Accurate, Diverse, and Scalable
+// Recommendations for Interactive Applications" (2016). Several roots are pushed through each relation together, one to a lane.
+import { RadixOrder } from "../core/radix-order";
+import { Ranking } from "../core/ranking";
+import { List, list, Table } from "../engine/list";
+import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
+import { Graph } from "../graph/graph";
+import { clearEntries, enterRows, relabel } from "../graph/node-table";
+import { OutEdges } from "../graph/out-edges";
+import { Weights } from "../graph/weights";
+
+/** The lanes of two cache lines. Fewer roots than this take one vector each. */
+const WIDE: i32 = 16;
+
+@unmanaged
+class RecommendStep {
+  edges: OutEdges;
+  /** Absent if the relation is uniform. */
+  weights: Weights;
+}
+
+@unmanaged
+class RecommendPlan {
+  steps: Table<RecommendStep>;
+  numSteps: i32;
+  count: i32;
+  popularity: f64;
+  keepsKnown: bool;
+}
+
+@unmanaged
+class Recommended {
+  /** Root after root, by id within the type. */
+  nodes: List<i32>;
+  scores: List<f64>;
+  /** By root. */
+  counts: Ids;
+}
+
+/** The nodes that some walk may be at, and each lane's chance of that. */
+@unmanaged
+class Spread {
+  nodes: List<i32>;
+  /** At [row * width + lane]. */
+  chances: List<f64>;
+  width: i32;
+
+  static create(width: i32): Spread {
+    const spread = record<Spread>();
+    spread.nodes = list<i32>();
+    spread.chances = list<f64>();
+    spread.width = width;
+    return spread;
+  }
+
+  /** Nodes go in order of id, so that a root's sums do not depend on the roots beside it. */
+  take(graph: Graph, step: RecommendStep): Spread {
+    const next = Spread.create(this.width);
+    const order = RadixOrder.create(this.nodes.length);
+    const rows = list<i32>();
+    order.sortBy(this.nodes.data);
+    for (let i = 0; i < order.count; i++)
+      next.receive(graph, step, order.sortedKeys[i], this.chances.data.from(order.items[i] * this.width), rows);
+    clearEntries(graph.nodeTable, next.nodes);
+    return next;
+  }
+
+  private receive(graph: Graph, step: RecommendStep, source: i32, chances: Slice<f64>, spare: List<i32>): void {
+    const edges = step.edges;
+    const weights = step.weights;
+    const width = this.width;
+    const begin = edges.begin(source);
+    const degree = edges.end(source) - begin;
+    const rows = spare.reserve(degree);
+    rows.copyFrom(edges.targets.from(begin), degree);
+    relabel(graph.nodeTable, this.nodes, rows, degree);
+    // In two steps, since the product may be too large for a length.
+    this.chances.reserve(<f64>this.nodes.length * width - this.chances.length);
+    const sums = this.chances.extendTo(this.nodes.length * width);
+    if (!weights.exists && width === WIDE) {
+      addEvenly(sums, rows, degree, chances);
+      return;
+    }
+    let total: f64 = weights.exists ? 0 : degree;
+    for (let i = 0; weights.exists && i < degree; i++) total += weights.at(edges.positionOf(begin + i));
+    for (let i = 0; total > 0 && i < degree; i++) {
+      const share = f64x2.splat((weights.exists ? weights.at(edges.positionOf(begin + i)) : 1) / total);
+      for (let lane = 0; lane < width; lane += 2)
+        add(sums.address(rows[i] * width + lane), f64x2.mul(v128.load(chances.address(lane)), share));
+    }
+  }
+}
+
+function add(address: usize, values: v128): void {
+  v128.store(address, f64x2.add(v128.load(address), values));
+}
+
+/** The hottest loop, with a source's shares in registers. */
+function addEvenly(sums: Slice<f64>, rows: Ids, degree: i32, chances: Slice<f64>): void {
+  const share = f64x2.splat(1 / <f64>degree);
+  for (let lane = 0; lane < WIDE; lane += 8) {
+    const first = f64x2.mul(v128.load(chances.address(lane)), share);
+    const second = f64x2.mul(v128.load(chances.address(lane + 2)), share);
+    const third = f64x2.mul(v128.load(chances.address(lane + 4)), share);
+    const fourth = f64x2.mul(v128.load(chances.address(lane + 6)), share);
+    if (!v128.any_true(v128.or(v128.or(first, second), v128.or(third, fourth)))) continue;
+    for (let i = 0; i < degree; i++) {
+      const line = sums.address(rows[i] * WIDE + lane);
+      add(line, first);
+      add(line + 16, second);
+      add(line + 32, third);
+      add(line + 48, fourth);
+    }
+  }
+}
+
+/** For at most `WIDE` roots, by id within their type. */
+export function recommend(graph: Graph, plan: RecommendPlan, roots: Ids, numRoots: i32): Recommended {
+  const known = plan.steps[0].edges;
+  const last = plan.steps[plan.numSteps - 1].edges.relation;
+  const firstRoot = graph.sourcesOf(known.relation).start;
+  const width = numRoots > 2 ? WIDE : 2;
+  let spread = Spread.create(width);
+  spread.chances.extendTo(numRoots * width);
+  for (let lane = 0; lane < numRoots; lane++) {
+    spread.nodes.push(firstRoot + roots[lane]);
+    spread.chances.data[lane * width + lane] = 1;
+  }
+  for (let step = 0; step < plan.numSteps; step++) spread = spread.take(graph, plan.steps[step]);
+
+  const nodes = spread.nodes;
+  const divisors = uninitialized<f64>(nodes.length);
+  for (let row = 0; row < nodes.length; row++)
+    divisors[row] = power(graph.runEnd(nodes.data[row], last) - graph.runBegin(nodes.data[row], last), plan.popularity);
+  const result = record<Recommended>();
+  result.nodes = list<i32>();
+  result.scores = list<f64>();
+  result.counts = zeros<i32>(numRoots);
+  const best = Ranking.create();
+  enterRows(graph.nodeTable, nodes);
+  for (let lane = 0; lane < numRoots; lane++) {
+    const chances = spread.chances.data.from(lane);
+    const root = firstRoot + roots[lane];
+    leaveOut(graph, chances, width, root);
+    for (let slot = known.begin(root); !plan.keepsKnown && slot < known.end(root); slot++)
+      leaveOut(graph, chances, width, known.targets[slot]);
+    best.reset(min(plan.count, nodes.length));
+    for (let row = 0; row < nodes.length; row++)
+      if (chances[row * width] > 0) best.offer(-chances[row * width] / divisors[row], nodes.data[row]);
+    best.sort();
+    for (let rank = 0; rank < best.length; rank++) {
+      result.nodes.push(<i32>best.tieAt(rank) - graph.targetsOf(last).start);
+      result.scores.push(-best.keyAt(rank));
+    }
+    result.counts[lane] = best.length;
+  }
+  clearEntries(graph.nodeTable, nodes);
+  return result;
+}
+
+function leaveOut(graph: Graph, chances: Slice<f64>, width: i32, node: i32): void {
+  if (graph.nodeTable[node] !== 0) chances[(graph.nodeTable[node] - 1) * width] = 0;
+}
+
+/** By squares and square roots, since the library's power would put 5 KB of tables in every module. */
+function power(base: f64, exponent: f64): f64 {
+  let result: f64 = 1;
+  let factor = base;
+  for (let whole = floor(abs(exponent)); whole > 0; whole = floor(whole / 2), factor *= factor)
+    if (whole > 2 * floor(whole / 2)) result *= factor;
+  factor = sqrt(base);
+  for (let rest = abs(exponent - trunc(exponent)); rest > 0 && factor > 1; factor = sqrt(factor)) {
+    if (rest >= 0.5) result *= factor;
+    rest = 2 * rest - floor(2 * rest);
+  }
+  return exponent < 0 ? 1 / result : result;
+}
