@@ -14,7 +14,7 @@ export default defineConfig({
   ],
   test: {
     include: ["tests/**/*.test.ts"],
-    exclude: ["tests/browser/**", "tests/package/**", "tests/postgres/**"],
+    exclude: ["tests/browser/**", "tests/package/**", "tests/servers/**", "tests/postgres/**"],
     testTimeout: 60_000,
     // Tests of damaged files print warnings by the hundred.
     silent: "passed-only",

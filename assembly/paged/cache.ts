@@ -68,3 +68,8 @@ export function createPageCache(numPages: i32, hasChecksums: bool, salt: u64): P
   cache.lanes = uninitialized<u64>(4);
   return cache;
 }
+
+/** Takes consecutive pages that no one has asked for yet. They count as a flood, and damaged ones are passed over. */
+export function offerPages(cache: PageCache, firstPage: i32, numPages: i32, bytes: Slice<u8>): void {
+  for (let i = 0; i < numPages; i++) cache.admit(firstPage + i, bytes.address(i * PAGE_BYTES), i32.MAX_VALUE);
+}

@@ -1,6 +1,6 @@
 export { judgeNegatives } from "../links/negatives";
 export { pickNeighbors, relabelNeighbors, startNeighbors } from "../neighbors/hops";
-export { createPageCache } from "../paged/cache";
+export { createPageCache, offerPages } from "../paged/cache";
 export {
   createProposals,
   drawFromPassed,

@@ -32,7 +32,7 @@ function contentLength({ headers }: Response): number | undefined {
 class HttpSource implements RangeSource {
   readonly name: string;
   readonly stats: RangeSource["stats"];
-  readonly costs = { gapBytes: 2 ** 15, spareBytes: 2 ** 22, mostBytes: 2 ** 21 };
+  readonly costs = { gapBytes: 2 ** 15, spareBytes: 6 * 2 ** 20, mostBytes: 2 ** 22 };
   byteLength = 0;
   #head = new Uint8Array(0);
   #version: Version | undefined;

@@ -10,7 +10,7 @@ import { pagedKernels } from "../kernels.js";
 import { damaged } from "./faults.js";
 import { PAGE_BYTES, type PagedSection } from "./format.js";
 import type { RangeSource } from "./source.js";
-import { mergeNearby, READS_AT_ONCE } from "./stretches.js";
+import { mergeNearby, pagesAhead, READS_AT_ONCE } from "./stretches.js";
 
 const DEFAULT_MEMORY = 2 ** 28;
 /** The rest of the 4 GiB is for calls. */
@@ -68,22 +68,24 @@ export class PageReader {
     }
   }
 
-  /** Resolves once everything that `reads` has asked for is where it was wanted. */
-  async deliver(call: Call, reads: Address<"Reads">): Promise<void> {
+  /** Resolves once everything that `reads` has asked for is where it was wanted. `readsAhead` also caches what follows it. */
+  async deliver(call: Call, reads: Address<"Reads">, readsAhead = false): Promise<void> {
     const kernels = call.kernels(pagedKernels);
     const pages = call.step(() => call.copyList(Int32Array, kernels.listMissingPages(reads)));
     if (pages.length === 0) return;
     const { source } = this;
     const stretches = mergeNearby(pages, source.costs);
+    const ahead = readsAhead ? pagesAhead(pages, source.costs) : 0;
     // A lane that fails ends the generator, and so the other lanes. They must all have stopped before the call ends.
     const lanes = Array.from({ length: Math.min(READS_AT_ONCE, pages.length) }, async () => {
       for (const [first, count] of stretches) {
         this.checkOpen();
         const start = first * PAGE_BYTES;
-        const length = Math.min(count * PAGE_BYTES, source.byteLength - start);
+        const length = Math.min((count + ahead) * PAGE_BYTES, source.costs.mostBytes, source.byteLength - start);
         const take = (): void => {
           const bad = kernels.deliverPages(reads, first, count, this.#arrivals);
           if (bad !== NONE) throw damaged(source, `the checksum of page ${bad} is wrong`);
+          if (ahead > 0) kernels.offerPages(this.cache, first, Math.floor(length / PAGE_BYTES), this.#arrivals);
         };
         if (source.readNow?.(start, call.view(Uint8Array, this.#arrivals, length))) take();
         else await this.#readLater(call, start, length, take);

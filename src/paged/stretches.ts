@@ -3,10 +3,12 @@ import { PAGE_BYTES } from "./format.js";
 
 export const READS_AT_ONCE = 8;
 
+const MOST_BYTES_AHEAD = 2 ** 17;
+
 export interface ReadCosts {
   /** Reading this many unwanted bytes costs about as much as one more read. */
   readonly gapBytes: number;
-  /** This many more, in all, are worth reading so that no read has to wait for a turn. */
+  /** This many more, in all, are worth reading to bring one step down to a few reads. */
   readonly spareBytes: number;
   /** The longest read. */
   readonly mostBytes: number;
@@ -21,13 +23,19 @@ function widestGap(pages: Int32Array, { gapBytes, spareBytes }: ReadCosts): numb
     .map((page, i) => page - pages[i] - 1)
     .filter((gap) => gap > widest)
     .sort();
-  for (let i = 0, spare = spareBytes / PAGE_BYTES; i <= gaps.length - READS_AT_ONCE; i++) {
+  // A few pages may be the picks on one hub, most of which would lie between them.
+  const numReads = pages.length > 2 * READS_AT_ONCE ? 2 : READS_AT_ONCE;
+  for (let i = 0, spare = spareBytes / PAGE_BYTES; i <= gaps.length - numReads; i++) {
     spare -= gaps[i];
     if (spare < 0) return Math.min(widest, gaps[i] - 1);
     widest = gaps[i];
   }
   return widest;
 }
+
+/** The pages to read beyond each stretch, when those that follow may be wanted next. */
+export const pagesAhead = (pages: Int32Array, { spareBytes }: ReadCosts): number =>
+  Math.floor(Math.min(spareBytes / pages.length, MOST_BYTES_AHEAD) / PAGE_BYTES);
 
 /** Joins ascending pages into stretches that are each worth one read. */
 export function* mergeNearby(pages: Int32Array, costs: ReadCosts): Generator<[first: number, count: number]> {

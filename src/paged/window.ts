@@ -82,9 +82,9 @@ export class PagedCall extends GraphCall {
   }
 
   /** Runs a step that asks for parts of the file, and waits until they have come. */
-  async fetch<Result>(ask: () => Result): Promise<Result> {
+  async fetch<Result>(ask: () => Result, readsAhead = false): Promise<Result> {
     const result = this.step(ask);
-    await this.store.pages.deliver(this, this.#reads);
+    await this.store.pages.deliver(this, this.#reads, readsAhead);
     return result;
   }
 
@@ -110,7 +110,8 @@ export class PagedCall extends GraphCall {
     const kernels = this.kernels(pagedKernels);
     const wanted = [...layout.edgeAttributes.values()].filter(({ name }) => attributes.includes(name));
     await this.fetch(() => kernels.wantDirectory(window));
-    await this.fetch(() => this.check(kernels.wantRunHeads(window)));
+    // A column's edges follow its run heads.
+    await this.fetch(() => this.check(kernels.wantRunHeads(window)), true);
     const columns = this.step(() => {
       this.check(kernels.listFileRuns(window));
       const search = this.read(records.ColumnSearch, this.read(records.Window, window).search);

@@ -1,10 +1,12 @@
 // Installs the package as users do, in folders outside the checkout.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as hopkit from "hopkit";
 import * as loader from "hopkit/loader";
+import { importGraph } from "hopkit/paged";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { everySampler, loaderBatches } from "../browser/every-sampler.js";
 import { ISOLATED, useBrowser } from "../browser/support";
@@ -20,17 +22,26 @@ const env = Object.fromEntries(
 const shell = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 const tool = (name) => resolve("node_modules/.bin", name);
 
+const scratch = mkdtempSync(join(tmpdir(), "hopkit-"));
+await importGraph(hopkit.Graph.fromEdges({ src: [0, 1], dst: [1, 2] }), join(scratch, "chain"));
+const pagedChain = readFileSync(join(scratch, "chain"), "base64");
+rmSync(scratch, { recursive: true });
+
 const laz = las([[1, 2, 3, 4]], { format: 7, isCompressed: true, repeats: 2 });
 const report = `
   const { attributes } = await io.readPoints(Uint8Array.of(${laz.join()}));
   const { faces } = await io.readMesh(new Blob(["v 0 0 0\\nv 2 1 0\\nv 4 0 0\\nv 2 4 0\\nf 1 2 3 4"]));
   const graph = await io.readGraph(new TextEncoder().encode("a,b\\nb,c\\n"), { header: false });
-  return JSON.stringify([await tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges(), [...attributes.green], faces.length]);`;
-const imports = `import * as hopkit from "hopkit"; import * as loader from "hopkit/loader"; import * as io from "hopkit/io"; import * as tests from "./every-sampler.mjs";`;
+  const opened = await paged.openGraph(new Blob([Uint8Array.from(atob("${pagedChain}"), (byte) => byte.charCodeAt(0))]));
+  const { nodes } = await opened.sampleNeighbors([2], { fanouts: [1, 1] });
+  return JSON.stringify([await tests.everySampler(hopkit), await tests.loaderBatches(hopkit, loader, 2), graph.numEdges(), [...attributes.green], faces.length, [...nodes]]);`;
+const imports = `import * as hopkit from "hopkit"; import * as loader from "hopkit/loader"; import * as io from "hopkit/io"; import * as paged from "hopkit/paged"; import * as tests from "./every-sampler.mjs";`;
 const typed = (type, relation) => `
   import { Graph, randomWalk, sampleHgt } from "hopkit";
   import { Loader } from "hopkit/loader";
   import { saveGraph } from "hopkit/io";
+  import { openArray } from "hopkit/paged";
+  export const rows: Promise<Float32Array> = openArray<Float32Array>("x.npy").then((x) => x.gather([0]));
   const graph = Graph.fromRelations({ "author:writes:paper": { src: [0], dst: [0] } }, { addReverse: true });
   export const authors: Int32Array = sampleHgt(graph, { ${type}: [0] }, { numSamples: [1] }).nodes.author;
   randomWalk(graph, [0], { metapath: ["writes", "${relation}"] });
@@ -43,7 +54,7 @@ const typed = (type, relation) => `
 const consumer = {
   "package.json": '{ "private": true }',
   "import.mjs": `${imports} console.log(await (async () => { ${report} })());`,
-  "require.cjs": `const [hopkit, loader, io] = ["hopkit", "hopkit/loader", "hopkit/io"].map((name) => require(name));
+  "require.cjs": `const [hopkit, loader, io, paged] = ["hopkit", "hopkit/loader", "hopkit/io", "hopkit/paged"].map((name) => require(name));
     import("./every-sampler.mjs").then(async (tests) => { ${report} }).then(console.log);`,
   "page.js": `${imports} window.report = (async () => { ${report} })();`,
   "index.html": '<!doctype html><title>hopkit</title><script type="module" src="./page.js"></script>',
@@ -60,7 +71,7 @@ beforeAll(async () => {
     shell(".", "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", packed.folder),
   );
   tarball = { path: packed.path(filename), files: files.map(({ path }) => path) };
-  expected = [await everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2, [304, 304], 6];
+  expected = [await everySampler(hopkit), await loaderBatches(hopkit, loader, 0), 2, [304, 304], 6, [2, 1, 0]];
 });
 
 test("the tarball has only what users need, and its exports and types are sound", () => {
