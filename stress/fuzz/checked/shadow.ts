@@ -16,6 +16,8 @@ const READ_BESIDE_ARRAYS = new Set([
   "walk",
   "samplePinSage",
   "sampleHgt",
+  "pickForBudgets",
+  "finishHgt",
   "sampleNeighbors",
   "pickNeighbors",
   "inducedSubgraph",
