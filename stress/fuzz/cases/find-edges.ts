@@ -86,3 +86,18 @@ export const hasEdges: GraphCase<[Specimen, Ends<Ids>, string | undefined], Uint
     );
   },
 };
+
+export const findEdges: GraphCase<[Specimen, Ends<Ids>, string | undefined], Int32Array> = {
+  name: "Graph#findEdges",
+  generate: hasEdges.generate,
+  verify(ids, [{ model }, pairs, name]) {
+    const { into } = relationNamed(model, name);
+    const [src, dst] = [pairs.src, pairs.dst].map(idsOf);
+    const lowest = (source: number, i: number): number =>
+      into[dst[i]].reduce(
+        (least, edge) => (edge.src === source && (least < 0 || edge.id < least) ? edge.id : least),
+        -1,
+      );
+    assert.deepEqual(ids, Int32Array.from(src, lowest));
+  },
+};

@@ -8,7 +8,7 @@ import { coarsen, matchNeighbors } from "./coarsen.js";
 import { fromBytes, fromCsc, fromEdges, fromRelations } from "./constructors.js";
 import { gatherFeatures, splitEdges, toHomogeneous, withoutEdges } from "./derived.js";
 import { describeRelation, describeType, nodeIds } from "./describe.js";
-import { endpoints, hasEdges } from "./find-edges.js";
+import { endpoints, findEdges, hasEdges } from "./find-edges.js";
 import { loadGraph, readGraph, saveGraph } from "./graph-files.js";
 import { sampleHgt } from "./hgt.js";
 import { readLas, writeLas } from "./las.js";
@@ -24,8 +24,9 @@ import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
 import { readPoints, writePoints } from "./point-files.js";
 import { farthestPointSample, nearestEdges, nearestPoints, pointIndex, voxelSample } from "./points.js";
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
-import { embedNodes, personalizedPageRank } from "./relevance.js";
+import { embedNodes, personalizedPageRank, recommend } from "./relevance.js";
 import { hopkitError, init } from "./setup.js";
+import { connectNodes, findCommunities, findComponents, findPath } from "./structure.js";
 import { readArrays, readTables, writeArrays } from "./tables.js";
 import { randomWalk } from "./walks.js";
 
@@ -48,12 +49,14 @@ export const PLAIN_CASES: PlainCase[] = [
   ],
 ];
 
+const STRUCTURE = [findCommunities, findComponents, findPath, connectNodes, recommend, findEdges];
+
 /** Those with the most options are listed more than once, to be called more often. */
 export const GRAPH_CASES: GraphCase[] = [
   ...[sampleHgt, sampleHgt, sampleNeighbors, sampleNeighbors, sampleNeighbors, inducedSubgraph, relabelOneHop],
   ...[sampleLinks, sampleLinks, sampleNegatives, linkLoader, toBlocks, endpoints, hasEdges],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
-  ...[personalizedPageRank, embedNodes],
+  ...[personalizedPageRank, embedNodes, ...STRUCTURE],
   ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures, describeType, describeRelation, nodeIds],
   ...[...METHODS, fromBytes, loadGraph, saveGraph, liveGraph],
 ];
@@ -71,6 +74,7 @@ export const LIVE_CASES: GraphCase[] = [
     personalizedPageRank,
     gatherFeatures,
   ],
+  ...STRUCTURE,
   ...METHODS.filter(({ name }) => name !== "Graph#withAttributes"),
 ];
 

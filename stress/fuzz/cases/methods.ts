@@ -157,6 +157,15 @@ const idsOfLabels: GraphCase<[Specimen, string[], Name], Int32Array> = {
   },
 };
 
+const findIds: typeof idsOfLabels = {
+  ...idsOfLabels,
+  name: "Graph#findIds",
+  generate: (dice, graph) =>
+    about(dice, graph, graph.model.types, (type): [string[]] => [
+      idsOf(drawNodes(dice, type)).flatMap((id) => [labelOf(type, id), `${id}`, `0${id}`]),
+    ]),
+};
+
 const labelsOfIds: GraphCase<[Specimen, Ids, Name], string[]> = {
   name: "Graph#labelsOf",
   generate: (dice, graph) => about(dice, graph, graph.model.types, (type): [Ids] => [drawNodes(dice, type)]),
@@ -205,6 +214,7 @@ export const METHODS: GraphCase[] = [
   nodeAttribute,
   withAttributes,
   idsOfLabels,
+  findIds,
   labelsOfIds,
   toCsc,
   toBytes,
