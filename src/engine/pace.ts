@@ -1,11 +1,12 @@
 const LONGEST_TURN_MS = 30;
 
 /** Returns a function to await between the steps of long work, which now and then lets timers and input through. */
-export function pacer(): () => Promise<void> {
+export function pacer(signal?: AbortSignal): () => Promise<void> {
   let resumedAt = Date.now();
   return async () => {
     if (Date.now() - resumedAt < LONGEST_TURN_MS) return;
     await new Promise((resume) => setTimeout(resume));
+    signal?.throwIfAborted();
     resumedAt = Date.now();
   };
 }

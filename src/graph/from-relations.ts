@@ -7,7 +7,7 @@ import { withScratch } from "../engine/common.js";
 import type { Address } from "../engine/records.js";
 import { badValue, give, invalid, plural, refusal, required, show } from "../errors.js";
 import { graphKernels } from "../kernels.js";
-import { type Attributes, checkAttributes, createBlock } from "./block.js";
+import { type Attributes, type Blueprint, checkAttributes, createBlock } from "./block.js";
 import { type DateMarks, marksIn } from "./dates.js";
 import { declareEdgeAttributes, writeEdgeAttributes } from "./edge-attributes.js";
 import type { GraphCall } from "./graph-call.js";
@@ -40,24 +40,36 @@ interface Input {
   lists: EdgeList[];
 }
 
+/** All that is known of a graph before its edges are sorted. */
+interface Plan {
+  blueprint: Blueprint;
+  lists: EdgeList[];
+  ranges: IdRange[];
+}
+
 type GivenEdges = Partial<Record<"src" | "dst" | "indptr" | "indices" | "attributes", unknown>>;
 
-export function buildFromEdges(edges: unknown, options: unknown): Store {
+export const buildFromEdges = (edges: unknown, options: unknown): Store => build(planFromEdges(edges, options));
+
+/** The node types `firstTypes` come first, whether or not a relation joins them. */
+export const buildFromRelations = (relations: unknown, options: unknown, firstTypes?: string[]): Store =>
+  build(planFromRelations(relations, options, firstTypes));
+
+export function planFromEdges(edges: unknown, options: unknown): Plan {
   const given = checkOptions(required(edges), "edges", ["src", "dst", "attributes"]);
   const { numNodes, labels, nodeAttributes, undirected } = checkOptions(options, "options", [
     ...NODE_OPTIONS,
     "undirected",
   ]);
   const mirror = checkFlag(undirected, "undirected") ? 0 : null;
-  return build(false, (call) => {
+  return plan(false, (call) => {
     const type = new NodeNumbering(call, HOMOGENEOUS_TYPE, 0, { numNodes, labels, nodeAttributes, suffix: "" });
     return { types: [type], lists: [{ bareName: HOMOGENEOUS_RELATION, ...readEdges(given, "", type, type), mirror }] };
   });
 }
 
-/** The node types `firstTypes` come first, whether or not a relation joins them. */
-export function buildFromRelations(relations: unknown, options: unknown, firstTypes: string[] = []): Store {
-  return build(true, (call) => readRelations(call, relations, options, firstTypes));
+export function planFromRelations(relations: unknown, options: unknown, firstTypes: string[] = []): Plan {
+  return plan(true, (call) => readRelations(call, relations, options, firstTypes));
 }
 
 function readRelations(call: Call, relations: unknown, options: unknown, firstTypes: string[]): Input {
@@ -193,7 +205,7 @@ function countSelfLoops({ src: { ids: src }, dst: { ids: dst } }: EdgeList): num
   return count;
 }
 
-function build(heterogeneous: boolean, read: (call: Call) => Input): Store {
+function plan(heterogeneous: boolean, read: (call: Call) => Input): Plan {
   // Labels are numbered in scratch, since the size of the graph's block depends on them.
   const { nodeTypes, lists } = withScratch((call) => {
     const { types, lists } = read(call);
@@ -206,13 +218,14 @@ function build(heterogeneous: boolean, read: (call: Call) => Input): Store {
     const count = mirror === index ? 2 * src.ids.length - countSelfLoops(list) : src.ids.length;
     return { name: bareName, source: src.type.index, target: dst.type.index, count, idLimit: src.ids.length, mirror };
   });
+  const blueprint = { heterogeneous, nodeTypes, relations, edgeAttributes: declareEdgeAttributes(lists) };
+  return { blueprint, lists, ranges: nodeTypes.map(({ range }) => range) };
+}
+
+function build({ blueprint, lists, ranges }: Plan): Store {
   const attributes = lists.map((list) => list.attributes);
-  return createBlock({ heterogeneous, nodeTypes, relations, edgeAttributes: declareEdgeAttributes(lists) }, (call) => {
-    sortIntoColumns(
-      call,
-      lists,
-      nodeTypes.map(({ range }) => range),
-    );
+  return createBlock(blueprint, (call) => {
+    sortIntoColumns(call, lists, ranges);
     writeEdgeAttributes(call, attributes);
   });
 }

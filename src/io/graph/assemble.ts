@@ -2,11 +2,14 @@
 import { newArray } from "../../check/arrays.js";
 import { suggest } from "../../check/suggest.js";
 import type { Call } from "../../engine/call.js";
+import { pacer } from "../../engine/pace.js";
 import { give, invalid, show } from "../../errors.js";
 import { checkNumRelations } from "../../graph/block.js";
+import { CHUNK } from "../../graph/id-chunks.js";
 import { HOMOGENEOUS_TYPE, splitRelation } from "../../graph/names.js";
 import { type EdgesInput, type FromEdgesOptions, Graph, type RelationInput } from "../../index.js";
 import type { Reading } from "../reading.js";
+import { type Column, IdColumn, inMemory, type NewColumn, type Values } from "./column.js";
 import { type Categories, EdgeList, type FileOptions } from "./edge-list.js";
 import { NodeIds } from "./node-ids.js";
 import { type Numbering, nameCategories, numberEnds, spellLabels, startNumbering } from "./numbering.js";
@@ -23,11 +26,21 @@ const LONE = "";
 const TWO_TYPES = "row:entry:column";
 
 /** The builders also take the readers' own forms of ids, labels and dates, which the public types leave out. */
-function toInput(edges: EdgeList): EdgesInput {
-  return { src: edges.src, dst: edges.dst, attributes: edges.toInput() } as unknown as EdgesInput;
+export function edgesInput(
+  edges: EdgeList,
+  src: unknown,
+  dst: unknown,
+  valuesOf: (column: Column<Float64Array>) => Float64Array,
+): EdgesInput {
+  const attributes = Array.from(edges.attributes, ([name, column]) => [name, edges.marked(name, valuesOf(column))]);
+  return { src, dst, attributes: Object.fromEntries(attributes) } as EdgesInput;
 }
 
+/** A paged import overrides what is protected, so that the edges are never all in memory. */
 export class Assembly {
+  protected readonly newColumn: NewColumn = inMemory;
+  protected readonly builders: Record<"fromEdges" | "fromRelations", (edges: never, options: never) => unknown> = Graph;
+  readonly #pause: () => Promise<void>;
   readonly #types = new Map<string, NodeIds>();
   readonly #lists = new Map<string, EdgeList>();
 
@@ -35,7 +48,9 @@ export class Assembly {
     readonly call: Call,
     readonly given: Given,
     readonly reading: Reading,
-  ) {}
+  ) {
+    this.#pause = pacer(reading.signal);
+  }
 
   /** `relation` is left out for a lone file, which has one node type unless it says otherwise. */
   add(options: FileOptions, relation: string | undefined, { hasTwoTypes = false } = {}): EdgeList {
@@ -45,14 +60,14 @@ export class Assembly {
       this.#types.set(type, ids);
       return ids;
     });
-    const edges = new EdgeList(this.call, source, target, options);
+    const edges = new EdgeList(this.call, source, target, options, this.newColumn);
     this.#lists.set(name, edges);
     return edges;
   }
 
-  build(): Graph {
+  async build(): Promise<unknown> {
     this.#checkAttributesFound();
-    const nodes = this.#numberNodes();
+    const nodes = await this.#numberNodes();
     const addReverse = this.given.addReverse === true;
     const lone = this.#lists.get(LONE);
     if (lone && !lone.relations) {
@@ -62,15 +77,16 @@ export class Assembly {
           "needs named relations; for one node type, give undirected",
           give("undirected", true),
         );
-      return Graph.fromEdges(toInput(lone), { ...nodes.get(LONE), undirected: lone.isUndirected }) as Graph;
+      const options = { ...nodes.get(LONE), undirected: lone.isUndirected };
+      return this.builders.fromEdges(this.toInput(lone) as never, options as never);
     }
     const relations = lone?.relations
-      ? this.#splitByRelation(lone, lone.relations)
-      : [...this.#lists].map(([name, list]) => [name, { ...toInput(list), undirected: list.isUndirected }]);
+      ? await this.#splitByRelation(lone, lone.relations)
+      : [...this.#lists].map(([name, list]) => [name, { ...this.toInput(list), undirected: list.isUndirected }]);
     const byType = (option: "labels" | "numNodes") =>
       Object.fromEntries([...nodes].map(([type, options]) => [type || HOMOGENEOUS_TYPE, options[option]])) as never;
     const options = { labels: byType("labels"), numNodes: byType("numNodes"), addReverse };
-    return Graph.fromRelations(Object.fromEntries(relations), options) as Graph;
+    return this.builders.fromRelations(Object.fromEntries(relations) as never, options as never);
   }
 
   release(): void {
@@ -90,7 +106,7 @@ export class Assembly {
   }
 
   /** Gives the labels and the count of each type. */
-  #numberNodes(): Map<string, Pick<FromEdgesOptions, "labels" | "numNodes">> {
+  async #numberNodes(): Promise<Map<string, Pick<FromEdgesOptions, "labels" | "numNodes">>> {
     const { call } = this;
     const lists = [...this.#lists.values()];
     const numberings = new Map<NodeIds, Numbering>();
@@ -104,8 +120,8 @@ export class Assembly {
       this.reading.note(`${type ? `${type} ids` : "ids"} are ${verdict}`);
     }
     for (const { source, target, src, dst, lone } of lists) {
-      numberEnds(call, [src, numberings.get(source)], [dst, numberings.get(target)]);
-      numberEnds(call, [lone, numberings.get(source)]);
+      await numberEnds(call, this.#pause, [src, numberings.get(source)], [dst, numberings.get(target)]);
+      await numberEnds(call, this.#pause, [lone, numberings.get(source)]);
     }
     return new Map(
       [...this.#types].map(([type, ids]) => {
@@ -118,44 +134,38 @@ export class Assembly {
     );
   }
 
-  #splitByRelation(edges: EdgeList, relations: Categories): [string, RelationInput][] {
-    const names = nameCategories(this.call, relations, checkNumRelations);
-    const starts = new Int32Array(names.length + 1);
-    for (const block of relations.codes.blocks) for (let i = 0; i < block.length; i++) starts[block[i] + 1]++;
-    for (let relation = 0; relation < names.length; relation++) starts[relation + 1] += starts[relation];
+  protected toInput(edges: EdgeList): EdgesInput {
+    return edgesInput(edges, edges.src, edges.dst, (values) => values.values);
+  }
 
-    const group = <Values extends Int32Array | Float64Array>(out: Values, parts: Values[]): Values => {
+  /** The edges of each relation, given each edge's relation and how many each has. */
+  protected split(edges: EdgeList, codes: IdColumn, counts: number[]): EdgesInput[] {
+    const starts = new Int32Array(counts.length + 1);
+    for (const [relation, count] of counts.entries()) starts[relation + 1] = starts[relation] + count;
+    const grouped = new Map<unknown, Values>();
+    for (const column of [edges.src, edges.dst, ...edges.attributes.values()]) {
+      const out = newArray<Values>(column instanceof IdColumn ? Int32Array : Float64Array, codes.length, "the edges");
       const next = starts.slice();
-      const values = parts.values();
-      let [part, at] = [values.next().value as Values, 0];
-      for (const block of relations.codes.blocks) {
-        if (at === part.length) [part, at] = [values.next().value as Values, 0];
-        for (let i = 0; i < block.length; i++) out[next[block[i]]++] = part[at++];
+      for (let first = 0; first < codes.length; first += CHUNK) {
+        const [relations, values] = [codes, column].map((some) => some.subarray(first, first + CHUNK));
+        for (let i = 0; i < values.length; i++) out[next[relations[i]]++] = values[i];
       }
-      return out;
-    };
-    const { length } = edges.src;
-    const [src, dst] = [edges.src, edges.dst].map(({ blocks }) =>
-      group<Int32Array>(newArray(Int32Array, length, "the edges"), blocks),
-    );
-    const attributes = [...edges.attributes].map(
-      ([name, { values }]) => [name, group<Float64Array>(newArray(Float64Array, length, name), [values])] as const,
-    );
+      grouped.set(column, out);
+    }
     edges.release();
-    return names.map((name, relation) => {
-      const own = <Values extends Int32Array | Float64Array>(values: Values) =>
-        values.subarray(starts[relation], starts[relation + 1]) as Values;
-      return [
-        `${HOMOGENEOUS_TYPE}:${name}:${HOMOGENEOUS_TYPE}`,
-        {
-          src: own(src),
-          dst: own(dst),
-          attributes: Object.fromEntries(
-            attributes.map(([key, values]) => [key, edges.marked(key, own(values))]),
-          ) as RelationInput["attributes"],
-          undirected: edges.isUndirected,
-        },
-      ];
+    return counts.map((_, relation) => {
+      const own = (column: unknown) => grouped.get(column)?.subarray(starts[relation], starts[relation + 1]);
+      return edgesInput(edges, own(edges.src), own(edges.dst), (column) => own(column) as Float64Array);
     });
+  }
+
+  async #splitByRelation(edges: EdgeList, relations: Categories): Promise<[string, RelationInput][]> {
+    const names = await nameCategories(this.call, this.#pause, relations, checkNumRelations);
+    const counts = names.map(() => 0);
+    for (const codes of relations.codes.chunks()) for (let i = 0; i < codes.length; i++) counts[codes[i]]++;
+    return this.split(edges, relations.codes, counts).map((input, relation) => [
+      `${HOMOGENEOUS_TYPE}:${names[relation]}:${HOMOGENEOUS_TYPE}`,
+      { ...input, undirected: edges.isUndirected },
+    ]);
   }
 }

@@ -1,5 +1,5 @@
 import { Dates } from "../../graph/dates.js";
-import { Column } from "./column.js";
+import { type Column, inMemory, type NewColumn } from "./column.js";
 
 /** The numbers that a reader has taken from a file so far, by name. */
 export class AttributeColumns {
@@ -7,8 +7,10 @@ export class AttributeColumns {
   /** The attributes in which a date has been read. */
   readonly dates = new Set<string>();
 
+  constructor(private readonly newColumn: NewColumn = inMemory) {}
+
   addAttribute(name: string): Column<Float64Array> {
-    const column = new Column(Float64Array);
+    const column = this.newColumn(Float64Array);
     this.attributes.set(name, column);
     return column;
   }

@@ -1,8 +1,8 @@
 import { outOfMemory, tooLarge } from "../../errors.js";
-import { IdStream } from "../../graph/id-chunks.js";
+import { CHUNK, IdStream } from "../../graph/id-chunks.js";
 
-type Values = Int32Array | Float64Array;
-interface ValuesType<Instance> {
+export type Values = Int32Array | Float64Array;
+export interface ValuesType<Instance> {
   readonly BYTES_PER_ELEMENT: number;
   new (buffer: ArrayBuffer, byteOffset: number, length: number): Instance;
 }
@@ -26,7 +26,7 @@ export class Column<Instance extends Values> {
 
   /** `likelyLength` saves growing to that in steps. */
   constructor(
-    private readonly Type: ValuesType<Instance>,
+    protected readonly Type: ValuesType<Instance>,
     private readonly likelyLength = 0,
   ) {
     this.#values = new Type(new ArrayBuffer(0), 0, 0);
@@ -42,6 +42,16 @@ export class Column<Instance extends Values> {
   /** A view, valid until the next `append` or `release`. */
   get values(): Instance {
     return this.#values.subarray(0, this.length) as Instance;
+  }
+
+  /** A view within one `CHUNK`, valid until the column is next used. Change it only by `overwrite`. */
+  subarray(first: number, last: number): Instance {
+    return this.#values.subarray(first, Math.min(last, this.length)) as Instance;
+  }
+
+  /** Within one `CHUNK`. */
+  overwrite(first: number, values: Instance): void {
+    this.#values.set(values, first);
   }
 
   release(): void {
@@ -72,6 +82,21 @@ export class Column<Instance extends Values> {
   }
 }
 
+/** Decides where a reader's columns are kept. */
+export type NewColumn = <Instance extends Values>(
+  Type: ValuesType<Instance>,
+  likelyLength?: number,
+) => Column<Instance>;
+
+export const inMemory: NewColumn = (Type, likelyLength) => new Column(Type, likelyLength);
+
+/** Whether any value passes. It looks at the last chunk first. */
+export function hasAny(column: Column<Values> | IdColumn, test: (value: number) => boolean): boolean {
+  for (let first = CHUNK * (Math.ceil(column.length / CHUNK) - 1); first >= 0; first -= CHUNK)
+    if (column.subarray(first, first + CHUNK).some(test)) return true;
+  return false;
+}
+
 /** A multiple of the builders' chunk. */
 const IDS_PER_BLOCK = 2 ** 20;
 
@@ -81,10 +106,14 @@ export class IdColumn extends IdStream {
   readonly #blocks: Column<Int32Array>[] = [];
   #numReleased = 0;
 
+  constructor(private readonly newColumn: NewColumn) {
+    super();
+  }
+
   append(ids: Int32Array): void {
     for (let first = 0; first < ids.length; ) {
       const used = this.length % IDS_PER_BLOCK;
-      if (used === 0) this.#blocks.push(new Column(Int32Array, this.length > 0 ? IDS_PER_BLOCK : 0));
+      if (used === 0) this.#blocks.push(this.newColumn(Int32Array, this.length > 0 ? IDS_PER_BLOCK : 0));
       const part = ids.subarray(first, first + IDS_PER_BLOCK - used);
       this.#blocks[this.#blocks.length - 1].append(part);
       this.length += part.length;
@@ -92,14 +121,18 @@ export class IdColumn extends IdStream {
     }
   }
 
-  /** Views, valid until the next `append`. */
-  get blocks(): Int32Array[] {
-    return this.#blocks.map(({ values }) => values);
+  /** Each is valid until the next. */
+  *chunks(): Generator<Int32Array> {
+    for (let first = 0; first < this.length; first += CHUNK) yield this.subarray(first, first + CHUNK);
   }
 
   subarray(first: number, last: number): Int32Array {
     const start = first % IDS_PER_BLOCK;
-    return this.#blocks[Math.floor(first / IDS_PER_BLOCK)].values.subarray(start, start + last - first);
+    return this.#blocks[Math.floor(first / IDS_PER_BLOCK)].subarray(start, start + last - first);
+  }
+
+  overwrite(first: number, ids: Int32Array): void {
+    this.#blocks[Math.floor(first / IDS_PER_BLOCK)].overwrite(first % IDS_PER_BLOCK, ids);
   }
 
   releaseBefore(end: number): void {

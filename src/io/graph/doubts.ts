@@ -5,6 +5,7 @@ import type { Input } from "../source.js";
 import { EITHER_HEADER, GIVE_HEADER, quote } from "../table/layout.js";
 import type { Table } from "../table/table.js";
 import { isValue } from "../table/values.js";
+import { hasAny } from "./column.js";
 import { isDictionary } from "./dictionaries.js";
 import type { EdgeList, FileOptions } from "./edge-list.js";
 import { leadsToOtherRows, Sampled, surveyEnds } from "./evidence.js";
@@ -123,9 +124,7 @@ function twoTypes({ edges, picked, src, dst }: Evidence): Advice | undefined {
   const names = [picked.names[src.column], picked.names[dst.column]];
   const isNamedSo = picked.hasHeader && picked.isByPosition && namesDiffer(names[0], names[1]);
   // Most graphs show in their last rows that both ends span one range, which saves the pass.
-  const reachTop = [edges.src, edges.dst].every(({ blocks }) =>
-    blocks[blocks.length - 1].findLast((id) => id > 0.98 * edges.source.largest),
-  );
+  const reachTop = [edges.src, edges.dst].every((ids) => hasAny(ids, (id) => id > 0.98 * edges.source.largest));
   if (reachTop && !isNamedSo) return undefined;
 
   const { ranges, steps } = surveyEnds(edges);

@@ -1,7 +1,7 @@
 import type { Call } from "../../engine/call.js";
 import type { TableOptions } from "../table/table.js";
 import { AttributeColumns } from "./attribute-columns.js";
-import { IdColumn } from "./column.js";
+import { IdColumn, type NewColumn } from "./column.js";
 import { NodeIds } from "./node-ids.js";
 
 /** A name, or a position counting from 0. */
@@ -17,20 +17,21 @@ export interface FileOptions extends TableOptions {
 
 /** A column of few distinct names, such as relations. */
 export class Categories {
-  readonly codes = new IdColumn();
+  readonly codes: IdColumn;
   readonly names: NodeIds;
 
-  constructor(call: Call, noun: string) {
+  constructor(call: Call, noun: string, newColumn: NewColumn) {
+    this.codes = new IdColumn(newColumn);
     this.names = new NodeIds(call, noun, { ids: "label" }, noun);
   }
 }
 
 /** One file's edges, which the reader of a format fills with the codes that `source` and `target` give. */
 export class EdgeList extends AttributeColumns {
-  readonly src = new IdColumn();
-  readonly dst = new IdColumn();
+  readonly src: IdColumn;
+  readonly dst: IdColumn;
   /** Sources that have no edge here, but are nodes all the same. */
-  readonly lone = new IdColumn();
+  readonly lone: IdColumn;
   /** With `relationColumn`, each edge's relation. */
   readonly relations: Categories | undefined;
   /** The file's column names, and the entries of the `attributes` option that it has. */
@@ -43,10 +44,12 @@ export class EdgeList extends AttributeColumns {
     readonly source: NodeIds,
     readonly target: NodeIds,
     readonly options: FileOptions,
+    newColumn: NewColumn,
   ) {
-    super();
+    super(newColumn);
+    [this.src, this.dst, this.lone] = [0, 1, 2].map(() => new IdColumn(newColumn));
     this.isUndirected = options.undirected === true;
-    this.relations = options.relationColumn === undefined ? undefined : new Categories(call, "relation");
+    this.relations = options.relationColumn === undefined ? undefined : new Categories(call, "relation", newColumn);
   }
 
   override release(): void {

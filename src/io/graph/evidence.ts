@@ -60,18 +60,20 @@ export interface Range {
 /** The range of each end, the narrower first, and how many edges go down, stay or go up. Only for integer ids. */
 export function surveyEnds({ src, dst }: EdgeList): { ranges: Range[]; steps: number[] } {
   const steps = [0, 0, 0];
-  const targets = dst.blocks;
-  for (const [block, sources] of src.blocks.entries())
-    for (let i = 0; i < sources.length; i++) steps[Math.sign(targets[block][i] - sources[i]) + 1]++;
-  const ranges = [src, dst].map(({ blocks, length }) => {
+  const rest = dst.chunks();
+  for (const sources of src.chunks()) {
+    const targets: Int32Array = rest.next().value;
+    for (let i = 0; i < sources.length; i++) steps[Math.sign(targets[i] - sources[i]) + 1]++;
+  }
+  const ranges = [src, dst].map((end) => {
     let [least, largest] = [Infinity, 0];
-    for (const ids of blocks) {
+    for (const ids of end.chunks()) {
       for (let i = 0; i < ids.length; i++) {
         least = Math.min(least, ids[i]);
         largest = Math.max(largest, ids[i]);
       }
     }
-    const filled = largest > 2 * length ? 0 : countDistinct(blocks, largest + 1) / (largest + 1 - least);
+    const filled = largest > 2 * end.length ? 0 : countDistinct([end], largest + 1) / (largest + 1 - least);
     return { least, largest, filled };
   });
   return { ranges: ranges.sort((a, b) => a.largest - b.largest), steps };

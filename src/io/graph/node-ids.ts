@@ -4,11 +4,11 @@ import { INT32_MAX } from "../../check/values.js";
 import * as records from "../../engine/boundary.js";
 import type { Call } from "../../engine/call.js";
 import { type Address, NONE } from "../../engine/records.js";
-import { give, type HopkitError } from "../../errors.js";
+import { badValue, give, type HopkitError } from "../../errors.js";
 import { LABELS_PER_BATCH, LabelLoader, LabelTable, labelList } from "../../graph/labels.js";
 import { ioKernels } from "../../kernels.js";
 import type { Blame, Cells } from "../table/rows.js";
-import type { IdColumn } from "./column.js";
+import { hasAny, type IdColumn } from "./column.js";
 
 export type IdKind = "index" | "label";
 
@@ -119,6 +119,9 @@ export class NodeIds {
 
     if (this.#kind === "index" || (this.#kind === undefined && this.#looksLikeIndexes(columns))) {
       this.numNodes ??= this.largest + 1;
+      const { numNodes, largest, name } = this;
+      if (largest >= numNodes && columns.some((codes) => hasAny(codes, (id) => id >= numNodes)))
+        throw badValue("numNodes", numNodes, `${name} has ids up to ${largest}`);
       return { areLabels: false, verdict: this.#isPositional ? "shifted to start at 0" : "kept as node ids" };
     }
     const isSparse = this.#kind === undefined && this.table.count === 0;
@@ -216,22 +219,26 @@ export class NodeIds {
     const range = this.largest + 1;
     if (this.#isPositional || range <= (this.numNodes ?? 0)) return true;
     if (range > 2 * this.numCells) return false;
-    const blocks = columns.flatMap(({ blocks }) => blocks);
-    if (!blocks.some((codes) => codes.includes(0))) return false;
-    return 2 * countDistinct(blocks, range, range / 2) >= range;
+    const hasZero = (column: IdColumn): boolean => {
+      for (const codes of column.chunks()) if (codes.includes(0)) return true;
+      return false;
+    };
+    return columns.some(hasZero) && 2 * countDistinct(columns, range, range / 2) >= range;
   }
 }
 
 /** Of integers below `range`. It may stop once it has counted `enough`. */
-export function countDistinct(blocks: Int32Array[], range: number, enough = range): number {
+export function countDistinct(columns: IdColumn[], range: number, enough = range): number {
   const isSeen = newArray(Uint8Array, range, "the ids");
   let numSeen = 0;
-  for (const codes of blocks) {
-    for (let i = 0, { length } = codes; i < length; i++) {
-      numSeen += 1 - isSeen[codes[i]];
-      isSeen[codes[i]] = 1;
+  for (const column of columns) {
+    for (const codes of column.chunks()) {
+      for (let i = 0, { length } = codes; i < length; i++) {
+        numSeen += 1 - isSeen[codes[i]];
+        isSeen[codes[i]] = 1;
+      }
+      if (numSeen >= enough) return numSeen;
     }
-    if (numSeen >= enough) break;
   }
   return numSeen;
 }

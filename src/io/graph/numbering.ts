@@ -13,6 +13,8 @@ import type { NodeIds } from "./node-ids.js";
 const MOST_SMALL = 2 ** 25;
 
 export type Numbering = Address<"Numbering">;
+/** Awaited between chunks. */
+type Pause = () => Promise<void>;
 /** Without a numbering, the codes are ids already. */
 type End = [codes: IdColumn, numbering: Numbering | undefined];
 
@@ -25,7 +27,12 @@ export function startNumbering(call: Call, { table, largest, numCells }: NodeIds
 }
 
 /** In place, and edge by edge, so that nodes get the numbers that `Graph.fromEdges` gives to strings. */
-export function numberEnds(call: Call, source: End, target: End = [source[0], undefined]): void {
+export async function numberEnds(
+  call: Call,
+  pause: Pause,
+  source: End,
+  target: End = [source[0], undefined],
+): Promise<void> {
   const { length } = source[0];
   const ends = [source, target].map(([codes, numbering]) => ({
     codes,
@@ -37,8 +44,8 @@ export function numberEnds(call: Call, source: End, target: End = [source[0], un
     const count = Math.min(CHUNK, length - first);
     for (const { codes, chunk } of numbered) call.copyTo(chunk, codes.subarray(first, first + count));
     call.kernels(ioKernels).numberEnds(ends[0].numbering, ends[0].chunk, ends[1].numbering, ends[1].chunk, count);
-    for (const { codes, chunk } of numbered)
-      codes.subarray(first, first + count).set(call.view(Int32Array, chunk, count));
+    for (const { codes, chunk } of numbered) codes.overwrite(first, call.view(Int32Array, chunk, count));
+    await pause();
   }
 }
 
@@ -57,13 +64,14 @@ export function spellLabels(call: Call, numbering: Numbering): EncodedLabels {
 }
 
 /** Numbers the codes, and gives the name of each number. `checkCount` may refuse too many before any string is made. */
-export function nameCategories(
+export async function nameCategories(
   call: Call,
+  pause: Pause,
   { codes, names }: Categories,
   checkCount?: (count: number) => void,
-): string[] {
+): Promise<string[]> {
   const numbering = startNumbering(call, names);
-  numberEnds(call, [codes, numbering]);
+  await numberEnds(call, pause, [codes, numbering]);
   checkCount?.(countNumbered(call, numbering));
   const { offsets, text, count } = spellLabels(call, numbering);
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

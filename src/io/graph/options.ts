@@ -79,7 +79,10 @@ export interface RelationOptions extends FileOptions {
   format: Format | undefined;
 }
 
-export function checkGiven(options: unknown): Given {
+export function checkGiven<Extra extends string = never>(
+  options: unknown,
+  extra: Extra[] = [],
+): Given & Partial<Record<Extra, unknown>> {
   const given = checkOptions(options, "options", [
     ...PER_FILE,
     ...PER_TYPE,
@@ -87,6 +90,7 @@ export function checkGiven(options: unknown): Given {
     "relationColumn",
     "addReverse",
     "onProgress",
+    ...extra,
   ]);
   checkFlag(given.addReverse, "addReverse");
   // These are read only once a file has shown its node types, by when the caller may have changed them.

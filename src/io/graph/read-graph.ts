@@ -155,7 +155,7 @@ async function readSource(
   });
 }
 
-async function readRelations(sources: Record<string, unknown>, given: Given, assembly: Assembly): Promise<Graph> {
+async function readRelations(sources: Record<string, unknown>, given: Given, assembly: Assembly): Promise<unknown> {
   const relations = Object.keys(sources);
   if (relations.length === 0) throw invalid("source", "names no relation");
   if (given.relationColumn !== undefined)
@@ -189,14 +189,22 @@ export async function readGraph(
   source: Source | Readonly<Record<string, Source>>,
   options?: ReadGraphOptions | ReadRelationsOptions,
 ): Promise<unknown> {
-  const given = checkGiven(options);
+  return assemble(source, checkGiven(options), (...parts) => new Assembly(...parts));
+}
+
+/** @internal Gives what the assembly builds, or the `Graph` of a format that is read whole. */
+export function assemble(
+  source: unknown,
+  given: Given,
+  newAssembly: (...parts: ConstructorParameters<typeof Assembly>) => Assembly,
+): Promise<unknown> {
   const reading = new Reading(given);
   return withOwnScratch(async (call) => {
-    const assembly = new Assembly(call, given, reading);
+    const assembly = newAssembly(call, given, reading);
     try {
       if (!isSource(source) && isRecord(source)) return await readRelations(source, given, assembly);
       const own = relationOptions(given);
-      return (await readSource(sourceHolder()(source), assembly, own)) ?? assembly.build();
+      return (await readSource(sourceHolder()(source), assembly, own)) ?? (await assembly.build());
     } finally {
       assembly.release();
     }

@@ -7,6 +7,7 @@ import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
 import { hasShortYear, hasValue, isMissing, isValue } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
+import { hasAny } from "./column.js";
 import type { Picked } from "./pick-columns.js";
 
 const LEAVE_OUT = "to leave the column out, give attributes";
@@ -26,6 +27,7 @@ export function numericColumns(table: Table): number[] {
   );
 }
 
+const isPresent = (value: number): boolean => !Number.isNaN(value);
 const mayBeValue = (cell: string): boolean => hasValue(cell) || NEARLY_A_NUMBER.test(cell);
 
 export type Owner = AttributeColumns & { options: { attributes: unknown } };
@@ -86,7 +88,7 @@ export class AttributeReader {
       } catch (error) {
         // Words in a column that was empty until then are no loss.
         const isLoss =
-          values?.values.some((value) => !Number.isNaN(value)) ||
+          (values && hasAny(values, isPresent)) ||
           Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some(mayBeValue);
         this.#warnings.delete(name);
         leaveOut(this.input, owner, name, error, isLoss);
@@ -96,7 +98,8 @@ export class AttributeReader {
 
   finish(): void {
     for (const { name } of this.owner.options.attributes ? [] : this.#columns) {
-      if (!this.owner.attributes.get(name)?.values.every(Number.isNaN)) continue;
+      const values = this.owner.attributes.get(name);
+      if (!values || hasAny(values, isPresent)) continue;
       this.owner.dropAttribute(name);
       this.input.note(`${show(name)} is left out, since it is empty`);
     }

@@ -153,7 +153,7 @@ export async function writePaged({ blueprint, chunks }: PagedInput, settings: Wr
   let numDone = 0;
   const pause = async (more: number): Promise<void> => {
     numDone += more;
-    if (more > 0) onProgress?.(Math.min(numDone / (2 * numEdges), 1));
+    if (more > 0) onProgress?.(Math.min(numDone / (2 * numEdges + 1), 1));
     await pace();
     signal?.throwIfAborted();
   };
@@ -198,6 +198,7 @@ export async function writePaged({ blueprint, chunks }: PagedInput, settings: Wr
     const finished = layoutOf(schema, sink.numRecords);
     const pairSums = call.copyOut(BigUint64Array, tallied.sums, 2 * relations.length);
     writeAt(encodePagedHeader({ layout: finished, salt, pairSums }), 0);
+    onProgress?.(1);
     return {
       numNodes: finished.graph.numNodes,
       numEdges: finished.graph.numEdges,
