@@ -16,6 +16,13 @@ export function parsePositiveInteger(text: string): number {
   throw new InvalidArgumentError("It must be an integer of at least 1.");
 }
 
+export function parseBytes(text: string): number {
+  const [, count, unit] = /^(\d+(?:\.\d+)?) ?(?:([KMG])i?)?B?$/i.exec(text) ?? [];
+  const bytes = Math.round(Number(count) * 1024 ** (unit ? 1 + "KMG".indexOf(unit.toUpperCase()) : 0));
+  if (bytes >= 1) return bytes;
+  throw new InvalidArgumentError("It must be a size, such as 256M or 2G.");
+}
+
 export const parseNames = (text: string): string[] => text.split(",");
 export const parseNumbers = (text: string): number[] => parseNames(text).map(parseNumber);
 

@@ -61,7 +61,9 @@ export function splitRelationArgument(argument: string): [relation: string, file
   return relation === undefined ? undefined : [relation, file];
 }
 
-function sourcesOf(files: string[]): Source | Record<string, Source> {
+type Sources = Source | Record<string, Source>;
+
+function sourcesOf(files: string[]): Sources {
   if (files.length === 1 && !splitRelationArgument(files[0])) return toSource(files[0]);
   const relations = new Map<string, Source>();
   for (const argument of files) {
@@ -85,12 +87,17 @@ async function readLabels(nodes: Keyed<string>, encoding?: string): Promise<stri
   return Object.fromEntries(labels);
 }
 
-export async function openGraph(
+export function openGraph(files: string[], flags: GraphFlags, sources?: Sources): Promise<[Graph, notes: string[]]> {
+  return readWith((source, options) => readGraph(source, options), files, flags, sources);
+}
+
+/** Calls `readGraph`, or what takes its arguments, as the flags say. */
+export async function readWith<Result>(
+  read: (source: Source, options: ReadGraphOptions) => Promise<Result>,
   files: string[],
   flags: GraphFlags,
   sources = sourcesOf(files),
-  watcher?: { signal: AbortSignal; onNote(text: string): void },
-): Promise<[Graph, notes: string[]]> {
+): Promise<[Result, notes: string[]]> {
   const { columns, attributes, relationColumn, ids, nodes, numNodes, undirected, addReverse, encoding } = flags;
   const options = givenOnly({
     ...tableOptions(flags),
@@ -107,20 +114,7 @@ export async function openGraph(
   const isOneRelation = splitRelationArgument(files[0]) !== undefined && relationColumn === undefined;
   const flagFor: FlagFor = (option) => (isOneRelation && option === "relationColumn" ? undefined : commandFlag(option));
   return withNotes(
-    (onNote, onProgress) =>
-      readGraph(
-        sources as Source,
-        {
-          ...options,
-          labels,
-          onProgress,
-          signal: watcher?.signal,
-          onNote(note) {
-            watcher?.onNote(note.text);
-            onNote?.(note);
-          },
-        } as ReadGraphOptions,
-      ),
+    (onNote, onProgress) => read(sources as Source, { ...options, labels, onProgress, onNote } as ReadGraphOptions),
     flagFor,
   );
 }

@@ -37,6 +37,27 @@ function cleanUpAndDie(signal: NodeJS.Signals): void {
   process.kill(process.pid, signal);
 }
 
+/** Only while files are written, since a handler keeps a signal waiting until the running kernel returns. */
+function cleanUpOnSignals(): void {
+  for (const signal of SIGNALS)
+    if (!process.listeners(signal).includes(cleanUpAndDie)) process.once(signal, cleanUpAndDie);
+}
+
+/** For an output that the library writes, and not in order. */
+export async function writeNamedOutput<Result>(
+  flags: OutputFlags,
+  write: (path: string) => Promise<Result>,
+): Promise<Result> {
+  if (!flags.output || flags.output === "-")
+    throw usageError("a paged graph is not written in order; name a file with -o");
+  cleanUpOnSignals();
+  try {
+    return await write(flags.output);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, cleanUpAndDie);
+  }
+}
+
 /** Takes chunks only as fast as they can be written. */
 async function writeStandard(chunks: Chunks): Promise<void> {
   // On a file, process.stdout drops the rest of a write that the system cuts short.
@@ -59,9 +80,7 @@ export async function writeOutputs(
       fill(async (output) => {
         if (output === undefined || isStandard({ output })) return writeStandard;
         if (output === "") throw usageError("an output file's name is empty");
-        // Only for files, since a handler keeps a signal waiting until the running kernel returns.
-        for (const signal of SIGNALS)
-          if (!process.listeners(signal).includes(cleanUpAndDie)) process.once(signal, cleanUpAndDie);
+        cleanUpOnSignals();
         return openFile(output);
       }),
     );

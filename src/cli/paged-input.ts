@@ -1,23 +1,17 @@
 // For the commands that can leave a paged graph in its file.
 import { stat } from "node:fs/promises";
-import { InvalidArgumentError, Option } from "commander";
+import { Option } from "commander";
 import { Graph } from "../index.js";
+import { type ReadGraphOptions, readGraph } from "../io/graph/read-graph.js";
 import { PAGED_NOTE } from "../io/saved-graph.js";
 import type { Source } from "../io/source.js";
 import type { PagedGraph } from "../paged/index.js";
-import { usageError } from "./flags.js";
-import { type GraphFlags, openGraph } from "./graph-input.js";
+import { parseBytes, usageError } from "./flags.js";
+import { type GraphFlags, readWith } from "./graph-input.js";
 import { toSource } from "./sources.js";
 
 export interface PagedFlags extends GraphFlags {
   memory?: number;
-}
-
-function parseBytes(text: string): number {
-  const [, count, unit] = /^(\d+(?:\.\d+)?) ?(?:([KMG])i?)?B?$/i.exec(text) ?? [];
-  const bytes = Math.round(Number(count) * 1024 ** (unit ? 1 + "KMG".indexOf(unit.toUpperCase()) : 0));
-  if (bytes >= 1) return bytes;
-  throw new InvalidArgumentError("It must be a size, such as 256M or 2G.");
 }
 
 export const cacheOption = (): Option =>
@@ -47,10 +41,16 @@ export async function withGraph<Result>(
   if (!source) refuseMemory(flags);
   // Reading starts as for any graph, so that other files are fetched only once and stray flags are refused alike.
   const isPaged = new AbortController();
-  const onNote = (text: string): void => {
-    if (source && text.endsWith(`: ${PAGED_NOTE}`)) isPaged.abort();
-  };
-  const [graph, notes] = await openGraph(files, flags, held, { signal: isPaged.signal, onNote }).catch(
+  const read = (from: Source, options: ReadGraphOptions): Promise<Graph> =>
+    readGraph(from, {
+      ...options,
+      signal: isPaged.signal,
+      onNote(note) {
+        if (source && note.text.endsWith(`: ${PAGED_NOTE}`)) isPaged.abort();
+        options.onNote?.(note);
+      },
+    });
+  const [graph, notes] = await readWith(read, files, flags, held).catch(
     async (error): Promise<[PagedGraph, string[]]> => {
       if (!source || !isPaged.signal.aborted) throw error;
       const paged = await import("../paged/index.js");

@@ -2,7 +2,8 @@ import { SingleBar } from "cli-progress";
 import { printable } from "../io/printable.js";
 
 export interface Progress {
-  update(done: number, total: number): void;
+  /** A new label stays. */
+  update(done: number, total: number, label?: string): void;
   stop(): void;
 }
 
@@ -15,11 +16,11 @@ export function progressBar(label: string): Progress {
   });
   let isStarted = false;
   return {
-    update(done, total) {
+    update(done, total, newLabel) {
       if (!isStarted) bar.start(total, done, { label: printable(label) });
       isStarted = true;
       bar.setTotal(total);
-      bar.update(done);
+      bar.update(done, newLabel ? { label: newLabel } : {});
     },
     stop: () => bar.stop(),
   };

@@ -23,7 +23,10 @@ export function warn(text: string): void {
  * `flagFor` has the flags that apply to this file.
  */
 export async function withNotes<Result>(
-  read: (onNote: ReadOptions["onNote"], onProgress: OnProgress) => Promise<Result>,
+  read: (
+    onNote: ReadOptions["onNote"],
+    onProgress: (progress: Parameters<OnProgress>[0] & { shareWritten?: number }) => void,
+  ) => Promise<Result>,
   flagFor: FlagFor = commandFlag,
 ): Promise<[Result, string[]]> {
   const notes: string[] = [];
@@ -35,7 +38,8 @@ export async function withNotes<Result>(
       if (isWarning) warnings.add(said);
       else notes.push(said);
     },
-    ({ bytesRead, totalBytes }) => totalBytes && bar.update(bytesRead, totalBytes),
+    ({ bytesRead, totalBytes, shareWritten }) =>
+      shareWritten ? bar.update(shareWritten, 1, "sorting") : totalBytes && bar.update(bytesRead, totalBytes),
   )
     .catch((error) => Promise.reject(worded(error, flagFor)))
     .finally(bar.stop);
