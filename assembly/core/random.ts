@@ -9,11 +9,18 @@ const TWO_TO_MINUS_53: f64 = 1.0 / 9007199254740992.0;
 export class Random {
   state: u64;
 
-  /** Scrambling the seed keeps consecutive seeds from giving overlapping streams. */
   static seeded(seed: f64): Random {
     const random = record<Random>();
-    random.state = Random.mix(<u64>(<i64>seed) + GOLDEN_GAMMA);
+    random.restart(seed, 0);
     return random;
+  }
+
+  /**
+   * Turns to one of a seed's streams. Work that has a stream of its own gives the same result on whichever thread it runs.
+   * Scrambling keeps consecutive seeds and streams from overlapping.
+   */
+  restart(seed: f64, stream: i32): void {
+    this.state = Random.mix(<u64>(<i64>seed) + GOLDEN_GAMMA) + Random.mix(stream);
   }
 
   /** A bijection in which every output bit depends on every input bit. */

@@ -2,7 +2,7 @@
 // declared as the float32 ones, whose layout is the same.
 import { Random } from "../core/random";
 import { addToAll } from "../core/staging";
-import { Ids, Slice, uninitialized } from "../engine/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { Cloud, MOST_LEVELS, NO_ROW, newCloud } from "./cloud";
 import { FarthestPoints, newFarthestPoints } from "./farthest";
 import { sortAndIndex } from "./kd-split";
@@ -38,7 +38,15 @@ export function indexCloud(isFloat64: bool, cloud: Cloud<f32>, numScans: i32): b
   return isNarrow;
 }
 
-// These three touch no coordinate, so one precision serves both.
+// These four touch no coordinate, so one precision serves both.
+
+/** The same points with a query of their own, so that several threads can search them at once. */
+export function borrowCloud(cloud: Cloud<f32>): Cloud<f32> {
+  const borrowed = record<Cloud<f32>>();
+  memory.copy(changetype<usize>(borrowed), changetype<usize>(cloud), offsetof<Cloud<f32>>());
+  borrowed.query = uninitialized<v128>(cloud.dim);
+  return borrowed;
+}
 
 export function emptyCloud(cloud: Cloud<f32>): void {
   cloud.count = 0;
@@ -46,8 +54,10 @@ export function emptyCloud(cloud: Cloud<f32>): void {
 }
 
 /** The row of the first valid point or, given a generator, of a random one. Call it before `indexCloud`. */
-export function startingRow(cloud: Cloud<f32>, random: Random): i32 {
-  return cloud.rows[changetype<usize>(random) ? random.below(cloud.count) : 0];
+export function startingRow(cloud: Cloud<f32>, random: Random, seed: f64, stream: i32): i32 {
+  if (!changetype<usize>(random)) return cloud.rows[0];
+  random.restart(seed, stream);
+  return cloud.rows[random.below(cloud.count)];
 }
 
 /** Replaces rows by their positions. Returns the index of the first that was skipped, or NO_ROW. */

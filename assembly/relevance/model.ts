@@ -1,5 +1,7 @@
 import { Random } from "../core/random";
-import { record, Slice, uninitialized, zeros } from "../engine/slice";
+import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
+import { permuteRange } from "../shuffle/permutation";
+import { AliasTable } from "../walks/alias";
 import { Row } from "./gradient";
 
 /** Trained vectors are seldom longer than 20, while those of a run that diverges grow without bound. */
@@ -14,9 +16,23 @@ export class Model {
   /** The embeddings. */
   inputs: Row;
   outputs: Row;
-  /** An output row that stays zero. */
-  filler: Row;
   isAdmitted: Slice<u8>;
+  /** How often each node is in the walks that were counted. */
+  counts: Slice<f64>;
+  /** For each part, the odds of its negatives. */
+  noise: AliasTable;
+  /** Each part is a stretch of rows, which one thread at a time may change. */
+  numParts: i32;
+  /** With several parts, nodes are dealt to rows at random, so that each part is a fair sample. */
+  rows: Ids;
+
+  @inline rowOf(node: i32): i32 {
+    return this.rows.exists ? this.rows[node] : node;
+  }
+
+  startOf(part: i32): i32 {
+    return <i32>((<i64>part * this.numNodes) / this.numParts);
+  }
 
   @inline input(node: i32): Row {
     return this.inputs.from(node * this.stride);
@@ -54,22 +70,29 @@ function matrix(count: f64): Row {
   return changetype<Row>(uninitialized<f32>(count + 16).address(15) & ~63);
 }
 
-export function createModel(numNodes: i32, dim: i32): Model {
+export function createModel(numNodes: i32, dim: i32, numParts: i32, seed: f64): Model {
   const model = record<Model>();
   model.numNodes = numNodes;
   model.dim = dim;
   model.stride = (dim + 3) & ~3;
   model.inputs = matrix(<f64>numNodes * model.stride);
   model.outputs = matrix(<f64>numNodes * model.stride);
-  model.filler = zeros<f32>(model.stride);
   model.isAdmitted = zeros<u8>(numNodes);
+  model.counts = zeros<f64>(numNodes);
+  model.noise = changetype<AliasTable>(uninitialized<u64>(numNodes));
+  model.numParts = numParts;
+  if (numParts > 1) {
+    model.rows = uninitialized<i32>(numNodes);
+    permuteRange(Random.seeded(seed), model.rows, 0, numNodes);
+  }
   return model;
 }
 
 /** Writes the vectors of `count` nodes with no padding. Returns false if one has diverged. */
 export function readVectors(model: Model, first: i32, count: i32, normalize: bool, out: Slice<f32>): bool {
   const dim = model.dim;
-  for (let node = first; node < first + count; node++, out = out.from(dim)) {
+  for (let i = 0; i < count; i++, out = out.from(dim)) {
+    const node = model.rowOf(first + i);
     if (!model.isAdmitted[node]) {
       out.clear(dim);
       continue;
@@ -77,7 +100,7 @@ export function readVectors(model: Model, first: i32, count: i32, normalize: boo
     const length = model.lengthOf(node);
     if (isNaN(length)) return false;
     out.copyFrom(model.input(node), dim);
-    if (normalize && length > 0) for (let i = 0; i < dim; i++) out[i] = <f32>(out[i] / length);
+    if (normalize && length > 0) for (let d = 0; d < dim; d++) out[d] = <f32>(out[d] / length);
   }
   return true;
 }

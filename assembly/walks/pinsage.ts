@@ -70,6 +70,7 @@ class PinSagePlan {
   numWalks: i32;
   stopChance: f64;
   excludeSelf: bool;
+  seed: f64;
 }
 
 @unmanaged
@@ -108,23 +109,25 @@ class PinSage {
   }
 }
 
-export function createPinSage(graph: Graph, plan: PinSagePlan, seed: f64): PinSage {
+export function createPinSage(graph: Graph, plan: PinSagePlan): PinSage {
   const sampler = record<PinSage>();
   sampler.graph = graph;
   sampler.plan = plan;
-  sampler.random = Random.seeded(seed);
+  sampler.random = record<Random>();
   sampler.lanes = Lanes.create();
   sampler.visited = list<i32>();
   sampler.visits = list<i32>();
   return sampler;
 }
 
-export function samplePinSage(sampler: PinSage, roots: Ids, count: i32, out: Neighborhoods): void {
+/** The first of the roots is number `first`. */
+export function samplePinSage(sampler: PinSage, roots: Ids, first: i32, count: i32, out: Neighborhoods): void {
   const plan = sampler.plan;
   const visited = sampler.visited;
   const start = sampler.graph.sourcesOf(plan.steps[0].edges.relation).start;
   out.clear();
   for (let i = 0; i < count; i++) {
+    sampler.random.restart(plan.seed, first + i);
     for (let left = plan.numWalks; left > 0; left -= NUM_LANES)
       sampler.walkFrom(start + roots[i], min(left, NUM_LANES));
     const excluded = plan.excludeSelf ? roots[i] : NONE;

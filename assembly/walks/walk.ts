@@ -4,7 +4,7 @@ import { Random } from "../core/random";
 import { Table } from "../engine/list";
 import { Ids, record, Slice } from "../engine/slice";
 import { Graph, NONE } from "../graph/graph";
-import { Lanes, NUM_LANES, Step } from "./lanes";
+import { Lanes, Step } from "./lanes";
 import { Node2vec } from "./node2vec";
 
 /** In place of a slot: the walk jumps back to its root. */
@@ -23,6 +23,7 @@ class WalkPlan {
   /** node2vec's parameters. */
   p: f64;
   q: f64;
+  seed: f64;
 }
 
 @unmanaged
@@ -88,24 +89,22 @@ class Walker {
   }
 }
 
-export function createWalker(graph: Graph, plan: WalkPlan, seed: f64): Walker {
+export function createWalker(graph: Graph, plan: WalkPlan): Walker {
   const walker = record<Walker>();
   walker.graph = graph;
   walker.plan = plan;
-  walker.random = Random.seeded(seed);
+  walker.random = record<Random>();
   walker.lanes = Lanes.create();
   walker.isSecondOrder = plan.p !== 1 || plan.q !== 1;
   if (walker.isSecondOrder) walker.node2vec = Node2vec.create(graph, plan.p, plan.q);
   return walker;
 }
 
-/** Writes a row of `traces`, and of `edgeIds` if it is given, for each root. */
-export function walk(walker: Walker, roots: Ids, count: i32, traces: Ids, edgeIds: Ids): void {
+/** Writes a row of `traces`, and of `edgeIds` if it is given, for each of at most NUM_LANES roots, the first of which is number `first`. */
+export function walk(walker: Walker, roots: Ids, first: i32, count: i32, traces: Ids, edgeIds: Ids): void {
   const numSteps = walker.plan.numSteps;
   memory.fill(traces.address(0), 0xff, 4 * <usize>(count * (numSteps + 1)));
   if (edgeIds.exists) memory.fill(edgeIds.address(0), 0xff, 4 * <usize>(count * numSteps));
-  for (let first = 0; first < count; first += NUM_LANES) {
-    const blockIds = edgeIds.exists ? edgeIds.from(first * numSteps) : edgeIds;
-    walker.walkBlock(roots.from(first), min(NUM_LANES, count - first), traces.from(first * (numSteps + 1)), blockIds);
-  }
+  walker.random.restart(walker.plan.seed, first);
+  walker.walkBlock(roots, count, traces, edgeIds);
 }

@@ -7,8 +7,8 @@ import type { Layout, NodeType } from "../graph/layout.js";
 import { byType } from "../graph/names.js";
 import type { JobResult } from "./samplers.js";
 
-/** A matrix that is already in shared memory is used where it lies, so that several loaders need only one. */
-function keepMatrix(matrix: TypedArray, isForWorkers: boolean): TypedArray {
+/** A copy that workers can share. A matrix that is already shared is used where it lies, so that several loaders need only one. */
+export function keepMatrix(matrix: TypedArray, isForWorkers = true): TypedArray {
   const Type: ArrayType<TypedArray> = arrayTypeOf(matrix);
   const { buffer, byteOffset, byteLength, length } = matrix;
   if (canShare() && buffer instanceof SharedArrayBuffer) return new Type(buffer, byteOffset, length);

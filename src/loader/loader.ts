@@ -7,10 +7,9 @@ import { storeOf } from "../graph/reader.js";
 import type { Shape } from "../graph/shape.js";
 import { Store } from "../graph/store.js";
 import type { LinkOptions, LinkSamplerName } from "../links/sample-links.js";
+import { Crew, MOST_WORKERS, type Setting, unlessAborted } from "./crew.js";
 import { addOpenedRows, type KeptFeatures, keepFeatures } from "./features.js";
 import type { LoaderKind } from "./kinds.js";
-import type { Spawn } from "./messages.js";
-import { Pool } from "./pool.js";
 import {
   type Common,
   type Job,
@@ -59,34 +58,27 @@ export interface Batch<Sample> {
   sample: Sample;
 }
 
-const MOST_WORKERS = 256;
-
-/** Ends the workers of a loader that was dropped without `close()`. */
-const dropped = new FinalizationRegistry<Pool>((pool) => pool.stop(undefined));
-
-/** Frees the indexes of its standing lists likewise. */
+/** Frees the indexes of the standing lists of a loader that was dropped without `close()`. */
 const droppedLists = new FinalizationRegistry<{ store: Store | PagedAccess; key: string }>(({ store, key }) =>
   store.forget(key),
 );
 
-/** All of a loader but how to start a worker, which each runtime's entry point supplies. Batches also have `Extra`. */
+/** Batches also have `Extra`. */
 export abstract class BaseLoader<Sample, Extra = unknown> {
   /** The batches in an epoch of this shard. */
   readonly length: number;
   readonly #store: Store | PagedAccess;
-  readonly #spawn: Spawn;
   readonly #schedule: Schedule;
-  readonly #workers: number;
+  readonly #crew: Crew;
   readonly #prefetch: number;
   readonly #signal: AbortSignal | undefined;
   #features: KeptFeatures | undefined;
-  #pool: Pool | undefined;
-  #stopping: Promise<unknown> = Promise.resolve();
+  #setting: Setting | undefined;
   #runningEpochs = 0;
   readonly #closing = new AbortController();
 
   /** @internal */
-  constructor(spawn: Spawn, kind: LoaderKind, graph: unknown, roots: unknown, options: unknown) {
+  constructor(kind: LoaderKind, graph: unknown, roots: unknown, options: unknown) {
     const given = checkOptions(options, "options", [
       ...kind.keys,
       ...SCHEDULE_KEYS,
@@ -105,9 +97,8 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
         'a paged graph takes only "neighbors" and "hgt"; read its file with loadGraph',
       );
     this.#schedule = new Schedule(this.#store.layout, whole, given);
-    this.#spawn = spawn;
-    this.#workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
-    const prefetch = checkInteger(given.prefetch === undefined ? 2 * (this.#workers || 1) : given.prefetch, "prefetch");
+    const workers = given.workers === undefined ? 0 : checkInteger(given.workers, "workers", 0, MOST_WORKERS);
+    const prefetch = checkInteger(given.prefetch === undefined ? 2 * (workers || 1) : given.prefetch, "prefetch");
     this.#signal = checkSignal(given.signal);
     if (given.features !== undefined) {
       if (!SAMPLERS[whole.sampler].makesSubgraph)
@@ -115,9 +106,10 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
           "features",
           `is given, but the sampler ${show(given.sampler)} makes no subgraph to gather them for`,
         );
-      this.#features = keepFeatures(this.#store.layout, given.features, this.#workers > 0);
+      this.#features = keepFeatures(this.#store.layout, given.features, workers > 0);
     }
-    this.#prefetch = this.#workers > 0 || isPaged || this.#features?.opened ? prefetch : 0;
+    this.#prefetch = workers > 0 || isPaged || this.#features?.opened ? prefetch : 0;
+    this.#crew = new Crew(this, workers, this.#signal);
     this.length = this.#schedule.length;
     const { standing } = this.#schedule;
     if (standing) droppedLists.register(this, { store: this.#store, key: standing.key });
@@ -131,8 +123,8 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
   /** Ends the workers. An epoch still under way rejects. */
   async close(): Promise<void> {
     this.#closing.abort(refusal("the loader is closed"));
-    this.#features = undefined;
-    await this.#stopPool(this.#closing.signal.reason);
+    this.#features = this.#setting = undefined;
+    await this.#crew.stop(this.#closing.signal.reason);
     this.#freeLists();
   }
 
@@ -150,7 +142,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
     if (this.length === 0) return;
     this.#runningEpochs++;
     try {
-      const run = this.#workers > 0 ? await this.#runOnWorkers() : this.#runHere();
+      const run = this.#crew.size > 0 ? await this.#runOnWorkers() : this.#runHere();
       const batches = this.#schedule.batches(epoch);
       const ahead: (ScheduledBatch & { result: Promise<JobResult> })[] = [];
       const fillTo = (size: number): void => {
@@ -170,7 +162,8 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
         this.#checkOpen();
         fillTo(Math.max(1, prefetch));
         const { index, positions } = ahead[0];
-        const result = await this.#unlessStopped(ahead[0].result);
+        // A read may take long to end, and neither an abort nor `close()` should wait for it.
+        const result = await unlessAborted(ahead[0].result, [this.#signal, this.#closing.signal]);
         ahead.shift();
         this.#checkOpen();
         fillTo(prefetch);
@@ -178,7 +171,7 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
       }
     } finally {
       // Batches that nobody will take are not worth finishing. The next epoch starts new workers.
-      if (--this.#runningEpochs === 0 && this.#pool?.isBusy) await this.#stopPool(undefined);
+      if (--this.#runningEpochs === 0 && this.#crew.isBusy) await this.#crew.stop();
     }
   }
 
@@ -186,22 +179,6 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
     this.#signal?.throwIfAborted();
     this.#closing.signal.throwIfAborted();
     if (!(this.#store instanceof Store)) this.#store.checkOpen();
-  }
-
-  /** A read may take long to end, and neither an abort nor `close()` should wait for it. */
-  #unlessStopped(result: Promise<JobResult>): Promise<JobResult> {
-    const signals = [this.#signal, this.#closing.signal];
-    return new Promise((resolve, reject) => {
-      const end = (): void => {
-        for (const signal of signals) signal?.removeEventListener("abort", stop);
-      };
-      const stop = ({ target }: Event): void => {
-        end();
-        reject((target as AbortSignal).reason);
-      };
-      for (const signal of signals) signal?.addEventListener("abort", stop);
-      result.finally(end).then(resolve, reject);
-    });
   }
 
   #runHere(): (job: Job) => Promise<JobResult> {
@@ -222,25 +199,8 @@ export abstract class BaseLoader<Sample, Extra = unknown> {
   }
 
   async #runOnWorkers(): Promise<(job: Job) => Promise<JobResult>> {
-    if (this.#pool?.hasEnded) this.#stopPool(undefined);
-    // The last workers' pages are free once they have stopped.
-    await this.#stopping;
-    this.#checkOpen();
-    if (!this.#pool) {
-      this.#pool = new Pool(this.#store, this.#common, this.#spawn, this.#workers, this.#signal);
-      dropped.register(this, this.#pool, this.#pool);
-    }
-    const pool = this.#pool;
-    await pool.started;
-    return (job) => pool.run(job);
-  }
-
-  #stopPool(reason: unknown): Promise<unknown> {
-    if (this.#pool) {
-      dropped.unregister(this.#pool);
-      this.#stopping = this.#pool.stop(reason);
-      this.#pool = undefined;
-    }
-    return this.#stopping;
+    this.#setting ??= { graph: this.#store, common: this.#common };
+    await this.#crew.prepare(this.#setting);
+    return (job) => this.#crew.run("batch", job);
   }
 }

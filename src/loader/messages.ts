@@ -1,26 +1,25 @@
-// What passes between a loader and its workers.
+// What passes between a crew and its workers.
 import type { Shared } from "../engine/memory.js";
 import type { Ask } from "../engine/worker-account.js";
 import type { ErrorCode, Facts } from "../errors.js";
 import type { Schema } from "../graph/layout.js";
 import type { Reopening } from "../graph/paged-access.js";
-import type { Common, Job, JobResult } from "./samplers.js";
+import type { TaskName } from "./tasks.js";
 
-/** A graph's block, where it lies in a shared memory or as a copy. */
-export type GraphMessage = { schema: Schema; schemaBytes: number } & (
-  | { shared: Shared; block: number; mailbox: Int32Array }
-  | { module: WebAssembly.Module | undefined; bytes: Uint8Array }
-);
+/** What a worker is to work on. */
+export interface Home {
+  module: WebAssembly.Module | undefined;
+  shared?: { memory: Shared; mailbox: Int32Array } | undefined;
+  /** A graph's block, where it lies in the shared memory or as a copy. */
+  graph?: ({ schema: Schema; schemaBytes: number } & ({ block: number } | { bytes: Uint8Array })) | undefined;
+  paged?: Reopening | undefined;
+}
 
-/** What jobs have in common and the graph come before the first job, and the graph again whenever the worker's pages were taken back. */
-export type Request =
-  | { common: Common }
-  | { graph: GraphMessage }
-  | { paged: Reopening; module: WebAssembly.Module | undefined }
-  | { job: Job };
+/** The home and what jobs have in common come before the first job, and the home again whenever the worker's pages were taken back. */
+export type Request = { common: unknown } | { home: Home } | { task: TaskName; input: unknown };
 
 /** Each job ends in a result or an error, in order. Before that, it may ask for memory and indexes. */
-export type Reply = { ask: Ask } | { result: JobResult } | { error: { code: ErrorCode; message: string } & Facts };
+export type Reply = { ask: Ask } | { result: unknown } | { error: { code: ErrorCode; message: string } & Facts };
 
 /** A worker, in any runtime. */
 export interface Thread {

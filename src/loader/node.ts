@@ -1,19 +1,29 @@
 // `hopkit/loader` on worker threads.
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import type { Graph } from "../graph/graph.js";
-import type { Inferring, Shape } from "../graph/shape.js";
-import type { Links } from "../links/links.js";
-import type { LinkSampleFor, LinkSamplerName, Pairs } from "../links/sample-links.js";
-import type { PagedGraph } from "../paged/paged-graph.js";
-import { LINK_LOADER, ROOT_LOADER } from "./kinds.js";
-import { BaseLoader, type LinkLoaderOptions, type LoaderOptions } from "./loader.js";
-import type { Spawn } from "./messages.js";
-import type { FeaturesOf, SampleOf, SamplerName, Samplers } from "./samplers.js";
+import { runtime } from "./crew.js";
 
-export type { Batch, LinkLoaderOptions, LoaderOptions } from "./loader.js";
-export type { SamplerName } from "./samplers.js";
+export * from "./index.js";
 
-const spawn: Spawn = (onReply, onDeath) => {
+/** The files with a container's quota of processor time and its period, under cgroups 2 and 1. */
+const QUOTA_FILES = [["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]];
+
+function coresInQuota(files: string[]): number {
+  try {
+    const [quota, period] = files
+      .flatMap((file) => readFileSync(`/sys/fs/cgroup/${file}`, "utf8").split(" "))
+      .map(Number);
+    return quota > 0 ? Math.ceil(quota / period) : Number.POSITIVE_INFINITY;
+  } catch {
+    return Number.POSITIVE_INFINITY;
+  }
+}
+
+// Node 20 counts the cores that the process may run on, but ignores a quota.
+runtime.countCores = () => Math.min(availableParallelism(), ...QUOTA_FILES.map(coresInQuota));
+
+runtime.spawn = (onReply, onDeath) => {
   // The parent's flags are not passed on, since some, such as --input-type, stop a worker from loading its file.
   const worker = new Worker(new URL("./worker.node.js", import.meta.url), { execArgv: [] });
   worker.on("message", onReply);
@@ -30,33 +40,3 @@ const spawn: Spawn = (onReply, onDeath) => {
     },
   };
 };
-
-/** Batches of samples, the same whatever the number of workers. */
-export class Loader<
-  S extends Shape = Shape,
-  Name extends SamplerName = SamplerName,
-  const Given = unknown,
-> extends BaseLoader<SampleOf<S, Name, Given>, FeaturesOf<S, Given>> {
-  constructor(
-    graph: Graph<S> | PagedGraph<S>,
-    roots: NoInfer<Samplers<S>[Name]["roots"]>,
-    options: Inferring<Given, LoaderOptions<NoInfer<S>, Name>>,
-  ) {
-    super(spawn, ROOT_LOADER, graph, roots, options);
-  }
-}
-
-/** Batches of links with their negatives and a subgraph around them, as `sampleLinks` makes them. */
-export class LinkLoader<
-  S extends Shape = Shape,
-  Name extends LinkSamplerName = LinkSamplerName,
-  const Given = unknown,
-> extends BaseLoader<LinkSampleFor<S, Name, Given>, { pairs: Pairs } & FeaturesOf<S, Given>> {
-  constructor(
-    graph: Graph<S> | PagedGraph<S>,
-    links: NoInfer<Links<S>>,
-    options: Inferring<Given, LinkLoaderOptions<NoInfer<S>, Name>>,
-  ) {
-    super(spawn, LINK_LOADER, graph, links, options);
-  }
-}

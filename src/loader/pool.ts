@@ -1,141 +1,201 @@
-import { newArray } from "../check/arrays.js";
-import type { Shared } from "../engine/memory.js";
-import { given } from "../engine/module.js";
-import { copyInPieces } from "../engine/pace.js";
+import type { FloatArray, Ids } from "../check/arrays.js";
+import { checkFunction, checkInteger, checkOptions, checkSeed, checkSignal, entriesOf } from "../check/values.js";
+import { Call } from "../engine/call.js";
+import { Memory } from "../engine/memory.js";
 import { share } from "../engine/share.js";
-import { WorkerAccount } from "../engine/worker-account.js";
-import { HopkitError } from "../errors.js";
-import type { PagedAccess } from "../graph/paged-access.js";
-import { Store } from "../graph/store.js";
-import { graphKernels } from "../kernels.js";
-import type { Reply, Spawn, Thread } from "./messages.js";
-import type { Common, Job, JobResult } from "./samplers.js";
+import { refusal } from "../errors.js";
+import type { Graph } from "../graph/graph.js";
+import type { Options } from "../graph/sampler.js";
+import type { Shape } from "../graph/shape.js";
+import { relevanceKernels } from "../kernels.js";
+import type { AnyGraph } from "../live/live-graph.js";
+import type { SamePrecision } from "../points/clouds.js";
+import { type NearestEdgeOptions, type NearestEdges, planNearestEdges } from "../points/edges.js";
+import { type FarthestPointOptions, type FarthestPoints, planFarthest } from "../points/farthest.js";
+import { type NearestPointOptions, type NearestPoints, planNearestPoints } from "../points/nearest.js";
+import type { PointIndex } from "../points/point-index.js";
+import { type Embeddings, type EmbedOptions, planEmbedding } from "../relevance/embed.js";
+import type { Recommendations, RecommendOptions } from "../relevance/recommend.js";
+import type { Team } from "../relevance/training.js";
+import type { PinSageNeighbors, PinSageOptions } from "../walks/pinsage.js";
+import type { WalkOptions, Walks } from "../walks/random-walk.js";
+import { Crew, MOST_WORKERS, runtime, unlessAborted } from "./crew.js";
+import { keepMatrix } from "./features.js";
+import { joinRagged, rootsOnPool } from "./roots.js";
+import { searchOnPool } from "./search.js";
+import { cut, Session, sessions } from "./session.js";
 
-interface Member {
-  thread: Thread;
-  /** Undefined if it has a copy of the graph, or has opened a paged one. */
-  account?: WorkerAccount;
-  /** The jobs posted to it, oldest first. */
-  waiting: { resolve(result: JobResult): void; reject(reason: unknown): void }[];
+export interface PoolOptions {
+  /** By default, one for each core that the process may use. */
+  workers?: number | undefined;
 }
 
-/** Workers that run jobs on one graph. Once stopped, or once any of them has died, a pool runs nothing more. */
+/** A plain call's options, and those of a call on a pool. */
+export type Pooled<Plain> = Plain & {
+  signal?: AbortSignal | undefined;
+  /** In roots, queries or clouds. */
+  onProgress?: ((progress: { done: number; total: number }) => void) | undefined;
+};
+
+type Work = (session: Session) => Promise<unknown>;
+
+/** Scratch that has grown beyond this is given back, which takes ending the workers that have seen it. */
+const MOST_KEPT_BYTES = 2 ** 27;
+/** Negatives come from one part of an embedding, which must be large enough to stand for the whole. */
+const FEWEST_NODES_PER_PART = 256;
+/** Each turn looks through all the walks, which with more parts would outweigh its training. */
+const MOST_PARTS = 16;
+
+/** Runs one call at a time on all of its workers. Each gives the same bytes as its namesake, except `embedNodes`. */
 export class Pool {
-  /** Resolves once jobs may be posted, or the pool has ended. */
-  readonly started: Promise<void>;
-  readonly #members: Member[] = [];
-  #shared: Shared | undefined;
-  #ending: { reason: unknown; stopped: Promise<unknown> } | undefined;
-  readonly #onAbort = (): unknown => this.stop(this.signal?.reason);
+  readonly workers: number;
+  readonly #crew: Crew;
+  readonly #closing = new AbortController();
+  #scratch: Memory | undefined;
+  #lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly store: Store | PagedAccess,
-    private readonly common: Common,
-    spawn: Spawn,
-    size: number,
-    private readonly signal: AbortSignal | undefined,
-  ) {
-    signal?.addEventListener("abort", this.#onAbort);
-    this.started = this.#start(spawn, size).catch((cause) => {
-      this.stop(
-        cause instanceof HopkitError
-          ? cause
-          : new HopkitError("WORKER_FAILED", `a worker could not start: ${cause}`, { cause }),
-      );
+  constructor(options?: PoolOptions) {
+    const { workers = Math.min(runtime.countCores(), MOST_WORKERS) } = checkOptions(options, "options", ["workers"]);
+    this.workers = checkInteger(workers, "workers", 1, MOST_WORKERS);
+    this.#crew = new Crew(this, this.workers);
+    sessions.set(this, ({ signal }, work) => this.#call({ signal }, () => work));
+  }
+
+  randomWalk<S extends Shape>(
+    graph: AnyGraph<S>,
+    roots: Ids,
+    options: Pooled<NoInfer<WalkOptions<S>>> & { returnEdgeIds: true },
+  ): Promise<Required<Walks<S>>>;
+  randomWalk<S extends Shape>(
+    graph: AnyGraph<S>,
+    roots: Ids,
+    options: Pooled<NoInfer<WalkOptions<S>>>,
+  ): Promise<Walks<S>>;
+  randomWalk(graph: unknown, roots: unknown, options: unknown): Promise<Walks> {
+    return this.#call(options, (plain) => rootsOnPool("randomWalk", graph, roots, plain));
+  }
+
+  samplePinSage<S extends Shape>(
+    graph: AnyGraph<S>,
+    roots: Ids,
+    options: Pooled<NoInfer<PinSageOptions<S>>>,
+  ): Promise<PinSageNeighbors> {
+    return this.#call(options, (plain) => rootsOnPool("samplePinSage", graph, roots, plain));
+  }
+
+  recommend<S extends Shape>(
+    graph: AnyGraph<S>,
+    roots: Ids,
+    options: Pooled<RecommendOptions<NoInfer<S>>>,
+  ): Promise<Recommendations> {
+    return this.#call(options, (plain) => rootsOnPool("recommend", graph, roots, plain));
+  }
+
+  /** The same for one seed and one number of workers. */
+  embedNodes<S extends Shape>(graph: Graph<S>, options?: NoInfer<EmbedOptions<S>>): Promise<Embeddings<S>> {
+    return this.#call(options, () => {
+      const { numNodes, train } = planEmbedding(graph, options);
+      const numParts = Math.min(this.workers, MOST_PARTS, Math.floor(numNodes / FEWEST_NODES_PER_PART) || 1);
+      return async (session) => {
+        const memory = session.scratch();
+        const team: Team = { numParts, check: session.check };
+        if (await share(memory, relevanceKernels)) {
+          await session.prepare({ memory: [memory, relevanceKernels] });
+          team.run = async (turns) =>
+            (await Promise.all(turns.map((turn) => session.run("train", turn)))).every(Boolean);
+        }
+        const call = new Call(memory);
+        memory.call = call;
+        return train(call, team);
+      };
     });
   }
 
-  get isBusy(): boolean {
-    return this.#members.some(({ waiting }) => waiting.length > 0);
+  nearestPoints<Points extends FloatArray>(
+    points: Points | PointIndex<Points>,
+    queries: FloatArray,
+    options: Pooled<NearestPointOptions>,
+  ): Promise<NearestPoints<SamePrecision<Points>>> {
+    return this.#call(options, (plain) => searchOnPool(planNearestPoints(points, queries, plain)));
   }
 
-  get hasEnded(): boolean {
-    return this.#ending !== undefined;
+  nearestEdges<Points extends FloatArray>(
+    points: Points | PointIndex<Points>,
+    options: Pooled<NearestEdgeOptions>,
+  ): Promise<NearestEdges<SamePrecision<Points>>> {
+    return this.#call(options, (plain) => searchOnPool(planNearestEdges(points, plain)));
   }
 
-  run(job: Job): Promise<JobResult> {
-    if (this.#ending) return Promise.reject(this.#ending.reason);
-    const { thread, account, waiting } = this.#members.reduce((best, member) =>
-      member.waiting.length < best.waiting.length ? member : best,
-    );
-    return new Promise((resolve, reject) => {
-      if (account) this.#wake(thread, account);
-      thread.post({ job }, []);
-      thread.setBusy(true);
-      waiting.push({ resolve, reject });
+  /** Shares out the clouds of a batch. */
+  farthestPointSample<Points extends FloatArray>(
+    points: Points,
+    options: Pooled<FarthestPointOptions>,
+  ): Promise<FarthestPoints<SamePrecision<Points>>> {
+    return this.#call(options, (plain) => {
+      const { count } = planFarthest(points, plain).clouds;
+      const common = {
+        points: keepMatrix(points),
+        options: structuredClone({ ...plain, seed: checkSeed(plain.seed) }),
+      };
+      return async (session) => {
+        const parts: FarthestPoints[] = [];
+        await session.prepare({ common });
+        await session.inOrder(
+          cut(count, this.workers, 1, count),
+          (piece) => session.run("farthest", piece),
+          (part, { last }) => {
+            parts.push(part);
+            session.report(last, count);
+          },
+        );
+        return joinRagged(parts);
+      };
     });
   }
 
-  /** Rejects every unfinished job with `reason`, and ends the workers. */
-  stop(reason: unknown): Promise<unknown> {
-    this.signal?.removeEventListener("abort", this.#onAbort);
-    this.#ending ??= { reason, stopped: Promise.all(this.#members.map((member) => this.#dismiss(member, reason))) };
-    return this.#ending.stopped;
+  /** Ends the workers. Calls that are under way, or waiting for their turn, reject. */
+  async close(): Promise<void> {
+    this.#closing.abort(refusal("the pool is closed"));
+    this.#scratch = undefined;
+    await this.#crew.stop(this.#closing.signal.reason);
   }
 
-  async #start(spawn: Spawn, size: number): Promise<void> {
-    // The threads load while the graph is made ready for them.
-    for (let i = 0; i < size; i++) this.#enlist(spawn);
-    const { store } = this;
-    const own = store instanceof Store ? store.own : undefined;
-    this.#shared = own && (await share(own.memory, graphKernels));
-    for (const member of this.#members) {
-      if (this.#ending) return;
-      member.thread.post({ common: this.common }, []);
-      if (own && this.#shared) member.account = new WorkerAccount(own.memory.owner);
-      else if (store instanceof Store) await this.#postCopy(store, member.thread);
-      else {
-        const memory = Math.ceil(store.reopening.memory / size);
-        member.thread.post({ paged: { ...store.reopening, memory }, module: given.whole }, []);
-      }
-    }
-  }
-
-  #enlist(spawn: Spawn): void {
-    const member: Member = {
-      thread: spawn(
-        (reply) => this.#receive(member, reply),
-        (reason) => this.stop(new HopkitError("WORKER_FAILED", `a loader's worker died: ${reason}`)),
-      ),
-      waiting: [],
+  /** `plan` runs at once, so that later changes to the caller's arguments reach no result. */
+  async #call<Result>(options: unknown, plan: (plain: Options) => Work): Promise<Result> {
+    const { signal, onProgress, ...plain } = Object.fromEntries(entriesOf(options, "options"));
+    const signals = [checkSignal(signal), this.#closing.signal];
+    const check = (): void => {
+      for (const each of signals) each?.throwIfAborted();
     };
-    this.#members.push(member);
-    member.thread.setBusy(false);
+    const session = new Session(this.#crew, () => this.#emptyScratch(), check, checkFunction(onProgress, "onProgress"));
+    check();
+    const work = plan(plain);
+    const turn = this.#lastTurn.then(async () => {
+      check();
+      try {
+        return await unlessAborted(work(session), signals);
+      } catch (error) {
+        // Workers may be left in the middle of a piece, and a browser lets them run on in the scratch.
+        this.#scratch = undefined;
+        await this.#crew.stop(error);
+        throw error;
+      } finally {
+        if (this.#scratch && this.#scratch.owner.pages.peak > MOST_KEPT_BYTES) {
+          this.#scratch = undefined;
+          await this.#crew.stop();
+        }
+      }
+    });
+    this.#lastTurn = turn.then(
+      () => {},
+      () => {},
+    );
+    return unlessAborted(turn as Promise<Result>, [signals[0]]);
   }
 
-  async #postCopy(store: Store, thread: Thread): Promise<void> {
-    const { schema, schemaBytes, bytes: block } = store.layout;
-    const bytes = newArray(Uint8Array, block.length, "a worker's copy of the graph");
-    await copyInPieces(0, block.length, (start, end) => bytes.set(store.view(block).subarray(start, end), start));
-    thread.post({ graph: { schema, schemaBytes, module: given.whole, bytes } }, [bytes.buffer as ArrayBuffer]);
-  }
-
-  #wake(thread: Thread, account: WorkerAccount): void {
-    if (account.startJob()) {
-      const { schema, schemaBytes } = this.store.layout;
-      const [shared, block] = [this.#shared as Shared, (this.store as Store).own?.block as number];
-      thread.post({ graph: { schema, schemaBytes, shared, block, mailbox: account.mailbox } }, []);
-    }
-  }
-
-  #receive({ thread, account, waiting }: Member, reply: Reply): void {
-    if ("ask" in reply) {
-      account?.serve(reply.ask);
-      return;
-    }
-    const job = waiting.shift();
-    if (!job) return;
-    account?.endJob({ isLast: waiting.length === 0 });
-    if (waiting.length === 0) thread.setBusy(false);
-    if ("error" in reply) job.reject(new HopkitError(reply.error.code, reply.error.message, reply.error));
-    else job.resolve(reply.result);
-  }
-
-  async #dismiss({ thread, account, waiting }: Member, reason: unknown): Promise<void> {
-    // A worker that has no job will write nothing more.
-    const isIdle = waiting.length === 0;
-    for (const job of waiting.splice(0)) job.reject(reason);
-    account?.close();
-    if ((await thread.terminate()) || isIdle) account?.release();
+  #emptyScratch(): Memory {
+    this.#scratch?.empty();
+    this.#scratch ??= Memory.create(0);
+    return this.#scratch;
   }
 }

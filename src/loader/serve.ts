@@ -1,18 +1,18 @@
 // A worker's side of the conversation.
 import { Call } from "../engine/call.js";
+import { Memory } from "../engine/memory.js";
 import { given } from "../engine/module.js";
 import type { Address } from "../engine/records.js";
 import { joinMemory } from "../engine/worker-supply.js";
+import { HopkitError } from "../errors.js";
 import { place } from "../graph/graph-call.js";
 import { Layout } from "../graph/layout.js";
-import type { PagedAccess, Reopening } from "../graph/paged-access.js";
+import type { PagedAccess } from "../graph/paged-access.js";
 import { Store } from "../graph/store.js";
-import { HopkitError } from "../index.js";
-import type { GraphMessage, Reply, Request } from "./messages.js";
-import { type Common, type Job, type JobResult, runJob, runPagedJob } from "./samplers.js";
+import type { Home, Reply, Request } from "./messages.js";
+import { TASKS, type Workplace } from "./tasks.js";
 
 type Post = (reply: Reply, transfer: ArrayBuffer[]) => void;
-type JobHandler = (job: Job, common: Common) => void;
 
 /** Smaller arrays are copied, since a list of buffers to transfer costs the square of its length. */
 const SMALLEST_TRANSFERRED_BYTES = 2 ** 15;
@@ -26,74 +26,68 @@ function largeBuffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffer[
   return found;
 }
 
-function open(graph: GraphMessage, post: Post): Store {
-  const layout = new Layout(graph.schema, graph.schemaBytes);
-  if ("bytes" in graph) {
-    given.whole = graph.module;
-    return Store.of(layout, graph.bytes);
-  }
-  const memory = joinMemory(graph.shared, graph.mailbox, (ask) => post({ ask }, []));
-  const block = graph.block as Address<Uint8Array>;
-  return new Store(
-    layout,
-    new Call(memory).run((call) => call.keep(() => place(call, layout, block))),
-  );
-}
-
-function postResult(post: Post, result: JobResult): void {
-  post({ result }, largeBuffersIn(result));
-}
-
-function postError(post: Post, error: unknown): void {
-  if (!(error instanceof HopkitError)) throw error;
-  const { code, message, option, settledBy } = error;
-  post({ error: { code, message, option, settledBy } }, []);
-}
-
-function serveInMemory(message: GraphMessage, post: Post): JobHandler {
+/** It opens things only when a job needs them, so that a refusal is that job's error, and the next may try again. */
+function settleIn({ module, shared, graph, paged }: Home, post: Post): Omit<Workplace, "common"> {
+  given.whole = module;
+  let memory: Memory | undefined;
   let store: Store | undefined;
-  return (job, common) => {
-    try {
-      // Only now, so that a refusal of memory is this job's error.
-      store ??= open(message, post);
-      postResult(post, runJob(store, job, common));
-    } catch (error) {
-      postError(post, error);
-    }
-  };
-}
-
-/** Jobs overlap while they wait for pages, but are answered in order. */
-function servePaged(reopening: Reopening, post: Post): JobHandler {
   let opening: Promise<PagedAccess> | undefined;
-  let answered: Promise<unknown> = Promise.resolve();
-  return (job, common) => {
-    opening ??= import("../paged/access.js").then(({ reopen }) => reopen(reopening));
-    // What could not be opened for this job may be for the next.
-    opening.catch(() => (opening = undefined));
-    const running = opening.then((paged) => runPagedJob(paged, job, common));
-    answered = Promise.allSettled([running, answered])
-      .then(([it]) => (it.status === "fulfilled" ? postResult(post, it.value) : postError(post, it.reason)))
-      // A browser tells the loader of an exception, but not of a rejection.
-      .catch((error) =>
-        queueMicrotask(() => {
-          throw error;
-        }),
-      );
+  const openMemory = (): Memory => {
+    memory ??= shared ? joinMemory(shared.memory, shared.mailbox, (ask) => post({ ask }, [])) : Memory.create(0);
+    return memory;
+  };
+  const openStore = (sent: NonNullable<Home["graph"]>): Store => {
+    const layout = new Layout(sent.schema, sent.schemaBytes);
+    if ("bytes" in sent) return Store.of(layout, sent.bytes);
+    const block = sent.block as Address<Uint8Array>;
+    return new Store(
+      layout,
+      new Call(openMemory()).run((call) => call.keep(() => place(call, layout, block))),
+    );
+  };
+  return {
+    memory: openMemory,
+    store() {
+      store ??= openStore(graph as NonNullable<Home["graph"]>);
+      return store;
+    },
+    paged:
+      paged &&
+      (() => {
+        opening ??= import("../paged/access.js").then(({ reopen }) => reopen(paged));
+        opening.catch(() => (opening = undefined));
+        return opening;
+      }),
   };
 }
 
-/** Returns the handler for requests. Anything that it throws ends the worker, which the loader reports. */
+function answer(post: Post, outcome: PromiseSettledResult<unknown>): void {
+  if (outcome.status === "fulfilled") post({ result: outcome.value }, largeBuffersIn(outcome.value));
+  else if (outcome.reason instanceof HopkitError) {
+    const { code, message, option, settledBy } = outcome.reason;
+    post({ error: { code, message, option, settledBy } }, []);
+  } else throw outcome.reason;
+}
+
+/** Returns the handler for requests. Anything but a `HopkitError` ends the worker, which the crew reports. */
 export function serve(post: Post): (request: Request) => void {
-  let handle: JobHandler;
-  let common: Common;
+  let home: Omit<Workplace, "common">;
+  let common: unknown;
+  let answered: Promise<unknown> = Promise.resolve();
   return (request) => {
     if ("common" in request) common = request.common;
-    else if ("graph" in request) handle = serveInMemory(request.graph, post);
-    else if ("job" in request) handle(request.job, common);
+    else if ("home" in request) home = settleIn(request.home, post);
     else {
-      given.whole = request.module;
-      handle = servePaged(request.paged, post);
+      const running = (async () => TASKS[request.task]({ ...home, common } as never, request.input as never))();
+      // Jobs overlap while they wait for pages, but are answered in order.
+      answered = Promise.allSettled([running, answered])
+        .then(([outcome]) => answer(post, outcome))
+        // A browser tells the crew of an exception, but not of a rejection.
+        .catch((error) =>
+          queueMicrotask(() => {
+            throw error;
+          }),
+        );
     }
   };
 }

@@ -3,7 +3,7 @@ import { checkInteger, checkOptions, INT32_MAX } from "../check/values.js";
 import { give, HopkitError, invalid } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, checkDistance, type SamePrecision } from "./clouds.js";
 import { checkSearchable, type PointIndex } from "./point-index.js";
-import { checkQueries, copyInto, runQueries } from "./queries.js";
+import { checkQueries, copyInto, type Pass, runSearch, type Search } from "./queries.js";
 
 export interface NearestEdgeOptions extends CloudOptions {
   /** The most neighbours of a query. Give this, `radius` or both. */
@@ -31,8 +31,14 @@ export function nearestEdges<Points extends FloatArray>(
   points: Points | PointIndex<Points>,
   options: NearestEdgeOptions,
 ): NearestEdges<SamePrecision<Points>> {
+  return runSearch(planNearestEdges(points, options)) as NearestEdges<SamePrecision<Points>>;
+}
+
+/** @internal */
+export function planNearestEdges(points: unknown, options: unknown): Search<NearestEdges> {
   const given = checkOptions(options, "options", ["k", "radius", "queries", "queryOffsets", ...CLOUD_KEYS]);
-  const { clouds, use } = checkSearchable(points, given);
+  const searchable = checkSearchable(points, given);
+  const { clouds } = searchable;
   if (given.k === undefined && given.radius === undefined)
     throw invalid("k", "and radius are both missing, but at least one must be given", give("k"), give("radius"));
   const k = given.k === undefined ? INT32_MAX : checkInteger(given.k, "k", 0, INT32_MAX);
@@ -46,7 +52,7 @@ export function nearestEdges<Points extends FloatArray>(
   const offsets = newArray(Int32Array, queries.count + 1, "the offsets");
   const mostEdges = 2 ** 32 / clouds.Type.BYTES_PER_ELEMENT - 1;
 
-  return use((call, open) => {
+  function* passes(): Generator<Pass, NearestEdges> {
     // Counting is the cheaper pass. It sizes the result exactly, and refuses a huge one before any of it is made.
     let mostNeighbors = 0;
     const addCounts = (counts: Int32Array, _: FloatArray, first: number): void => {
@@ -60,12 +66,13 @@ export function nearestEdges<Points extends FloatArray>(
         mostNeighbors = Math.max(mostNeighbors, counts[i]);
       }
     };
-    runQueries(call, open, clouds, queries, { k, radius, isCounting: true, take: addCounts });
+    yield { k, radius, isCounting: true, take: addCounts };
 
     const [src, dst] = [0, 1].map(() => newArray(Int32Array, offsets[queries.count], "the edges"));
     const distances = newArray(clouds.Type, src.length, "the edges");
-    runQueries(call, open, clouds, queries, { k: mostNeighbors, radius, offsets, take: copyInto(src, distances) });
+    yield { k: mostNeighbors, radius, offsets, take: copyInto(src, distances) };
     for (let query = 0; query < queries.count; query++) dst.fill(query, offsets[query], offsets[query + 1]);
-    return { src, dst, distances: distances as SamePrecision<Points>, offsets };
-  });
+    return { src, dst, distances, offsets };
+  }
+  return { searchable, queries, passes: passes() };
 }

@@ -105,6 +105,15 @@ export function farthestPointSample<Points extends FloatArray>(
   points: Points,
   options: FarthestPointOptions,
 ): FarthestPoints<SamePrecision<Points>> {
+  const { clouds, pick } = planFarthest(points, options);
+  return pick(0, clouds.count) as FarthestPoints<SamePrecision<Points>>;
+}
+
+/** @internal `pick` samples the clouds from `firstCloud` up to `lastCloud`. */
+export function planFarthest(
+  points: unknown,
+  options: unknown,
+): { clouds: Clouds; pick(firstCloud: number, lastCloud: number): FarthestPoints } {
   const given = checkOptions(options, "options", [
     "count",
     "ratio",
@@ -125,65 +134,70 @@ export function farthestPointSample<Points extends FloatArray>(
     given.start === undefined || given.start === "random" ? undefined : checkPerCloud(given.start, "start", clouds);
   const seed = checkSeed(given.seed);
 
-  // Skipped rows can only lower these.
-  let mostPicks = 0;
-  let mostPerCloud = 0;
-  for (let cloud = 0; cloud < clouds.count; cloud++) {
-    const size = clouds.sizeOf(cloud);
-    const [start, name] = starts?.(cloud) ?? [0, "start"];
-    if (start > 0 && start >= size) throw badValue(name, start, `${clouds.nameOf(cloud)} has ${plural(size, "point")}`);
-    mostPicks += countOf(cloud, size);
-    mostPerCloud = Math.max(mostPerCloud, countOf(cloud, size));
-  }
-  const { Type, isFloat64 } = clouds;
-  const indices = newArray(Int32Array, mostPicks, "the picks");
-  const distances = newArray(Type, mostPicks, "the picks");
-  const offsets = new Int32Array(clouds.count + 1);
-
-  withScratch((call) => {
-    const kernels = call.kernels(pointKernels);
-    const slot = new CloudSlot(call, clouds);
-    slot.allocate(clouds.largest, false);
-    const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);
-    const random = given.start === "random" ? kernels.createRandom(seed) : ABSENT;
-    const pickedRows = call.allocate(Int32Array, mostPerCloud);
-    const pickedDistances = call.allocate(Type, mostPerCloud);
-    for (let cloud = 0; cloud < clouds.count; cloud++) {
-      const count = countOf(cloud, slot.load(cloud));
-      const firstRow = clouds.offsets[cloud];
-      const [start, name] = starts?.(cloud) ?? [];
-      if (included[cloud]?.length > count) {
-        const rows = plural(included[cloud].length, "row");
-        throw invalid("include", `has ${rows} of ${clouds.nameOf(cloud)}, but only ${count} can be picked`);
-      }
-      offsets[cloud + 1] = offsets[cloud];
-      if (count === 0) continue;
-      const first = included[cloud] ?? [start ?? kernels.startingRow(slot.address, random)];
-      slot.index(cloud, count);
-      call.view(Int32Array, pickedRows, count).set(first);
-      const bad = kernels.findRows(slot.address, pickedRows, first.length);
-      if (bad >= 0) {
-        throw name
-          ? badValue(name, start, `that row of ${clouds.nameOf(cloud)} is not finite`)
-          : invalid("include", `has row ${firstRow + first[bad]}, which is not finite`);
-      }
-      const numPicks = kernels.sampleFarthestPoints(
-        isFloat64,
-        sampler,
-        first.length,
-        count,
-        minDistance,
-        firstRow,
-        pickedRows,
-        pickedDistances,
-      );
-      indices.set(call.view(Int32Array, pickedRows, numPicks), offsets[cloud]);
-      distances.set(call.view(Type, pickedDistances, numPicks), offsets[cloud]);
-      offsets[cloud + 1] += numPicks;
+  const pick = (firstCloud: number, lastCloud: number): FarthestPoints => {
+    // Skipped rows can only lower these.
+    let mostPicks = 0;
+    let mostPerCloud = 0;
+    for (let cloud = firstCloud; cloud < lastCloud; cloud++) {
+      const size = clouds.sizeOf(cloud);
+      const [start, name] = starts?.(cloud) ?? [0, "start"];
+      if (start > 0 && start >= size)
+        throw badValue(name, start, `${clouds.nameOf(cloud)} has ${plural(size, "point")}`);
+      mostPicks += countOf(cloud, size);
+      mostPerCloud = Math.max(mostPerCloud, countOf(cloud, size));
     }
-  });
-  const total = offsets[clouds.count];
-  const trim = <Values extends Int32Array | FloatArray>(values: Values): Values =>
-    total < mostPicks ? (values.slice(0, total) as Values) : values;
-  return { indices: trim(indices), offsets, distances: trim(distances) as SamePrecision<Points> };
+    const { Type, isFloat64 } = clouds;
+    const indices = newArray(Int32Array, mostPicks, "the picks");
+    const distances = newArray(Type, mostPicks, "the picks");
+    const offsets = new Int32Array(lastCloud - firstCloud + 1);
+
+    let total = 0;
+    withScratch((call) => {
+      const kernels = call.kernels(pointKernels);
+      const slot = new CloudSlot(call, clouds);
+      slot.allocate(clouds.largest, false);
+      const sampler = kernels.createFarthestPoints(isFloat64, slot.address, mostPerCloud);
+      const random = given.start === "random" ? kernels.createRandom(seed) : ABSENT;
+      const pickedRows = call.allocate(Int32Array, mostPerCloud);
+      const pickedDistances = call.allocate(Type, mostPerCloud);
+      for (let cloud = firstCloud; cloud < lastCloud; cloud++) {
+        const count = countOf(cloud, slot.load(cloud));
+        const firstRow = clouds.offsets[cloud];
+        const [start, name] = starts?.(cloud) ?? [];
+        if (included[cloud]?.length > count) {
+          const rows = plural(included[cloud].length, "row");
+          throw invalid("include", `has ${rows} of ${clouds.nameOf(cloud)}, but only ${count} can be picked`);
+        }
+        offsets[cloud - firstCloud + 1] = total;
+        if (count === 0) continue;
+        const first = included[cloud] ?? [start ?? kernels.startingRow(slot.address, random, seed, cloud)];
+        slot.index(cloud, count);
+        call.view(Int32Array, pickedRows, count).set(first);
+        const bad = kernels.findRows(slot.address, pickedRows, first.length);
+        if (bad >= 0) {
+          throw name
+            ? badValue(name, start, `that row of ${clouds.nameOf(cloud)} is not finite`)
+            : invalid("include", `has row ${firstRow + first[bad]}, which is not finite`);
+        }
+        const numPicks = kernels.sampleFarthestPoints(
+          isFloat64,
+          sampler,
+          first.length,
+          count,
+          minDistance,
+          firstRow,
+          pickedRows,
+          pickedDistances,
+        );
+        indices.set(call.view(Int32Array, pickedRows, numPicks), total);
+        distances.set(call.view(Type, pickedDistances, numPicks), total);
+        total += numPicks;
+        offsets[cloud - firstCloud + 1] = total;
+      }
+    });
+    const trim = <Values extends Int32Array | FloatArray>(values: Values): Values =>
+      total < mostPicks ? (values.slice(0, total) as Values) : values;
+    return { indices: trim(indices), offsets, distances: trim(distances) };
+  };
+  return { clouds, pick };
 }

@@ -4,7 +4,7 @@ import { noteResult } from "../engine/result-pages.js";
 import { plural } from "../errors.js";
 import { CLOUD_KEYS, type CloudOptions, checkDistance, type SamePrecision } from "./clouds.js";
 import { checkSearchable, type PointIndex } from "./point-index.js";
-import { checkQueries, copyInto, runQueries } from "./queries.js";
+import { checkQueries, copyInto, type Pass, runSearch, type Search } from "./queries.js";
 
 export interface NearestPointOptions extends CloudOptions {
   k: number;
@@ -30,8 +30,14 @@ export function nearestPoints<Points extends FloatArray>(
   queries: FloatArray,
   options: NearestPointOptions,
 ): NearestPoints<SamePrecision<Points>> {
+  return runSearch(planNearestPoints(points, queries, options)) as NearestPoints<SamePrecision<Points>>;
+}
+
+/** @internal */
+export function planNearestPoints(points: unknown, queries: unknown, options: unknown): Search<NearestPoints> {
   const given = checkOptions(options, "options", ["k", "radius", "order", "pad", "queryOffsets", ...CLOUD_KEYS]);
-  const { clouds, use } = checkSearchable(points, given);
+  const searchable = checkSearchable(points, given);
+  const { clouds } = searchable;
   const asked = checkQueries(queries, given.queryOffsets, clouds);
   const k = checkInteger(given.k, "k", 0, INT32_MAX);
   const radius = checkDistance(given.radius, "radius") ?? Number.POSITIVE_INFINITY;
@@ -43,7 +49,9 @@ export function nearestPoints<Points extends FloatArray>(
   const indices = newArray(Int32Array, asked.count * k, what);
   noteResult(indices.byteLength);
   noteResult(distances.byteLength);
-  const pass = { k, radius, byIndex, padWithFirst, take: copyInto(indices, distances) };
-  use((call, open) => runQueries(call, open, clouds, asked, pass));
-  return { indices, distances: distances as SamePrecision<Points> };
+  function* passes(): Generator<Pass, NearestPoints> {
+    yield { k, radius, byIndex, padWithFirst, take: copyInto(indices, distances) };
+    return { indices, distances };
+  }
+  return { searchable, queries: asked, passes: passes() };
 }

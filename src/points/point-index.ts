@@ -16,6 +16,8 @@ export type OpenCloud = (cloud: number, numScans: number) => Address<"Cloud">;
 /** @internal Clouds to search, whether they are kept or indexed anew by each call. */
 export interface Searchable {
   readonly clouds: Clouds;
+  /** Only for an index with a memory of its own, which then has no `clouds.points`. */
+  readonly own?: { memory: Memory; addresses: Address<"Cloud">[] };
   use<Result>(run: (call: Call, open: OpenCloud) => Result): Result;
 }
 
@@ -51,7 +53,11 @@ function keepClouds(clouds: Clouds): Searchable {
   if (own) {
     const addresses = indexAll(own, clouds);
     clouds.points = new Type(0);
-    return { clouds, use: (run) => new Call(own).run((call) => run(call, (cloud) => addresses[cloud])) };
+    return {
+      clouds,
+      own: { memory: own, addresses },
+      use: (run) => new Call(own).run((call) => run(call, (cloud) => addresses[cloud])),
+    };
   }
 
   // The common memory may be emptied, and then the index is built again from this copy.
@@ -68,19 +74,20 @@ function keepClouds(clouds: Clouds): Searchable {
   return { clouds, use };
 }
 
+/** @internal Indexes each cloud when it is asked for, in place of the last. */
+export function openInScratch(call: Call, clouds: Clouds): OpenCloud {
+  const slot = new CloudSlot(call, clouds);
+  slot.allocate(clouds.largest, true);
+  let loaded = "";
+  return (cloud, numScans) => {
+    if (loaded !== `${cloud} ${numScans}` && slot.load(cloud) > 0) slot.index(cloud, numScans);
+    loaded = `${cloud} ${numScans}`;
+    return slot.address;
+  };
+}
+
 function indexForOneCall(clouds: Clouds): Searchable {
-  const use: Searchable["use"] = (run) =>
-    withScratch((call) => {
-      const slot = new CloudSlot(call, clouds);
-      slot.allocate(clouds.largest, true);
-      let loaded = "";
-      return run(call, (cloud, numScans) => {
-        if (loaded !== `${cloud} ${numScans}` && slot.load(cloud) > 0) slot.index(cloud, numScans);
-        loaded = `${cloud} ${numScans}`;
-        return slot.address;
-      });
-    });
-  return { clouds, use };
+  return { clouds, use: (run) => withScratch((call) => run(call, openInScratch(call, clouds))) };
 }
 
 /** @internal */

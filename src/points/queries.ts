@@ -5,7 +5,7 @@ import type { Call } from "../engine/call.js";
 import { badValue, plural, refusal } from "../errors.js";
 import { pointKernels } from "../kernels.js";
 import { CHUNK, type Clouds, checkCoordinates, checkRowOffsets, countRows, equalOffsets, notFinite } from "./clouds.js";
-import type { OpenCloud } from "./point-index.js";
+import type { OpenCloud, Searchable } from "./point-index.js";
 
 export interface Queries {
   /** Undefined if each point asks for the others. */
@@ -61,8 +61,37 @@ export function copyInto(allRows: Int32Array, allDistances: FloatArray): Pass["t
   };
 }
 
+/** @internal A search whose arguments have been checked. Each pass must have run before the next is asked for. */
+export interface Search<Result> {
+  searchable: Searchable;
+  queries: Queries;
+  passes: Generator<Pass, Result>;
+}
+
 /** @internal */
-export function runQueries(call: Call, open: OpenCloud, clouds: Clouds, queries: Queries, pass: Pass): void {
+export function runSearch<Result>({ searchable, queries, passes }: Search<Result>): Result {
+  return searchable.use((call, open) => {
+    for (let next = passes.next(); ; next = passes.next()) {
+      if (next.done) return next.value;
+      runQueries(call, open, searchable.clouds, queries, next.value);
+    }
+  });
+}
+
+/** @internal Where a query's results begin. */
+export const resultsBefore = ({ offsets, isCounting, k }: Omit<Pass, "take">, query: number): number =>
+  offsets?.[query] ?? (isCounting ? query : query * k);
+
+/** @internal */
+export function runQueries(
+  call: Call,
+  open: OpenCloud,
+  clouds: Clouds,
+  queries: Queries,
+  pass: Pass,
+  firstQuery = 0,
+  lastQuery = queries.count,
+): void {
   const kernels = call.kernels(pointKernels);
   const { Type, isFloat64, dim, skipInvalid, largest: mostPoints } = clouds;
   const { k, radius, byIndex = false, padWithFirst = false, isCounting = false, offsets } = pass;
@@ -79,11 +108,10 @@ export function runQueries(call: Call, open: OpenCloud, clouds: Clouds, queries:
     isCounting,
   };
   const searcher = kernels.createNearestPoints(isFloat64, call.write(records.NearestOptions, options));
-  const width = isCounting ? 1 : k;
-  const startOf = (query: number): number => offsets?.[query] ?? query * width;
+  const startOf = (query: number): number => resultsBefore(pass, query);
   // Enough for a tile of the sketch, even in very many dimensions.
   const mostQueries = Math.min(queries.count, 4 * Math.ceil(CHUNK / 4 / dim));
-  const mostResults = Math.min(startOf(queries.count), 4 * Math.max(CHUNK, width));
+  const mostResults = Math.min(startOf(queries.count), 4 * Math.max(CHUNK, isCounting ? 1 : k));
   const room = {
     queries: call.allocate(Type, mostQueries * dim),
     offsets: offsets && call.allocate(Int32Array, mostQueries + 1),
@@ -93,10 +121,15 @@ export function runQueries(call: Call, open: OpenCloud, clouds: Clouds, queries:
   const chunk = call.write(records.QueryChunk, room);
 
   for (let cloud = 0; cloud < clouds.count; cloud++) {
-    const end = queries.offsets[cloud + 1];
-    const numQueries = end - queries.offsets[cloud];
+    const [begin, end] = [
+      Math.max(queries.offsets[cloud], firstQuery),
+      Math.min(queries.offsets[cloud + 1], lastQuery),
+    ];
+    const numQueries = queries.offsets[cloud + 1] - queries.offsets[cloud];
+    // A cloud that no query asks for is still checked.
+    if (begin > end || (begin === end && numQueries > 0)) continue;
     kernels.aimNearestPoints(isFloat64, searcher, open(cloud, numQueries), numQueries, clouds.offsets[cloud]);
-    for (let first = queries.offsets[cloud], count = 0; first < end; first += count) {
+    for (let first = begin, count = 0; first < end; first += count) {
       count = Math.min(mostQueries, end - first);
       while (startOf(first + count) - startOf(first) > mostResults) count >>= 1;
       if (coordinates)

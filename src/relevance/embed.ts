@@ -9,6 +9,7 @@ import {
   checkSignal,
   INT32_MAX,
 } from "../check/values.js";
+import type { Call } from "../engine/call.js";
 import { withOwnScratch } from "../engine/common.js";
 import { badValue, plural } from "../errors.js";
 import type { Graph } from "../graph/graph.js";
@@ -17,7 +18,7 @@ import { storeOf } from "../graph/reader.js";
 import type { ByType, Shape } from "../graph/shape.js";
 import type { WalkOptions } from "../walks/random-walk.js";
 import { Corpus } from "./corpus.js";
-import { checkModelFits, type Settings, Training } from "./training.js";
+import { checkModelFits, type Settings, type Team, Training } from "./training.js";
 
 export interface EmbedOptions<S extends Shape = Shape> {
   /** The length of a vector: 128 by default. */
@@ -66,6 +67,15 @@ export async function embedNodes<S extends Shape>(
   graph: Graph<S>,
   options?: NoInfer<EmbedOptions<S>>,
 ): Promise<Embeddings<S>> {
+  const { train } = planEmbedding(graph, options);
+  return withOwnScratch((call) => train(call, { numParts: 1 })) as Promise<Embeddings<S>>;
+}
+
+/** @internal */
+export function planEmbedding(
+  graph: unknown,
+  options: unknown,
+): { numNodes: number; train(call: Call, team: Team): Promise<Embeddings> } {
   const store = storeOf(graph);
   const { layout } = store;
   const given = checkOptions(options, "options", KEYS);
@@ -90,6 +100,11 @@ export async function embedNodes<S extends Shape>(
   const vectors = layout.types.map(({ count }) =>
     newArray(Float32Array, count * settings.dim, `a result of ${plural(count, "vector")} of dim ${dim}`),
   );
-  await withOwnScratch((call) => new Training(call, corpus, settings).run(vectors));
-  return { vectors: byType.write(layout, ({ index }) => vectors[index]), dim } as Embeddings<S>;
+  return {
+    numNodes: corpus.numNodes,
+    async train(call, team) {
+      await new Training(call, corpus, settings, team).run(vectors);
+      return { vectors: byType.write(layout, ({ index }) => vectors[index]), dim } as Embeddings;
+    },
+  };
 }

@@ -5,7 +5,7 @@ import { pacer } from "../engine/pace.js";
 import { alignUp, MEMORY_LIMIT } from "../engine/pages.js";
 import type { Address } from "../engine/records.js";
 import { badValue, type HopkitError, plural, tooLarge } from "../errors.js";
-import { relevanceKernels } from "../kernels.js";
+import { type RelevanceKernels, relevanceKernels } from "../kernels.js";
 import type { Corpus } from "./corpus.js";
 
 export interface Settings {
@@ -20,8 +20,20 @@ export interface Settings {
   onProgress: ((progress: { done: number; total: number }) => void) | undefined;
 }
 
+export type Turn = Parameters<RelevanceKernels["train"]>;
+
+/** Threads that share the training. */
+export interface Team {
+  readonly numParts: number;
+  /** Throws if training is to stop. */
+  check?(): void;
+  /** Runs turns at once, and says whether all went well. Without this, they run here, to the same effect. */
+  run?: ((turns: Turn[]) => Promise<boolean> | boolean) | undefined;
+}
+
 /** The steps of walks, or the values of vectors, that are moved at a time. */
 const CHUNK = 2 ** 14;
+const MOST_CHUNK_STEPS = 2 ** 19;
 /** Values of output rows that one slice of training updates: some milliseconds' worth. */
 const SLICE_WORK = 2 ** 24;
 /** Rounds of walks are counted, for the odds of negatives, until they have this many visits a node. */
@@ -41,7 +53,9 @@ export class Training {
   readonly #walksPerChunk: number;
   readonly #vectorsPerChunk: number;
   readonly #model: Address<"Model">;
-  readonly #trainer: Address<"Trainer">;
+  readonly #team: Team;
+  /** By part. */
+  readonly #trainers: Address<"Trainer">[];
   readonly #roots: Address<Int32Array>;
   readonly #traces: Address<Int32Array>;
   readonly #noiseWork: Address<Int32Array>;
@@ -49,14 +63,16 @@ export class Training {
   readonly #pace = pacer();
 
   /** Takes all the memory that the run needs. */
-  constructor(call: Call, corpus: Corpus, settings: Settings) {
+  constructor(call: Call, corpus: Corpus, settings: Settings, team: Team) {
     const { width, numNodes, numRoots } = corpus;
     this.#call = call;
     this.#corpus = corpus;
     this.#settings = settings;
-    this.#walksPerChunk = Math.ceil(CHUNK / width);
+    this.#team = team;
+    // A turn has one pair of parts, and so only its share of a chunk.
+    this.#walksPerChunk = Math.ceil(Math.min(CHUNK * team.numParts ** 2, MOST_CHUNK_STEPS) / width);
     this.#vectorsPerChunk = Math.ceil(CHUNK / settings.dim);
-    this.#model = call.kernels(relevanceKernels).createModel(numNodes, settings.dim);
+    this.#model = call.kernels(relevanceKernels).createModel(numNodes, settings.dim, team.numParts, settings.seed);
     this.#roots = call.allocate(Int32Array, numRoots);
     this.#traces = call.allocate(Int32Array, this.#walksPerChunk * width);
     this.#noiseWork = call.allocate(Int32Array, numNodes);
@@ -70,7 +86,9 @@ export class Training {
       learningRate: settings.learningRate,
       numWalks: numRoots * settings.walksPerNode,
     });
-    this.#trainer = call.kernels(relevanceKernels).createTrainer(this.#model, plan, settings.seed);
+    this.#trainers = Array.from({ length: team.numParts }, (_, part) =>
+      call.kernels(relevanceKernels).createTrainer(this.#model, plan, settings.seed, part),
+    );
   }
 
   /** Fills `vectors`, which go by type. */
@@ -83,6 +101,7 @@ export class Training {
   async #pause(): Promise<void> {
     await this.#pace();
     this.#settings.signal?.throwIfAborted();
+    this.#team.check?.();
   }
 
   /** Puts one walk from each root in the trainer's traces, a chunk at a time, and yields how many a chunk has. */
@@ -103,25 +122,40 @@ export class Training {
     let missing = ENOUGH_VISITS * this.#corpus.numNodes;
     for (let round = 0; round < this.#settings.walksPerNode && missing > 0; round++) {
       for (const numWalks of this.#round(round)) {
-        missing -= kernels.admitWalks(this.#trainer, numWalks, true);
+        missing -= kernels.admitWalks(this.#trainers[0], numWalks, true);
         await this.#pause();
       }
     }
-    kernels.fixNoise(this.#trainer, this.#noiseWork);
+    kernels.fixNoise(this.#model, this.#noiseWork);
   }
 
   async #train(): Promise<void> {
     const kernels = this.#call.kernels(relevanceKernels);
     const { width, numRoots } = this.#corpus;
     const { dim, walksPerNode, window, negatives, onProgress } = this.#settings;
-    const slice = Math.ceil(SLICE_WORK / (Math.min(window + 1, width) * (negatives + 6) * (dim + 16)));
+    const { numParts, run = (turns) => turns.every((turn) => kernels.train(...turn)) } = this.#team;
+    const slice = Math.ceil(
+      (SLICE_WORK * numParts ** 2) / (Math.min(window + 1, width) * (negatives + 6) * (dim + 16)),
+    );
     const total = numRoots * walksPerNode;
     for (let round = 0, done = 0; done < total; round++) {
       for (const numWalks of this.#round(round)) {
-        kernels.admitWalks(this.#trainer, numWalks, false);
+        kernels.admitWalks(this.#trainers[0], numWalks, false);
         for (let first = 0, end = numWalks * width; first < end; first += slice) {
-          if (!kernels.train(this.#trainer, first, Math.min(first + slice, end), done)) throw this.#diverged();
-          await this.#pause();
+          for (let shift = 0; shift < numParts; shift++) {
+            const turns = this.#trainers.map(
+              (trainer, part): Turn => [
+                trainer,
+                (part + shift) % numParts,
+                part,
+                first,
+                Math.min(first + slice, end),
+                done,
+              ],
+            );
+            if (!(await run(turns))) throw this.#diverged();
+            await this.#pause();
+          }
         }
         done += numWalks;
         onProgress?.({ done, total });

@@ -6,6 +6,7 @@ import type { EdgeAttribute, Layout, Relation } from "../graph/layout.js";
 import { findRelation } from "../graph/names.js";
 import { edgeFilter, outEdges, ownOutEdges, sortedOutEdges } from "../graph/out-edges.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
+import type { Plan } from "../graph/store.js";
 import { findWeights, weightsIndex } from "../graph/weights.js";
 import { walkKernels } from "../kernels.js";
 
@@ -34,10 +35,12 @@ export function checkRepeatable(path: readonly Relation[]): void {
 }
 
 /** The samplers that walk a metapath take bare roots, of the type that it starts on. */
-export const metapathSampler = <Result>(plan: Sampler<Result>["plan"]): Sampler<Result> => ({
+export const metapathSampler = <Result>(
+  plan: (layout: Layout, roots: unknown, options: unknown) => Plan<Result>,
+): Sampler<Result> => ({
   rootType: (layout, { metapath }) => checkMetapath(layout, metapath)[0].source,
   split: (_, roots, options) => RootList.bare(roots).with(options),
-  plan,
+  plan: (layout, roots, options) => plan(layout, roots, options),
 });
 
 function aliasTable(relation: Relation, attribute: EdgeAttribute, slots: Index<"OutEdges">): Index<"AliasTable"> {

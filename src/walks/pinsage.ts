@@ -103,7 +103,8 @@ export function samplePinSage<S extends Shape>(
   return store.run(planPinSage(store.layout, roots, options));
 }
 
-function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<PinSageNeighbors> {
+/** @internal With `numBefore`, it gives the rows that would follow that many other roots. */
+export function planPinSage(layout: Layout, roots: unknown, options: unknown, numBefore = 0): Plan<PinSageNeighbors> {
   const given = checkOptions(options, "options", KEYS);
   const path = checkMetapath(layout, given.metapath);
   checkRepeatable(path);
@@ -135,15 +136,16 @@ function planPinSage(layout: Layout, roots: unknown, options: unknown): Plan<Pin
       numWalks,
       stopChance: stopProb,
       excludeSelf,
+      seed,
     });
-    const sampler = kernels.createPinSage(call.graph, settings, seed);
+    const sampler = kernels.createPinSage(call.graph, settings);
     const neighborhoods = kernels.createNeighborhoods(numNeighbors);
     const chunkSize = Math.ceil(ROWS_PER_CHUNK / (mostPerRoot + 1));
     const rootChunk = call.allocate(Int32Array, chunkSize);
     for (let first = 0; first < starts.length; first += chunkSize) {
       const part = starts.subarray(first, first + chunkSize);
       call.copyTo(rootChunk, part);
-      kernels.samplePinSage(sampler, rootChunk, part.length, neighborhoods);
+      kernels.samplePinSage(sampler, rootChunk, numBefore + first, part.length, neighborhoods);
       rows.append(call, neighborhoods);
     }
     return rows.finish();

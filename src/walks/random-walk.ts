@@ -45,8 +45,8 @@ export interface Walks<S extends Shape = Shape> {
 export const WALK_KEYS = ["length", "metapath", "weights", "stopProb", "restartProb", "p", "q"] as const;
 /** `types` is an ordinary array, which engines do not let grow much longer. */
 const MOST_STEPS = 2 ** 24;
-/** Walks leave linear memory a block at a time, so scratch does not grow with the roots. */
-const WALKS_PER_CHUNK = 256;
+/** @internal Walks leave linear memory in chunks of this many, or of a half, a quarter and so on. Each has its own random stream. */
+export const WALKS_PER_CHUNK = 256;
 const MOST_CHUNK_ENTRIES = 2 ** 22;
 
 function checkBias(value: unknown, name: string): number {
@@ -74,8 +74,8 @@ export function randomWalk(graph: unknown, roots: unknown, options: unknown): Wa
   return store.run(planWalks(store.layout, roots, options));
 }
 
-/** @internal */
-export function planWalks(layout: Layout, roots: unknown, options: unknown): Plan<Walks> {
+/** @internal With `numBefore`, a multiple of WALKS_PER_CHUNK, it gives the walks that would follow that many other roots. */
+export function planWalks(layout: Layout, roots: unknown, options: unknown, numBefore = 0): Plan<Walks> {
   const given = checkOptions(options, "options", [...WALK_KEYS, "returnEdgeIds", "seed"]);
   if (given.length === undefined && given.metapath === undefined)
     throw invalid("length", "and metapath are both missing, but a walk needs one", give("length"), give("metapath"));
@@ -123,16 +123,19 @@ export function planWalks(layout: Layout, roots: unknown, options: unknown): Pla
       restartChance: restartProb,
       p,
       q,
+      seed,
     });
-    const walker = kernels.createWalker(call.graph, settings, seed);
-    const chunkSize = Math.min(starts.length, WALKS_PER_CHUNK, Math.ceil(MOST_CHUNK_ENTRIES / width));
+    const walker = kernels.createWalker(call.graph, settings);
+    let chunkSize = WALKS_PER_CHUNK;
+    while (chunkSize > 1 && chunkSize * width > MOST_CHUNK_ENTRIES) chunkSize /= 2;
+    chunkSize = Math.min(chunkSize, starts.length);
     const rootChunk = call.allocate(Int32Array, chunkSize);
     const traceChunk = call.allocate(Int32Array, chunkSize * width);
     const idChunk = edgeIds ? call.allocate(Int32Array, chunkSize * numSteps) : ABSENT;
     for (let first = 0; first < starts.length; first += chunkSize) {
       const part = starts.subarray(first, first + chunkSize);
       call.copyTo(rootChunk, part);
-      kernels.walk(walker, rootChunk, part.length, traceChunk, idChunk);
+      kernels.walk(walker, rootChunk, numBefore + first, part.length, traceChunk, idChunk);
       traces.set(call.view(Int32Array, traceChunk, part.length * width), first * width);
       edgeIds?.set(call.view(Int32Array, idChunk, part.length * numSteps), first * numSteps);
     }

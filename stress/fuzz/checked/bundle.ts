@@ -13,7 +13,7 @@ const pathOf = (relative: string): string => fileURLToPath(new URL(relative, imp
 const STAND_INS = [
   [/memory\.ts$/, /\/module\.js$/, "module.ts"],
   [/(graph.store|live-store|serve)\.ts$/, /\/graph-call\.js$/, "sections.ts"],
-  [/pool\.ts$/, /\/share\.js$/, "share.ts"],
+  [/(crew|pool)\.ts$/, /\/share\.js$/, "share.ts"],
 ] as const;
 
 const checkedWasm = embedWasm((path) =>

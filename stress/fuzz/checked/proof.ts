@@ -40,11 +40,11 @@ const MISUSES: Misuse[] = [
     /bulkWrite of 4 bytes/,
     (call) => {
       const plan = { numSteps: 0, steps: undefined, stepsLength: 0, stopChances: undefined, stopChancesLength: 0 };
-      const settings = call.write(WalkPlan, { ...plan, rootType: 0, restartChance: 0, p: 1, q: 1 });
+      const settings = call.write(WalkPlan, { ...plan, rootType: 0, restartChance: 0, p: 1, q: 1, seed: 0 });
       const tooShort = call.allocateBytes(3) as Address<Int32Array>;
       call
         .kernels(walkKernels)
-        .walk(call.kernels(walkKernels).createWalker(call.graph, settings, 0), ids(call, 0), 1, tooShort, ABSENT);
+        .walk(call.kernels(walkKernels).createWalker(call.graph, settings), ids(call, 0), 0, 1, tooShort, ABSENT);
     },
   ],
   [
