@@ -9,6 +9,9 @@ export type SettingName =
   | "from"
   | "to"
   | "types"
+  | "fromType"
+  | "toType"
+  | "quoting"
   | "direction"
   | "delimiter"
   | "relationColumn"
@@ -29,7 +32,7 @@ export interface OwnFile {
 }
 
 /** An error or a note, as plain data. The page's own have only some of the readers' facts. */
-export type Problem = Pick<ReaderNote, "text"> & Partial<Pick<ReaderNote, "option" | "settledBy">>;
+export type Problem = Pick<ReaderNote, "text"> & Partial<Pick<HopkitError, "code" | "option" | "settledBy">>;
 
 export type Note = Problem & Pick<ReaderNote, "isWarning" | "columns">;
 
@@ -155,8 +158,8 @@ export interface Reply {
 export type BenchReport = { measurement: Measurement; done: number; total: number } | { error: string };
 
 export function problemOf(error: unknown): Problem {
-  const { option, settledBy = [] } = Object(error) as Partial<HopkitError>;
-  return { text: messageOf(error), option, settledBy };
+  const { code, option, settledBy = [] } = Object(error) as Partial<HopkitError>;
+  return { text: messageOf(error), code, option, settledBy };
 }
 
 export function messageOf(error: unknown): string {

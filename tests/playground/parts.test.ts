@@ -20,20 +20,30 @@ test("a time leaves out slow first calls, and a round that is held up", () => {
 });
 
 test.each([
-  [["header", "header"], GRAPH_SETTINGS, " Here, set “First row”.", ["header"]],
-  [["numNodes", "ids"], GRAPH_SETTINGS, " Here, set “Ids”.", ["ids"]],
+  [["header", "header"], GRAPH_SETTINGS, " To change that, set “First row”.", ["header"]],
+  [["numNodes", "ids"], GRAPH_SETTINGS, " To change that, set “Ids”.", ["ids"]],
   [
     ["source", "columns"],
     GRAPH_SETTINGS,
-    " Here, set “Node types”, or “From column” and “To column”.",
+    " To change that, set “Node types”, or “From column” and “To column”.",
     ["types", "from", "to"],
   ],
-  [["stride"], CLOUD_SETTINGS, " Here, set “Floats in a raw row”.", ["stride"]],
+  [["stride"], CLOUD_SETTINGS, " To change that, set “Floats in a raw row”.", ["stride"]],
   [["stride"], GRAPH_SETTINGS, "", []],
   [[], GRAPH_SETTINGS, "", []],
 ])("the controls for %j come from the fields, whatever the text says", (options, controls, advice, settings) => {
-  const problem = { text: "a.csv: give encoding", settledBy: options.map((option) => ({ option })) };
-  expect(adviceFor(problem, "a.csv", controls)).toEqual({ text: `Give encoding.${advice}`, settings });
+  const problem = { text: "a.csv: it is odd; give encoding", settledBy: options.map((option) => ({ option })) };
+  const text = options.length > 0 ? `It is odd.${advice}` : "It is odd; give encoding.";
+  expect(adviceFor(problem, "a.csv", controls)).toEqual({ text, settings });
+});
+
+test.each([
+  ['a.csv: line 2 is "x; give up"; mend the row, or give ids: "label"', 'Line 2 is "x; give up"; mend the row.'],
+  ['a.csv: it is odd; if it is raw, as a scan is, set format: "kitti", and stride', "It is odd."],
+  ['columns names "z", but a.csv has 2 columns', '“From column” or “To column” names "z", but a.csv has 2 columns.'],
+])("no option is left in %s", (text, expected) => {
+  const problem = { text, option: "columns", settledBy: [{ option: "numNodes" }] };
+  expect(adviceFor(problem, "a.csv", GRAPH_SETTINGS).text).toBe(expected);
 });
 
 test("in the embedding's picture, dots go from mixed to nearest their own group's centre", async () => {

@@ -15,15 +15,25 @@ const CONTROLS_FOR: Record<string, SettingName[] | undefined> = {
   source: ["types"],
 };
 
-export function adviceFor({ text, settledBy = [] }: Problem, fileName: string, controls: Setting[]): Advice {
-  const bare = text.startsWith(`${fileName}: `) ? text.slice(fileName.length + 2) : text;
-  const sentence = `${bare.replace(/^[a-z]+\b(?![.\d])/, (word) => word[0].toUpperCase() + word.slice(1))}.`;
-  const ways = [...new Set(settledBy.map(({ option }) => option))]
-    .map((option) => controls.filter(({ name }) => (CONTROLS_FOR[option] ?? [option]).includes(name)))
-    .filter((way) => way.length > 0);
-  const labels = ways.map((way) => way.map(({ label }) => `“${label}”`).join(" and ")).join(", or ");
+/** A clause's advice to a program, with the condition that leads up to it. Quoted text is a file's, and is passed over. */
+const ADVICE = /"(?:[^"\\]|\\.)*"|(?:; (?:(?:if|to) [^;]*?, )?|, or )(?:give|set|name the relation)\b.*/g;
+
+export function adviceFor({ text, option, settledBy = [] }: Problem, fileName: string, controls: Setting[]): Advice {
+  const controlsFor = (option: string): Setting[] =>
+    controls.filter(({ name }) => (CONTROLS_FOR[option] ?? [option]).includes(name));
+  const labels = (way: Setting[], joint: string): string => way.map(({ label }) => `“${label}”`).join(joint);
+
+  let bare = text.startsWith(`${fileName}: `) ? text.slice(fileName.length + 2) : text;
+  // The message about a bad value starts with its option.
+  const atFault = option && text === bare && text.startsWith(`${option} `) ? controlsFor(option.split(/\W/)[0]) : [];
+  if (atFault.length > 0) bare = labels(atFault, " or ") + bare.slice(option?.length);
+  if (settledBy.length > 0) bare = bare.replace(ADVICE, (found) => (found.startsWith('"') ? found : ""));
+  const sentence = bare.replace(/^[a-z]+\b(?![.\d])/, (word) => word[0].toUpperCase() + word.slice(1));
+
+  const ways = [...new Set(settledBy.map(({ option }) => option))].map(controlsFor).filter((way) => way.length > 0);
+  const advice = ways.map((way) => labels(way, " and ")).join(", or ");
   return {
-    text: labels ? `${sentence} Here, set ${labels}.` : sentence,
-    settings: ways.flat().map(({ name }) => name),
+    text: sentence.replace(/[.?]?$/, (end) => end || ".") + (advice && ` To change that, set ${advice}.`),
+    settings: [...atFault, ...ways.flat()].map(({ name }) => name),
   };
 }

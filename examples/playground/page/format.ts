@@ -8,7 +8,7 @@ const plural = (noun: string): string => (noun.endsWith("s") ? noun : `${noun.re
 export const counted = (count: number, noun: string): string => `${whole(count)} ${count === 1 ? noun : plural(noun)}`;
 export const duration = (ms: number): string => (ms < 1 ? `${precise(1000 * ms)} µs` : `${precise(ms)} ms`);
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-export const finePercent = (share: number): string => `${(100 * share).toFixed(2)}%`;
+export const finePercent = (share: number): string => `${(100 * share).toPrecision(3)}%`;
 
 export function throughput(perSecond: number, unit: string): string {
   return unit === "bytes" ? `${precise(perSecond / 1e6)} MB/s` : `${compact(perSecond)} ${unit}/s`;

@@ -47,13 +47,13 @@ class Control {
 
   /** `reading` is missing if the file could not be read. */
   show(reading: Reading | undefined, isAdvised: boolean): void {
-    const { name, choices, isColumn, needsTable } = this.setting;
+    const { name, choices, isColumn, needs } = this.setting;
     const found = this.value ? undefined : reading?.found[name];
     this.#automatic.textContent = found ? `${choices?.[found]} (auto)` : "Auto";
     if (!choices)
       this.#input.setAttribute("placeholder", found ? `${found} (auto)` : isColumn ? "Name, or 0, 1, …" : "Auto");
     this.element.classList.toggle("advised", isAdvised);
-    this.element.hidden = Boolean(needsTable && reading && !reading.found.from && !this.value && !isAdvised);
+    this.element.hidden = Boolean(needs && reading && !reading.found[needs] && !this.value && !isAdvised);
   }
 }
 
@@ -102,8 +102,8 @@ export class ReadingPanel {
     const notes = reading.notes.toSorted((a, b) => Number(b.isWarning) - Number(a.isWarning));
     const advised: SettingName[] = [];
     const item = (note: Note): HTMLElement => {
-      const advice = adviceFor(note.isWarning ? note : { text: note.text }, this.#file?.name ?? "", this.offered);
-      advised.push(...advice.settings);
+      const advice = adviceFor(note, this.#file?.name ?? "", this.offered);
+      if (note.isWarning) advised.push(...advice.settings);
       return html("li", { class: note.isWarning ? "warning" : "" }, advice.text);
     };
     this.#notes.replaceChildren(...notes.map(item));

@@ -128,7 +128,7 @@ export class Section {
     if (isMisplaced) this.#part(".reading").hidden = true;
     this.#part(".pass-on").hidden = !isMisplaced;
     // A file's decoder is downloaded too, but any other fault in reading it would only come again.
-    this.#part(".retry").hidden = this.#file !== undefined && !/download|fetch|import/i.test(problem.text);
+    this.#part(".retry").hidden = this.#file !== undefined && problem.code !== undefined;
     this.#enter("failed", `${name} could not be opened`);
     this.#showProblem(isMisplaced ? this.behaviour.misplaced : shorten(reason, LONGEST_ERROR));
     if (this.#file) this.#part(".problem").scrollIntoView({ block: "nearest" });

@@ -10,8 +10,8 @@ export interface Setting {
   isMain?: boolean;
   /** Typed as a column's name, or its position from 0. */
   isColumn?: boolean;
-  /** Hidden for a file that turns out to have no columns to choose. */
-  needsTable?: boolean;
+  /** Hidden unless the reading comes to a value for this setting, as it does for `from` only in a table. */
+  needs?: SettingName;
 }
 
 const header: Setting = { name: "header", label: "First row", choices: { true: "Header", false: "Data" } };
@@ -38,16 +38,27 @@ const FOR_TEXT: Setting[] = [
 ];
 
 export const GRAPH_SETTINGS: Setting[] = [
-  { ...header, isMain: true, needsTable: true },
-  { name: "from", label: "From column", isMain: true, isColumn: true, needsTable: true },
-  { name: "to", label: "To column", isMain: true, isColumn: true, needsTable: true },
+  { ...header, isMain: true, needs: "from" },
+  { name: "from", label: "From column", isMain: true, isColumn: true, needs: "from" },
+  { name: "to", label: "To column", isMain: true, isColumn: true, needs: "from" },
   { name: "types", label: "Node types", choices: { one: "One", two: "Two" }, isMain: true },
+  { name: "fromType", label: "From type", isMain: true, needs: "fromType" },
+  { name: "toType", label: "To type", isMain: true, needs: "toType" },
   { name: "direction", label: "Direction", choices: { one: "One way", both: "Both ways" }, isMain: true },
-  { name: "relationColumn", label: "Relation column", isColumn: true, needsTable: true },
+  { name: "relationColumn", label: "Relation column", isColumn: true, needs: "from" },
   { name: "ids", label: "Ids", choices: { label: "Labels", index: "Positions from 0" } },
   { name: "attributes", label: "Other columns", choices: { none: "Leave them out" } },
   ...FOR_TEXT,
-  { name: "format", label: "Format", choices: { text: "An edge on each line", adjlist: "A node and its neighbours" } },
+  {
+    name: "quoting",
+    label: "Quotes",
+    choices: { double: "Doubled", backslash: "After a backslash", none: "None", postgres: "PostgreSQL's text" },
+  },
+  {
+    name: "format",
+    label: "Format",
+    choices: { text: "An edge on each line", jsonl: "JSON Lines", adjlist: "A node and its neighbours" },
+  },
 ];
 
 export const CLOUD_SETTINGS: Setting[] = [

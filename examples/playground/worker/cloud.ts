@@ -1,5 +1,5 @@
 // Opens the bunny or a visitor's cloud, and measures it for drawing.
-import { type FloatArray, gatherRows, permutation } from "hopkit";
+import { type FloatArray, gatherRows, HopkitError, permutation } from "hopkit";
 import { type ReadPointsOptions, readPoints } from "hopkit/io";
 import type { CloudSummary, OwnFile, Reading } from "../protocol.js";
 import { fetchBundled } from "./bundled.js";
@@ -32,7 +32,7 @@ async function readOwnCloud({ file, settings }: OwnFile): Promise<{ rows: FloatA
 function finiteRows(rows: FloatArray): FloatArray {
   const isKept = (row: number): boolean => Number.isFinite(rows[3 * row] + rows[3 * row + 1] + rows[3 * row + 2]);
   const kept = new Int32Array(rows.length / 3).map((_, row) => row).filter(isKept);
-  if (kept.length === 0) throw new Error("it has no points with three finite coordinates");
+  if (kept.length === 0) throw new HopkitError("INVALID_FILE", "it has no points with three finite coordinates");
   return gatherRows(rows, 3, kept);
 }
 

@@ -1,5 +1,5 @@
 // WordNet and the visitor's own graph, in one form.
-import { Graph } from "hopkit";
+import { Graph, HopkitError } from "hopkit";
 import type { GraphSummary, NamedNode, OwnFile, Reading, RootType } from "../protocol.js";
 import { fetchBundled } from "./bundled.js";
 import { countEdges, readOwnGraph } from "./graph-file.js";
@@ -66,7 +66,7 @@ function bestRoots(graph: Graph, type: string): string[] {
 export async function openOwnGraph(own: OwnFile): Promise<Dataset> {
   const { graph, reading } = await readOwnGraph(own);
   const used = graph.relations.filter((relation) => graph.numEdges(relation) > 0);
-  if (used.length === 0) throw new Error("it has no edges");
+  if (used.length === 0) throw new HopkitError("INVALID_FILE", "it has no edges");
   const rootTypes = [...new Set([...used.map(targetType), ...used.map(sourceType)])].map((name) => ({
     name,
     suggestedRoots: bestRoots(graph, name),

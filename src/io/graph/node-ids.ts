@@ -126,7 +126,7 @@ export class NodeIds {
     }
     const isSparse = this.#kind === undefined && this.table.count === 0;
     if (isSparse) this.onRenumbered?.();
-    const reason = isSparse ? ", since they do not start at 0 and fill half of their range" : "";
+    const reason = isSparse ? ", since node ids would have to start at 0 and fill half of their range" : "";
     return { areLabels: true, verdict: `taken as labels${reason}` };
   }
 

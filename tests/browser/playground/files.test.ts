@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { Graph } from "hopkit";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../../src/bench/random.js";
 import { las } from "../../io/las-support";
 import { dataFolder, readData } from "../../support/data";
 import { PATIENCE, PHONE, usePlayground } from "./support.js";
@@ -41,14 +42,59 @@ test("keeps users and movies apart though their ids are equal, unless told that 
   await page.selectOption("#root-type", "user");
   await textOf("#metapath").toBe("user → movie → user");
 
+  await set("#graph", "from", "movieId");
+  await textOf("#graph .source").toContain("4 movies, 3 users");
+  await set("#graph", "to", "1");
+  await textOf("#graph .problem p").toMatch(/^Both ends are the same column.* “From column” and “To column”\.$/);
+  await set("#graph", "to", "userId");
+  await textOf("#graph .source").toContain("4 movies, 3 users");
+  await set("#graph", "from", "");
+  await set("#graph", "to", "");
+
   await set("#graph", "direction", "one");
   await textOf("#graph .source").toBe("ratings.csv: 3 users, 4 movies and 6 edges");
   await textOf("#walks ol").toContain("No walk");
   await set("#graph", "types", "one");
   await textOf("#graph .source").toBe("ratings.csv: 4 nodes and 6 edges");
   await textOf("#graph .warning").toMatch(
-    /equal ids are merged; .* Here, set “Node types”, or “From column” and “To column”\.$/,
+    /equal ids are merged\. To change that, set “Node types”, or “From column” and “To column”\.$/,
   );
+});
+
+test("PageRank on a dense graph of two types is that of power iteration", async () => {
+  const { page, textOf, texts, choose, sampleFrom } = await visit(withoutBundledData);
+  const [numUsers, numFilms, root] = [200, 1500, 7];
+  const random = seededRandom(1);
+  const links = Array.from({ length: numUsers + numFilms }, () => []);
+  let csv = "userId,filmId\n";
+  for (let user = 0; user < numUsers; user++) {
+    const appetite = 0.05 + 0.6 * random() ** 3;
+    for (let film = 0; film < numFilms; film++) {
+      if (random() > appetite) continue;
+      links[user].push(numUsers + film);
+      links[numUsers + film].push(user);
+      csv += `${user},${film}\n`;
+    }
+  }
+  let scores = new Float64Array(links.length);
+  for (let round = 0; round < 100; round++) {
+    const next = new Float64Array(links.length);
+    next[root] = 0.15;
+    for (const [node, ends] of links.entries())
+      for (const end of ends) next[end] += (0.85 * scores[node]) / ends.length;
+    scores = next;
+  }
+  const others = [...Array(numUsers).keys()].filter((user) => user !== root);
+  const best = others.sort((a, b) => scores[b] - scores[a]).slice(0, 10);
+
+  await choose("#graph", "seen.csv", csv);
+  await textOf("#graph .source").toContain("200 users, 1,500 films");
+  await page.selectOption("#root-type", "user");
+  await sampleFrom(String(root));
+  await textOf("#hgt .root").toBe(String(root));
+  expect((await texts("#pagerank button")).map((text) => Number(text.replace("user", "")))).toEqual(best);
+  for (const [i, text] of (await texts("#pagerank .score")).entries())
+    expect(Number.parseFloat(text) / 100 / scores[best[i]]).toBeCloseTo(1, 2);
 });
 
 test("takes edges as the file has them, until a direction, other columns or two types are chosen", async () => {
@@ -56,13 +102,17 @@ test("takes edges as the file has them, until a direction, other columns or two 
   await choose("#graph", "mail.txt", "0 1 70\n1 0 70\n1 2 80\n2 1 80\n");
   await textOf("#graph .source").toBe("mail.txt: 3 nodes and 4 edges");
   // On a path of three, a walk from the middle is there 1 / 1.85 of the time, and at each end half of the rest.
-  await textOf("#pagerank .score").toMatch(/^22\.9\d%,22\.9\d%$/);
+  await textOf("#pagerank .score").toMatch(/^23\.0%,23\.0%$/);
   await set("#graph", "direction", "both");
-  await textOf("#graph .source").toBe("mail.txt: 3 nodes and 4 edges (8 counting each direction)");
+  await textOf("#graph .source").toBe("mail.txt: 3 nodes and 4 edges");
+  await textOf("#graph .notes").toContain("symmetric already");
   await set("#graph", "to", "2");
-  await textOf("#graph .source").toContain("mail.txt: 5 nodes");
+  await textOf("#graph .source").toBe("mail.txt: 5 nodes and 4 edges (8 counting each direction)");
+  await textOf("#graph .warning").toMatch(/taken as one node.* set “Node types”/);
   await set("#graph", "types", "two");
   await textOf("#graph .source").toContain("mail.txt: 3 sources, 2 targets");
+  await set("#graph", "toType", "size");
+  await textOf("#graph .source").toContain("mail.txt: 3 sources, 2 sizes");
 
   await choose("#graph", "next.txt", "% sym\n0 1\n1 2\n");
   await textOf("#graph .source").toBe("next.txt: 3 nodes and 2 edges (4 counting each direction)");
@@ -74,7 +124,7 @@ test("an error that an option would settle points to the control for it", async 
   const advised = () => page.locator(".advised:visible [name]").evaluateAll((all) => all.map(({ name }) => name));
   await choose("#graph", "cast.csv", "actor,film\nAnn,Up\nBob,Up\nBob,Heat\nCy,Heat\n");
   await textOf("#graph .problem p").toMatch(
-    /^Line 1 is "actor,film", which could be a header or data; .* set “First row”\.$/,
+    /^Line 1 is "actor,film", which could be a header or data.* set “First row”\.$/,
   );
   expect(await advised()).toEqual(["header"]);
   await set("#graph", "header", "true");
@@ -103,7 +153,7 @@ test("says when a file is not a list of edges, and passes a cloud or a graph to 
   const { page, textOf, choose } = await visit(withoutBundledData);
   await choose("#graph", "movies.csv", "movieId,title,genres\n1,Up,Comedy\n2,Heat,Crime\n5,Big,Comedy\n");
   await textOf("#graph .warning").toContain("may be a table of things and not a list of edges");
-  await choose("#graph", "line.txt", '{"name": "Ann", "age": 31}\n');
+  await choose("#graph", "line.txt", '{"name": "Ann", "pets": []}\n');
   await textOf("#graph .problem p").toContain("It is JSON, but not node-link JSON");
   expect(await page.isVisible("#hgt")).toBe(false);
 
@@ -166,13 +216,20 @@ describe.skipIf(!dataFolder)("public data", () => {
     await open("movielens/ratings.csv");
     await textOf("#graph .source").toContain("610 users, 9,724 movies and 100,836 edges");
     await expectWalksAlong(String(readData("movielens/ratings.csv")), tab);
+    await page.selectOption("#root-type", "user");
+    await sampleFrom("414");
+    await textOf("#pagerank button").toMatch(/^\D*599,\D*474,\D*448,/);
+    await tab.set("#graph", "from", "movieId");
+    await tab.set("#graph", "to", "userId");
+    await textOf("#graph .source").toContain("9,724 movies, 610 users");
     await open("enron/Email-Enron.txt");
     await textOf("#graph .source").toBe("Email-Enron.txt: 36,692 nodes and 367,662 edges");
+    await tab.set("#graph", "direction", "both");
+    await textOf("#graph .source").toBe("Email-Enron.txt: 36,692 nodes and 367,662 edges");
+    await textOf("#graph .notes").toContain("symmetric already");
     await sampleFrom("273 ");
     await textOf("#hgt .root").toBe("273");
     await open("acm/pa.txt");
-    await textOf("#graph .source").toContain("13,407 edges");
-    await tab.set("#graph", "types", "two");
     await textOf("#graph .source").toContain("4,019 sources, 7,167 targets and 13,407 edges");
     await open("formats/lp_afiro.mtx");
     await textOf("#graph .source").toContain("27 rows, 51 columns and 102 edges");
