@@ -7,13 +7,17 @@ import { printable } from "../io/printable.js";
 import { unfinishedFiles } from "../io/replacement.js";
 import { benchCommand } from "./commands/bench.js";
 import { coarsenCommand } from "./commands/coarsen.js";
+import { communitiesCommand } from "./commands/communities.js";
+import { componentsCommand } from "./commands/components.js";
 import { embedCommand } from "./commands/embed.js";
 import { fpsCommand } from "./commands/fps.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
 import { linksCommand } from "./commands/links.js";
+import { pathCommand } from "./commands/path.js";
 import { pinsageCommand } from "./commands/pinsage.js";
 import { rankCommand } from "./commands/rank.js";
+import { recommendCommand } from "./commands/recommend.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
 import { voxelsCommand } from "./commands/voxels.js";
 import { walksCommand } from "./commands/walks.js";
@@ -30,6 +34,10 @@ const commands = [
   pinsageCommand,
   rankCommand,
   embedCommand,
+  recommendCommand,
+  communitiesCommand,
+  componentsCommand,
+  pathCommand,
   coarsenCommand,
   fpsCommand,
   voxelsCommand,

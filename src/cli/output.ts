@@ -15,7 +15,7 @@ export const outputOption = (): Option =>
   new Option("-o, --output <file>", "write to a file, in place of standard output");
 
 /** Also under another name, such as /dev/stdout. */
-function isStandard({ output }: OutputFlags): boolean {
+export function isStandard({ output }: OutputFlags): boolean {
   if (output === undefined || output === "-") return true;
   try {
     const [named, standard] = [statSync(output, { bigint: true }), fstatSync(1, { bigint: true })];

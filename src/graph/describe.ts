@@ -22,6 +22,8 @@ export interface RelationDescription<S extends Shape = Shape> {
   target: S["nodeType"];
   /** Whether `addReverse` made it. */
   isGenerated: boolean;
+  /** Whether each edge is stored both ways, under one id. */
+  isUndirected: boolean;
   attributes: string[];
   /** The attributes that were read as dates. */
   dates: string[];
@@ -50,6 +52,7 @@ export function describeRelation<S extends Shape>(
     source: source.name,
     target: target.name,
     isGenerated: mirror !== null && mirror < index,
+    isUndirected: mirror === index,
     attributes: namesBy("relations"),
     dates: namesBy("dates"),
   };

@@ -69,6 +69,7 @@ test("a graph names its attributes, its dates and its generated relations", asyn
     source: "film",
     target: "user",
     isGenerated: true,
+    isUndirected: false,
     attributes: ["at", "stars"],
     dates: ["at"],
   });

@@ -46,7 +46,12 @@ async function stringsOf(file) {
 }
 
 /** Flags in code that a command shares but cannot reach, as the last test shows. */
-const OUT_OF_REACH = { hgt: ["--window"], walks: ["--root-type"], pinsage: ["--root-type"] };
+const OUT_OF_REACH = {
+  hgt: ["--window"],
+  walks: ["--root-type"],
+  pinsage: ["--root-type"],
+  recommend: ["--root-type"],
+};
 const NODE_FLAGS = ["--disable-wasm-trap-handler"];
 
 test.each(commands.map((command) => command.name()))("no message of %s names a flag that it lacks", async (name) => {
