@@ -10,7 +10,7 @@ import { PAGE_BYTES, pageChecksum } from "./cache";
 import { PagedFile, POSITION_BITS } from "./file";
 
 /** While it is sorted, an edge is its target and its relation, and then its record as the file has it. */
-const KEY_WORDS: i32 = 2;
+export const KEY_WORDS: i32 = 2;
 
 /** An attribute's values for a chunk, as words. */
 @unmanaged
@@ -42,7 +42,7 @@ export class EdgeTallies {
   sums: Table<PairSums>;
 }
 
-function edgeWords(file: PagedFile): i32 {
+export function edgeWords(file: PagedFile): i32 {
   return KEY_WORDS + (file.columns.recordBytes >> 2);
 }
 

@@ -13,6 +13,7 @@ import { embedCommand } from "./commands/embed.js";
 import { fpsCommand } from "./commands/fps.js";
 import { importCommand } from "./commands/import.js";
 import { infoCommand } from "./commands/info.js";
+import { joinCommand } from "./commands/join.js";
 import { linksCommand } from "./commands/links.js";
 import { pathCommand } from "./commands/path.js";
 import { pinsageCommand } from "./commands/pinsage.js";
@@ -27,6 +28,7 @@ import { setRunningCommand, wordError } from "./wording.js";
 const commands = [
   infoCommand,
   importCommand,
+  joinCommand,
   hgtCommand,
   neighborsCommand,
   linksCommand,

@@ -42,8 +42,9 @@ export interface SortPlan {
   pause(numSorted: number): Promise<void>;
 }
 
-/** Gives some packed edges to `deal`, which uses them before it returns. */
-export type Feed = (deal: (edges: Address<Int32Array>, count: number) => void) => Promise<void>;
+/** Takes some packed edges, and uses them before it returns. */
+export type Deal = (edges: Address<Int32Array>, count: number) => void;
+export type Feed = (deal: Deal) => Promise<void>;
 
 export class ColumnSorter {
   readonly #edgeBytes: number;
@@ -61,9 +62,9 @@ export class ColumnSorter {
     );
   }
 
-  /** Deals all edges into temporary parts. There are about `numEdges`. The function that it gives sorts them. */
-  async deal(feed: Feed, numEdges: number): Promise<(sink: ColumnSink) => Promise<void>> {
-    const parts = await this.#split({ first: 0, last: this.plan.layout.numNodes, count: numEdges }, BY_TARGET, feed);
+  /** Deals all edges into temporary parts. `all.count` need only be about right. The function that it gives sorts them. */
+  async deal(feed: Feed, all: Omit<Part, "extents">): Promise<(sink: ColumnSink) => Promise<void>> {
+    const parts = await this.#split(all, BY_TARGET, feed);
     return async (sink) => {
       for (const part of parts) await this.#sort(part, sink);
     };
@@ -113,7 +114,7 @@ export class ColumnSorter {
   }
 
   /** Gives a part's edges to `use`, an extent at a time. With `isLast`, they are then dropped. */
-  async #read({ extents }: Part, use: Parameters<Feed>[0], isLast = true): Promise<void> {
+  async #read({ extents }: Part, use: Deal, isLast = true): Promise<void> {
     for (const extent of extents) {
       new Call(this.call.memory).run((call) => use(this.#load(call, [extent], isLast), extent[1] / this.#edgeBytes));
       await this.plan.pause(0);

@@ -15,7 +15,7 @@ import { PAGE_BYTES, PagedLayout, type PagedSection } from "../format.js";
 import { encodePagedHeader, encodeSchema } from "../header.js";
 import { writePagedFile } from "../store.js";
 import { bytesOf, hashLabels, SectionWriter, type WriteAt } from "./sections.js";
-import { ColumnSorter, type Feed, KEY_BYTES } from "./sorter.js";
+import { type ColumnSink, ColumnSorter, type Deal, type Feed, KEY_BYTES } from "./sorter.js";
 import type { SpillFile } from "./spill.js";
 
 /** Some edges, in order. Every array has a value for each. */
@@ -69,12 +69,7 @@ function packAll(
 ): Feed {
   const edgeBytes = KEY_BYTES + columns.recordBytes;
   const most = Math.ceil(PACKED_BYTES / 2 / edgeBytes);
-  const pack = (
-    call: Call,
-    { relation, src, dst, ids, attributes }: EdgeChunk,
-    first: number,
-    deal: Parameters<Feed>[0],
-  ): number => {
+  const pack = (call: Call, { relation, src, dst, ids, attributes }: EdgeChunk, first: number, deal: Deal): number => {
     const count = Math.min(most, src.length - first);
     const copy = <Values extends Int32Array | FloatArray>(
       Type: { new (length: number): Values; BYTES_PER_ELEMENT: number },
@@ -139,14 +134,61 @@ function checkSize({ numNodes, relations }: Layout): void {
   throw new HopkitError("TOO_LARGE", `${what}, but the limit is ${INT32_MAX}`);
 }
 
-const layoutOf = (schema: Schema, numRecords: number): PagedLayout =>
-  new PagedLayout(schema, encodeSchema(schema).length, numRecords);
+export function layoutOf(schema: Schema, numRecords: number): PagedLayout {
+  const layout = new PagedLayout(schema, encodeSchema(schema).length, numRecords);
+  checkSize(layout.graph);
+  return layout;
+}
+
+/** Gives every node's column to the sink, in order. */
+type Fill = (sink: ColumnSink) => Promise<void>;
+
+/** Gives the number of records. */
+export async function writeColumns(
+  call: Call,
+  sections: Pick<PagedLayout, "directory" | "columns">,
+  salt: bigint,
+  writeAt: WriteAt,
+  fill: Fill,
+): Promise<number> {
+  const [directory, columns] = [sections.directory, sections.columns].map((section) =>
+    new SectionWriter(call, salt, writeAt).start(section),
+  );
+  const sink = {
+    numRecords: 0,
+    take(entries: Uint8Array, columnRecords: Uint8Array): void {
+      directory.append(entries);
+      columns.append(columnRecords);
+      sink.numRecords += columnRecords.length / sections.columns.recordBytes;
+    },
+  };
+  await fill(sink);
+  directory.append(bytesOf(BigUint64Array.of(BigInt(sink.numRecords)))).flush();
+  columns.flush();
+  return sink.numRecords;
+}
+
+/** The whole file, once the blueprint's counts are exact. */
+export async function writeSections(
+  call: Call,
+  blueprint: Blueprint,
+  pairSums: BigUint64Array,
+  writeAt: WriteAt,
+  fill: Fill,
+): Promise<Imported> {
+  const schema = schemaOf(blueprint);
+  const draft = layoutOf(schema, 0);
+  const [salt] = crypto.getRandomValues(new BigUint64Array(1));
+  writeNodes(new SectionWriter(call, salt, writeAt), draft, blueprint, salt);
+  const layout = layoutOf(schema, await writeColumns(call, draft, salt, writeAt, fill));
+  writeAt(encodePagedHeader({ layout, salt, pairSums }), 0);
+  return { numNodes: layout.graph.numNodes, numEdges: layout.graph.numEdges, bytes: layout.numPages * PAGE_BYTES };
+}
 
 export async function writePaged({ blueprint, chunks }: PagedInput, settings: WriteSettings): Promise<Imported> {
   const { memoryBytes, spill, writeAt, signal, onProgress } = settings;
   const draft = layoutOf(schemaOf(blueprint), 0);
   const { numEdges, relations } = draft.graph;
-  checkSize(draft.graph);
   await Promise.all([graphKernels, importerKernels].map(compileAhead));
   const pace = pacer();
   // Each edge is dealt, and then sorted.
@@ -169,40 +211,14 @@ export async function writePaged({ blueprint, chunks }: PagedInput, settings: Wr
     const sorter = new ColumnSorter(call, { layout: draft.graph, file, recordBytes, memoryBytes, spill, pause });
     const sort = await sorter.deal(
       packAll(call, draft, file, call.write(records.EdgeTallies, tallied), chunks, pause),
-      numEdges,
+      { first: 0, last: draft.graph.numNodes, count: numEdges },
     );
 
     const numStored = call.view(Float64Array, tallied.numStored, relations.length);
-    const schema = {
-      ...draft.graph.schema,
-      relations: blueprint.relations.map((relation, index) => ({ ...relation, count: numStored[index] })),
-    };
-    const layout = layoutOf(schema, 0);
-    const [salt] = crypto.getRandomValues(new BigUint64Array(1));
-    const [directory, columns] = [0, 1].map(() => new SectionWriter(call, salt, writeAt));
-    writeNodes(directory, layout, blueprint, salt);
-    directory.start(layout.directory);
-    columns.start(layout.columns);
-    const sink = {
-      numRecords: 0,
-      take(entries: Uint8Array, columnRecords: Uint8Array): void {
-        directory.append(entries);
-        columns.append(columnRecords);
-        sink.numRecords += columnRecords.length / recordBytes;
-      },
-    };
-    await sort(sink);
-    directory.append(bytesOf(BigUint64Array.of(BigInt(sink.numRecords)))).flush();
-    columns.flush();
-
-    const finished = layoutOf(schema, sink.numRecords);
+    const counted = blueprint.relations.map((relation, index) => ({ ...relation, count: numStored[index] }));
     const pairSums = call.copyOut(BigUint64Array, tallied.sums, 2 * relations.length);
-    writeAt(encodePagedHeader({ layout: finished, salt, pairSums }), 0);
+    const imported = await writeSections(call, { ...blueprint, relations: counted }, pairSums, writeAt, sort);
     onProgress?.(1);
-    return {
-      numNodes: finished.graph.numNodes,
-      numEdges: finished.graph.numEdges,
-      bytes: finished.numPages * PAGE_BYTES,
-    };
+    return imported;
   });
 }
