@@ -8,6 +8,7 @@ import { temporaryFolder } from "./support/temporary.js";
 const PARTS: Readonly<Record<string, readonly string[]>> = {
   huge: ["huge/directed.ts", "huge/undirected.ts", "huge/padded.ts"],
   limits: ["limits/edges.ts", "limits/nodes.ts", "limits/hub.ts", "limits/others.ts"],
+  paged: ["paged/main.ts"],
   scaling: ["scaling/main.ts"],
   costs: ["costs/links.ts", "costs/live.ts", "costs/memory.ts", "costs/streaming.ts"],
   soak: ["soak/calls.ts", "soak/graphs.ts", "soak/live.ts", "soak/loaders.ts"],
