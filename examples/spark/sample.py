@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,8 @@ from pathlib import Path
 from pyspark import SparkContext, SparkFiles, StorageLevel
 
 CHUNK_BYTES = 1 << 20
+URL = re.compile(r"https?://")
+PAGED_VERSION = 4
 
 
 def run_shard(command: list[str]) -> Iterator[bytes]:
@@ -23,7 +26,9 @@ def run_shard(command: list[str]) -> Iterator[bytes]:
                 yield chunk
         if process.returncode != 0:
             errors.seek(0)
-            raise RuntimeError(f"{' '.join(command)} ended with status {process.returncode}\n{errors.read()}")
+            # A URL's query may be a secret.
+            shown = " ".join(word.split("?")[0] if URL.match(word) else word for word in command)
+            raise RuntimeError(f"{shown} ended with status {process.returncode}\n{errors.read()}")
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
@@ -37,11 +42,22 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
         partial.unlink(missing_ok=True)
 
 
-def sample(spark: SparkContext, sampler: str, graph: Path, options: list[str], shards: int) -> Iterator[bytes]:
-    """Yields every shard's output, in order."""
+def share(spark: SparkContext, graph: str) -> str:
+    """Returns the graph's name in a task. A URL or a paged graph is read in place, and any other is shipped."""
+    if URL.match(graph):
+        return graph
+    path = Path(graph).resolve()
+    with path.open("rb") as file:
+        if int.from_bytes(file.read(12)[8:], "little") == PAGED_VERSION:
+            return str(path)
     # Spark reads a plain path as a URI, and would cut a name short at "#".
-    spark.addFile(graph.as_uri())
-    commands = [["hopkit", sampler, f"./{graph.name}", *options, "--shard", f"{i}/{shards}"] for i in range(shards)]
+    spark.addFile(path.as_uri())
+    return f"./{path.name}"
+
+
+def sample(spark: SparkContext, sampler: str, graph: str, options: list[str], shards: int) -> Iterator[bytes]:
+    """Yields every shard's output, in order."""
+    commands = [["hopkit", sampler, graph, *options, "--shard", f"{i}/{shards}"] for i in range(shards)]
     chunks = spark.parallelize(commands, shards).flatMap(run_shard).persist(StorageLevel.DISK_ONLY)
     # The iterator alone would run the shards one after another. Counting runs them all, onto the executors' disks.
     chunks.count()
@@ -51,7 +67,7 @@ def sample(spark: SparkContext, sampler: str, graph: Path, options: list[str], s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to hopkit.", allow_abbrev=False)
     parser.add_argument("sampler", choices=["walks", "hgt", "neighbors", "links"])
-    parser.add_argument("graph", type=Path, help="a saved graph")
+    parser.add_argument("graph", help="a saved graph, or a paged one on shared storage or at a URL")
     parser.add_argument("--seed", required=True, help="makes every shard and retry part of the same run")
     parser.add_argument("--shards", type=int, required=True, help="the number of tasks")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the merged file")
@@ -60,11 +76,11 @@ def main() -> None:
         parser.error("--shards must be at least 1")
     if args.output.suffix == ".npz" or "--output-format npz" in " ".join(options).replace("=", " "):
         parser.error("NPZ shards cannot be joined end to end: write JSON Lines")
-    if not args.graph.is_file():
+    if not URL.match(args.graph) and not Path(args.graph).is_file():
         parser.error(f"{args.graph} is not a file")
 
     with SparkContext(appName=f"hopkit {args.sampler}") as spark:
-        chunks = sample(spark, args.sampler, args.graph.resolve(), [*options, "--seed", args.seed], args.shards)
+        chunks = sample(spark, args.sampler, share(spark, args.graph), [*options, "--seed", args.seed], args.shards)
         write_whole(args.output, chunks)
 
 

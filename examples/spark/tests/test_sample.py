@@ -1,7 +1,8 @@
-"""Runs sample.py on a local cluster of two executors, and reads what happened from Spark's own event log."""
+"""Runs the example on a local cluster of two executors, and reads what happened from Spark's own event log."""
 
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -41,6 +42,11 @@ class SampleTest(unittest.TestCase):
     def submit(
         self, sampler: str, options: list[str], kills: int = 0, shipped: Path | None = None
     ) -> subprocess.CompletedProcess[str]:
+        return self.run_job("sample.py", [sampler, str(self.graph), *options], kills, shipped)
+
+    def run_job(
+        self, script: str, arguments: list[str], kills: int, shipped: Path | None = None
+    ) -> subprocess.CompletedProcess[str]:
         settings = {
             "spark.master": "local-cluster[2,1,1024]",
             "spark.ui.enabled": "false",
@@ -69,7 +75,7 @@ class SampleTest(unittest.TestCase):
         submit = ["spark-submit", *(f"--conf={key}={value}" for key, value in settings.items())]
         if shipped:
             submit.append(f"--files={shipped}")
-        job = [HERE.parent / "sample.py", sampler, self.graph, *options, "--shards", str(SHARDS), "-o", self.output]
+        job = [str(HERE.parent / script), *arguments, "--shards", str(SHARDS), "-o", str(self.output)]
         return subprocess.run(
             [*submit, *job],
             cwd=self.folder,
@@ -80,8 +86,8 @@ class SampleTest(unittest.TestCase):
             timeout=TIMEOUT_SECONDS,
         )
 
-    def attempts(self) -> list[Attempt]:
-        """The tasks of the first stage, which is the one that samples."""
+    def attempts(self, stage: int = 0) -> list[Attempt]:
+        """The first stage is the one that samples, or that imports the files."""
         (log,) = self.events.glob("app-*")
         return [
             Attempt(
@@ -91,7 +97,7 @@ class SampleTest(unittest.TestCase):
                 error=event["Task End Reason"].get("Description", ""),
             )
             for event in map(json.loads, log.read_text().splitlines())
-            if event["Event"] == "SparkListenerTaskEnd" and event["Stage ID"] == 0
+            if event["Event"] == "SparkListenerTaskEnd" and event["Stage ID"] == stage
         ]
 
     def assert_same_as_one_process(self, sampler: str, options: list[str]) -> None:
@@ -122,13 +128,45 @@ class SampleTest(unittest.TestCase):
         self.assertEqual(self.kill_log.read_text().splitlines(), [KILLED] * MAX_ATTEMPTS)
         self.assertEqual(list(self.output.parent.iterdir()), [])
 
-    def test_subgraphs_of_links_from_a_shipped_file_merge_too(self) -> None:
+    def write_edges(self, name: str, rows: list[str]) -> str:
+        (self.folder / name).write_text("source,target,weight\n" + "".join(rows))
+        return name
+
+    def test_a_graph_built_through_a_kill_is_one_machines_and_is_sampled_in_place(self) -> None:
+        dice = random.Random(1)
+        cites = [f"{dice.randrange(3000)},{dice.randrange(3000)},{row}\n" for row in range(20_000)]
+        writes = [f"a{dice.randrange(500)},{dice.randrange(3000)},{row}\n" for row in range(5000)]
+        (self.folder / "authors.csv").write_text("id\n" + "".join(f"a{author}\n" for author in range(500)))
+        flags = ["--nodes=author=authors.csv", "--num-nodes", "paper=3000", "--undirected", "--add-reverse"]
+        first, last, whole = (
+            f"paper:cites:paper={self.write_edges(f'cites-{i}.csv', rows)}"
+            for i, rows in enumerate([cites[:7000], cites[7000:], cites])
+        )
+        authors = f"author:writes:paper={self.write_edges('writes.csv', writes)}"
+        job = self.run_job("build.py", [first, authors, last, *flags], kills=1)
+        self.assertEqual(job.returncode, 0, job.stdout)
+        self.assertEqual(list(self.output.parent.iterdir()), [self.output])
+        self.assertEqual(len(self.attempts()), 3)
+        killed, retry = (attempt for attempt in self.attempts(stage=1) if attempt.shard == VICTIM)
+        self.assertIn("ended with status -9", killed.error)
+        self.assertEqual(retry.outcome, "Success")
+
+        self.output.replace(self.graph)
+        saved, alone = (
+            subprocess.check_output(["node", str(CLI), "import", *graph], cwd=self.folder, timeout=TIMEOUT_SECONDS)
+            for graph in ([str(self.graph)], [whole, authors, *flags])
+        )
+        self.assertTrue(saved == alone, "the built graph differs from one machine's")
+
         pairs = self.folder / "pairs.csv"
         pairs.write_text("source,target\n" + "".join(f"{node},{node + 1}\n" for node in range(2000)))
-        options = ["--links-file", pairs.name, "--num-samples", "8,8", "--negatives", "2", "--shuffle", "--seed", "1"]
+        options = ["--relation", "cites", "--links-file", pairs.name, "--fanouts", "4,4", "--negatives", "2"]
+        options += ["--shuffle", "--seed", "1"]
         job = self.submit("links", options, shipped=pairs)
         self.assertEqual(job.returncode, 0, job.stdout)
         self.assert_same_as_one_process("links", options)
+        (shipped,) = (line for line in job.stdout.splitlines() if "Added file" in line)
+        self.assertIn(pairs.name, shipped)
 
 
 if __name__ == "__main__":
