@@ -143,6 +143,7 @@ test("every command's help has an example", () => {
   for (const command of [
     "info",
     "import",
+    "join",
     "hgt",
     "neighbors",
     "links",

@@ -62,7 +62,7 @@ export function readLabels(piece: Piece, typeName: string): Promise<NodeTypeBlue
 export const differentNodes = (a: Piece, b: Piece, type: string): Error =>
   refusal(
     `${a.name} and ${b.name} number the nodes of the type ${show(type)} differently; ` +
-      "import every piece with --ids index, or with the same --nodes",
+      "import every piece with its ids kept as indexes, or with the same node table",
   );
 
 /** The first piece that has each key, in the order in which they are met. */
