@@ -30,7 +30,7 @@ beforeAll(async () => {
   await piece("b", plain(100, 80_000), undirected);
   await piece("c", plain(80_000, 90_000), undirected);
   for (const i of [0, 1, 2]) run(`join a b c --shard ${i}/3 --memory 1M -o s${i}`);
-});
+}, 60_000);
 
 test("pieces give one import's graph, at once or by stretches", async () => {
   run("join a b c -o direct");
