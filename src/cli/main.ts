@@ -17,6 +17,7 @@ import { joinCommand } from "./commands/join.js";
 import { linksCommand } from "./commands/links.js";
 import { pathCommand } from "./commands/path.js";
 import { pinsageCommand } from "./commands/pinsage.js";
+import { pygCommand } from "./commands/pyg.js";
 import { rankCommand } from "./commands/rank.js";
 import { recommendCommand } from "./commands/recommend.js";
 import { hgtCommand, neighborsCommand } from "./commands/subgraphs.js";
@@ -51,6 +52,7 @@ const program = new Command("hopkit")
   .hook("preAction", (_, command) => setRunningCommand(command))
   .addHelpText("after", example("hopkit info edges.csv", "hopkit walks edges.csv --length 80"));
 for (const command of commands) program.addCommand(command);
+program.addCommand(pygCommand, { hidden: true });
 for (const command of [program, ...commands]) {
   // Commander echoes what was typed, and puts its suggestion on a line of its own.
   command.configureOutput({

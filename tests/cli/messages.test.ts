@@ -4,7 +4,8 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { builtProgram, workIn } from "../support/cli";
 
-const { commands } = await builtProgram();
+// Only Python hears the messages of `pyg`, which has no flags.
+const commands = (await builtProgram()).commands.filter((command) => command.name() !== "pyg");
 const { attempt } = workIn({
   "row-names.txt": "x y z\n1 5 6 7\n2 6 7 8\n3 7 8 9\n",
   "writes.csv": "author,paper\nann,10\n",
