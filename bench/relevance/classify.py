@@ -30,7 +30,7 @@ def micro_f1(vectors: Any, truth: Any) -> float:
 folder = Path(sys.argv[1])
 task = json.loads((folder / "task.json").read_text())
 classes = MultiLabelBinarizer().fit_transform(task["classes"])
-ours = np.fromfile(folder / "vectors.f32", np.float32).reshape(len(classes), -1)
+ours = [np.fromfile(folder / name, np.float32).reshape(len(classes), -1) for name in ("vectors.f32", "pooled.f32")]
 # With sample=0, gensim trains on every visit, as hopkit does.
 theirs = Word2Vec(
     corpus_file=str(folder / "walks.txt"),
@@ -44,4 +44,4 @@ theirs = Word2Vec(
     workers=1,
     seed=task["seed"],
 ).wv[task["words"]]
-print(json.dumps([micro_f1(ours, classes), micro_f1(theirs, classes)]))
+print(json.dumps([micro_f1(vectors, classes) for vectors in (*ours, theirs)]))

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { embedNodes, type Graph, type Heterogeneous, permutation, randomWalk } from "hopkit";
 import { readGraph } from "hopkit/io";
+import { Pool } from "hopkit/loader";
 import { WalkText } from "../../src/cli/walk-text.js";
 import { pythonWith } from "../peers/libraries.js";
 
@@ -46,6 +47,8 @@ async function movieLens(folder: string): Promise<Task> {
 async function writeTask({ graph, type, metapath, classes }: Task, seed: number, folder: string): Promise<void> {
   const { vectors } = await embedNodes(graph, { walk: { metapath }, seed });
   writeFileSync(join(folder, "vectors.f32"), vectors[type]);
+  const pooled = await new Pool({ workers: 2 }).embedNodes(graph, { walk: { metapath }, seed });
+  writeFileSync(join(folder, "pooled.f32"), pooled.vectors[type]);
   const text = new WalkText(graph);
   for (let round = 0; round < 10; round++) {
     const own = { seed: 10 * (seed - 1) + round };
@@ -58,7 +61,7 @@ async function writeTask({ graph, type, metapath, classes }: Task, seed: number,
 
 const python = process.env.PYTHON ?? (await pythonWith("gensim", ["python=3.11", "gensim=4", "scikit-learn=1"]));
 
-/** hopkit's score, and gensim's. */
+/** hopkit's scores on one thread and on two workers, and gensim's. */
 async function score(task: Task, seed: number): Promise<number[]> {
   const folder = mkdtempSync(join(tmpdir(), "hopkit-"));
   try {
@@ -76,7 +79,7 @@ for (const [task, seeds] of [
   [await movieLens(join(data, "movielens")), [1]],
 ] as const) {
   for (const seed of seeds) {
-    const [ours, theirs] = await score(task, seed);
-    console.log(`${task.name}, seed ${seed}: hopkit ${ours.toFixed(1)}, gensim ${theirs.toFixed(1)}`);
+    const [ours, pooled, theirs] = (await score(task, seed)).map((figure) => figure.toFixed(1));
+    console.log(`${task.name}, seed ${seed}: hopkit ${ours}, on two workers ${pooled}, gensim ${theirs}`);
   }
 }

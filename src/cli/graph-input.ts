@@ -16,8 +16,9 @@ import {
 import { listFlags, toSource, withNotes } from "./sources.js";
 import { addTableFlags, type TableFlags, tableOptions } from "./table-flags.js";
 import { commandFlag, type FlagFor } from "./wording.js";
+import { type WorkerFlags, workersOption } from "./workers.js";
 
-export interface GraphFlags extends TableFlags {
+export interface GraphFlags extends TableFlags, WorkerFlags {
   columns?: Keyed<(string | number)[]>;
   attributes?: Keyed<(string | number)[]> | false;
   relationColumn?: string | number;
@@ -46,7 +47,8 @@ export function addGraphFlags(command: Command): Command {
     )
     .option("--num-nodes <n>", "the number of nodes; or repeat it as paper=4019", parseKeyed(parseNumber))
     .option("--undirected", "store each edge both ways")
-    .option("--add-reverse", "add the relation rev_x for each relation x");
+    .option("--add-reverse", "add the relation rev_x for each relation x")
+    .addOption(workersOption());
 }
 
 export function addGraphInput(command: Command): Command {

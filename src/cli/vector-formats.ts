@@ -1,6 +1,7 @@
 // The ways in which `hopkit embed` writes vectors.
 import { gatherRows, nearestPoints } from "../index.js";
 import { encodeNpy } from "../io/npy.js";
+import type { Pool } from "../loader/node.js";
 import { lines } from "./output.js";
 import type { Progress } from "./progress.js";
 import { csvField, walkToken } from "./text.js";
@@ -35,21 +36,22 @@ export function npyMatrix(parts: NamedVectors[], dim: number): Uint8Array[] {
 }
 
 /** Each node's nearest others of its type. The vectors have length 1, or are zero and left out. */
-export function* similarNodes(
+export async function* similarNodes(
   parts: NamedVectors[],
-  { dim, count, isForTerminal }: { dim: number; count: number; isForTerminal: boolean },
+  { dim, count, isForTerminal, pool }: { dim: number; count: number; isForTerminal: boolean; pool: Pool | undefined },
   bar: Progress | undefined,
-): Generator<Uint8Array> {
+): AsyncGenerator<Uint8Array> {
+  const step = QUERIES_PER_SEARCH * (pool?.workers ?? 1);
   yield Buffer.from("node,neighbor,similarity\n");
   for (const { names, vectors } of parts) {
     const kept = [...names.keys()].filter((row) => vectors.subarray(row * dim, (row + 1) * dim).some(Boolean));
     const fields = kept.map((row) => csvField(names[row], isForTerminal));
     const points = gatherRows(vectors, dim, kept);
     const k = Math.min(count + 1, kept.length);
-    for (let first = 0; first < kept.length; first += QUERIES_PER_SEARCH) {
+    for (let first = 0; first < kept.length; first += step) {
       bar?.update(first, kept.length);
-      const queries = points.subarray(first * dim, (first + QUERIES_PER_SEARCH) * dim);
-      const { indices, distances } = nearestPoints(points, queries, { k, dim });
+      const queries = points.subarray(first * dim, (first + step) * dim);
+      const { indices, distances } = await (pool ?? { nearestPoints }).nearestPoints(points, queries, { k, dim });
       for (let at = 0, node = first; at < indices.length; at += k, node++) {
         // Among equal vectors, a node need not come first in its own row.
         const others = Array.from({ length: k }, (_, i) => at + i).filter((place) => indices[place] !== node);

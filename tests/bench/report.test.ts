@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CASE_NAMES, casesAt } from "../../bench/peers/cases.js";
+import { casesAt } from "../../bench/peers/cases.js";
 import { measureCase } from "../../bench/peers/measure.js";
 import { chart } from "../../bench/peers/report/chart.js";
-import { ON_XEON, STRONGER_RIVALS } from "../../bench/peers/report/elsewhere.js";
 import { checkPublishable, fillPage, PAGES } from "../../bench/peers/report/page.js";
 import { emptyResults, readResults, withEarlierCases } from "../../bench/peers/results.js";
 
@@ -30,7 +29,7 @@ const unpadded = (table) => table.replace(/ +/g, " ");
 
 test("the table has the fastest library, and the losses are to any", async () => {
   const { speed, losses } = PAGES["docs/performance.md"](await run(["neighbors", "knn-64d"]));
-  expect(unpadded(speed)).toContain("| 10 ms | 50 ms | 40 ms, pyg-lib | 4× | 5.8×† |");
+  expect(unpadded(speed)).toContain("| 10 ms | 50 ms | 40 ms, pyg-lib | 4× |");
   expect(losses.split("\n")).toEqual([
     "- Its median is slower in `knn-64d` (10 ms against 5 ms for PyTorch).",
     "- Its first call is slower in `neighbors` (50 ms against 20 ms for GraphBolt).",
@@ -38,14 +37,13 @@ test("the table has the fastest library, and the losses are to any", async () =>
   ]);
 });
 
-test("headlines span processors, name the stronger rival, and include every loss", async () => {
+test("headlines name the rival, and include every loss", async () => {
   const headlines = unpadded(PAGES["README.md"](await run(["neighbors", "labor", "fps-50k", "knn-64d"])).headlines);
   expect(headlines.split("\n").slice(4)).toEqual([
-    expect.stringContaining("| 4 to 5.8×† pyg-lib |"),
-    expect.stringContaining("| 100× DGL's plain algorithm; 3.4×† QuickFPS |"),
+    expect.stringContaining("| 4× pyg-lib |"),
+    expect.stringContaining("| 100× DGL's plain algorithm |"),
     expect.stringContaining("| 0.5× PyTorch, a loss |"),
   ]);
-  expect(CASE_NAMES).toEqual(expect.arrayContaining(Object.keys({ ...ON_XEON, ...STRONGER_RIVALS })));
 });
 
 test("a failed runner costs only its own row, and doing less is a problem", async () => {

@@ -4,7 +4,7 @@ import * as hopkit from "hopkit";
 import * as loader from "hopkit/loader";
 import { expect, test } from "vitest";
 import { workIn } from "../support/cli";
-import { everySampler, loaderBatches } from "./every-sampler.js";
+import { everySampler, loaderBatches, pooledCalls } from "./every-sampler.js";
 import { ISOLATED, useBrowser } from "./support";
 
 const open = useBrowser();
@@ -76,7 +76,7 @@ test.each([
   const body = `
     const kinds = new Set();
     const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (message, transfer) { if (!message.common) kinds.add(message.job ? "job" : message.graph.shared ? "shared" : "bytes"); post.call(this, message, transfer); };
+    Worker.prototype.postMessage = function (message, transfer) { if (!message.common) kinds.add(message.task ? "job" : message.home.shared ? "shared" : "bytes"); post.call(this, message, transfer); };
     return [await tests.loaderBatches(await import("/dist/index.js"), await import("/dist/loader.web.js"), 2), [...kinds]];`;
   expect(await run(page, body)).toEqual([await loaderBatches(hopkit, loader, 0), [sent, "job"]]);
   expect(errors).toEqual([]);
@@ -92,3 +92,23 @@ test.each([
   expect(await run(page, body)).toEqual(await loaderBatches(hopkit, loader, 0, true));
   expect(errors).toEqual([]);
 });
+
+test.each([
+  ["with", ISOLATED],
+  ["without", {}],
+])(
+  "a pool of 1, 2, 3 or 7 workers gives Node's bytes %s cross-origin isolation",
+  async (_, headers) => {
+    const { page, errors } = await open(folder, { headers });
+    const plain = await pooledCalls(hopkit, hopkit);
+    for (const workers of [1, 2, 3, 7]) {
+      const body = `const pool = new (await import("/dist/loader.web.js")).Pool({ workers: ${workers} });
+      return tests.pooledCalls(await import("/dist/index.js"), pool).finally(() => pool.close());`;
+      const pool = new loader.Pool({ workers });
+      const { embedNodes } = await pooledCalls(hopkit, pool).finally(() => pool.close());
+      expect(await run(page, body)).toEqual({ ...plain, embedNodes });
+    }
+    expect(errors).toEqual([]);
+  },
+  120_000,
+);

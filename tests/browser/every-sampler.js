@@ -174,3 +174,22 @@ export async function loaderBatches(hopkit, { Loader, LinkLoader }, workers, has
   }
   return digests;
 }
+
+/** `on` is a pool, or hopkit itself. */
+export async function pooledCalls(hopkit, on) {
+  const [graph, roots] = [makeGraph(hopkit, 200_000), numbers(Int32Array, 600, 2000, 4)];
+  const points = numbers(Float32Array, 3 * 220_000, 1, 5);
+  const few = points.subarray(0, 3 * 5000);
+  const pinSage = { numTraversals: 2, stopProb: 0.5, numWalks: 5, numNeighbors: 5, seed: 1 };
+  const calls = {
+    randomWalk: on.randomWalk(graph, roots, { length: 5, weights: "w", seed: 1 }),
+    samplePinSage: on.samplePinSage(graph, roots, pinSage),
+    recommend: on.recommend(graph, roots, { metapath: graph.relations, known: true }),
+    embedNodes: on.embedNodes(graph, { dim: 8, walk: { length: 5 }, walksPerNode: 1, seed: 1 }),
+    nearestPoints: on.nearestPoints(new hopkit.PointIndex(points), few, { k: 3 }),
+    nearestEdges: on.nearestEdges(few, { k: 3 }),
+    farthestPointSample: on.farthestPointSample(few, { numClouds: 10, count: 9, start: "random", seed: 1 }),
+  };
+  const results = await Promise.all(Object.values(calls));
+  return Object.fromEntries(Object.keys(calls).map((name, i) => [name, digest(results[i])]));
+}

@@ -5,13 +5,6 @@ export const duration = (ms: number): string => `${threeDigits.format(ms)} ms`;
 export const megabytes = (mb: number): string => `${threeDigits.format(mb)} MB`;
 export const times = (ratio: number): string => `${twoDigits.format(ratio)}×`;
 
-/** From the least to the most, or one figure if they round alike. Empty without any. */
-export function timesRange(ratios: number[]): string {
-  if (ratios.length === 0) return "";
-  const ends = [Math.min(...ratios), Math.max(...ratios)].map(twoDigits.format);
-  return `${[...new Set(ends)].join(" to ")}×`;
-}
-
 /** Markdown, padded so that it reads well in a terminal too. Empty without rows. */
 export function table(head: string[], rows: string[][]): string {
   if (rows.length === 0) return "";

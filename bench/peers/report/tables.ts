@@ -1,8 +1,5 @@
 import type { Comparison } from "./comparisons.js";
-import { ON_XEON, STRONGER_RIVALS } from "./elsewhere.js";
-import { duration, table, times, timesRange } from "./format.js";
-
-const OLDER_BUILD = "†";
+import { duration, table, times } from "./format.js";
 
 /** The README's cases, described for a reader who has not seen the inputs. */
 const HEADLINES: Readonly<Record<string, string>> = {
@@ -15,17 +12,6 @@ const HEADLINES: Readonly<Record<string, string>> = {
   walks: "10,000 uniform walks of 80 steps",
 };
 
-function xeonRatios(name: string, alongWith: number[] = []): string {
-  const { ratios = [], isOlderBuild } = ON_XEON[name] ?? {};
-  return timesRange([...alongWith, ...ratios]) + (isOlderBuild ? OLDER_BUILD : "");
-}
-
-function againstStronger(name: string): string {
-  const stronger = STRONGER_RIVALS[name];
-  if (!stronger) return "";
-  return `${times(stronger.ratio)}${OLDER_BUILD} ${stronger.rival}${stronger.ratio < 1 ? ", a loss" : ""}`;
-}
-
 export function speedTable(cases: Comparison[]): string {
   const rows = cases.map(({ name, work, hopkit, fastest, ratio }) => [
     `\`${name}\``,
@@ -34,9 +20,8 @@ export function speedTable(cases: Comparison[]): string {
     duration(hopkit.firstMs),
     `${duration(fastest.medianMs)}, ${fastest.implementation}`,
     times(ratio),
-    xeonRatios(name) || againstStronger(name),
   ]);
-  return table(["Case", "Work", "hopkit", "First call", "Fastest library", "Ratio", "On a Xeon"], rows);
+  return table(["Case", "Work", "hopkit", "First call", "Fastest library", "Ratio"], rows);
 }
 
 /** Any case that hopkit loses is a headline too. */
@@ -46,9 +31,8 @@ export function headlineTable(cases: Comparison[]): string {
     ({ name, work, hopkit, fastest, ratio }) => {
       const isPlainFps = name.startsWith("fps");
       const rival = `${fastest.implementation}${isPlainFps ? "'s plain algorithm" : ""}${ratio < 1 ? ", a loss" : ""}`;
-      const leads = [`${xeonRatios(name, [ratio])} ${rival}`, againstStronger(name)];
-      return [HEADLINES[name] ?? work, duration(hopkit.medianMs), leads.filter(Boolean).join("; ")];
+      return [HEADLINES[name] ?? work, duration(hopkit.medianMs), `${times(ratio)} ${rival}`];
     },
   );
-  return table(["Work", "hopkit", "Speed against the strongest rival known"], rows);
+  return table(["Work", "hopkit", "Speed against the fastest library run"], rows);
 }

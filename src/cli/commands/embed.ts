@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { type EmbedOptions, embedNodes, type Graph, gatherRows, nodeIds } from "../../index.js";
+import type { Pool } from "../../loader/node.js";
 import { parseNumber, parsePositiveInteger, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
@@ -9,6 +10,7 @@ import { progressBar } from "../progress.js";
 import { walkToken } from "../text.js";
 import { type NamedVectors, npyMatrix, similarNodes, word2vecText } from "../vector-formats.js";
 import { addWalkFlags, type WalkFlags, walkOptions } from "../walk-flags.js";
+import { withPool } from "../workers.js";
 
 interface EmbedFlags extends GraphFlags, WalkFlags, OutputFlags, Omit<EmbedOptions, "walk" | "signal" | "onProgress"> {
   dim: number;
@@ -18,16 +20,26 @@ interface EmbedFlags extends GraphFlags, WalkFlags, OutputFlags, Omit<EmbedOptio
   outputFormat?: "word2vec" | "npy";
 }
 
+/** Of a walk, roughly. The output depends on whether there are workers, so no timed trial may decide that. */
+const SECONDS_PER_STEP = 2e-6;
+
 /** With `hasRowPerId`, removed nodes keep their rows of zeros. */
-async function train(graph: Graph, flags: EmbedFlags, hasRowPerId: boolean): Promise<NamedVectors[]> {
+async function train(
+  graph: Graph,
+  flags: EmbedFlags,
+  hasRowPerId: boolean,
+  pool: Pool | undefined,
+): Promise<NamedVectors[]> {
   const { dim, walksPerNode, window, negatives, learningRate, seed } = flags;
   const bar = progressBar("training");
-  const { vectors } = await embedNodes(graph, {
-    ...{ dim, walksPerNode, window, negatives, learningRate, seed },
-    walk: walkOptions(flags),
-    normalize: flags.normalize || flags.similar !== undefined,
-    onProgress: ({ done, total }) => bar.update(done, total),
-  }).finally(bar.stop);
+  const { vectors } = await (pool ?? { embedNodes })
+    .embedNodes(graph, {
+      ...{ dim, walksPerNode, window, negatives, learningRate, seed },
+      walk: walkOptions(flags),
+      normalize: flags.normalize || flags.similar !== undefined,
+      onProgress: ({ done, total }) => bar.update(done, total),
+    })
+    .finally(bar.stop);
   return (flags.type === undefined ? graph.nodeTypes : [flags.type]).map((type) => {
     const count = graph.numNodes(type);
     const ids = hasRowPerId ? new Int32Array(count).map((_, id) => id) : nodeIds(graph, type);
@@ -44,7 +56,7 @@ const command = new Command("embed")
   .option("--negatives <n>", "negatives for each pair (default: 5)", parseNumber)
   .option("--learning-rate <rate>", "the rate at the start (default: 0.025)", parseNumber)
   .option("--normalize", "write unit vectors")
-  .option("--seed <n>", "makes the output repeatable", parseNumber)
+  .option("--seed <n>", "makes the output repeatable, for one number of workers", parseNumber)
   .option("--type <type>", "write only the nodes of this type")
   .option("--similar <n>", "write each node's n nearest as CSV: node,neighbor,similarity", parsePositiveInteger)
   .option("--row-labels <file>", "also write the nodes' labels, one a line, in the order of NPY's rows")
@@ -73,14 +85,19 @@ export const embedCommand = addGraphInput(addWalkFlags(command, 80))
     const isForTerminal = isTerminal(flags);
     const bar = isForTerminal ? undefined : progressBar("searching");
 
-    await writeOutputs(async (open) => {
-      // The outputs are opened first, so that a path that cannot be written costs no training.
-      const writeVectors = await open(flags.output);
-      const writeLabels = rowLabels === undefined ? undefined : await open(rowLabels);
-      const parts = await train(graph, flags, isNpy);
-      const names = writeLabels ? parts.flatMap((part) => part.names) : [];
-      await writeLabels?.(lines(names.length, (row) => walkToken(names[row])));
-      if (similar !== undefined) await writeVectors(similarNodes(parts, { dim, count: similar, isForTerminal }, bar));
-      else await writeVectors(isNpy ? npyMatrix(parts, dim) : word2vecText(parts, dim));
-    }).finally(bar?.stop);
+    const numNodes = graph.nodeTypes.reduce((sum, type) => sum + graph.numNodes(type), 0);
+    const seconds = SECONDS_PER_STEP * numNodes * (flags.walksPerNode ?? 10) * (flags.length ?? 0);
+    await withPool(flags, seconds, (pool) =>
+      writeOutputs(async (open) => {
+        // The outputs are opened first, so that a path that cannot be written costs no training.
+        const writeVectors = await open(flags.output);
+        const writeLabels = rowLabels === undefined ? undefined : await open(rowLabels);
+        const parts = await train(graph, flags, isNpy, pool);
+        const names = writeLabels ? parts.flatMap((part) => part.names) : [];
+        await writeLabels?.(lines(names.length, (row) => walkToken(names[row])));
+        if (similar !== undefined)
+          await writeVectors(similarNodes(parts, { dim, count: similar, isForTerminal, pool }, bar));
+        else await writeVectors(isNpy ? npyMatrix(parts, dim) : word2vecText(parts, dim));
+      }),
+    ).finally(bar?.stop);
   });

@@ -67,7 +67,7 @@ async function writeLinks(files: string[], flags: LinksFlags): Promise<void> {
       exclude,
       timeNames: hasOwnTimes(flags) ? timeNames(graph, flags.time) : undefined,
     });
-    const batches = runLoader((schedule) => new LinkLoader(graph, links, { ...job, ...schedule }), flags);
+    const batches = runLoader(graph, (schedule) => new LinkLoader(graph, links, { ...job, ...schedule }), flags);
     await writeOutput(flags, format(graph, batches));
   });
 }
