@@ -11,7 +11,7 @@ type FunctionInfo = ReturnType<Transform["binaryen"]["getFunctionInfo"]>;
 export const LENDER = "graph";
 
 /** A loop that this many borrowers need is put in the lender, even if no kernel of its own needs it. */
-const FEWEST_SHARERS = 3;
+const FEWEST_SHARERS = 2;
 
 interface Cut {
   borrowed?: FunctionInfo[];

@@ -7,6 +7,10 @@ import { Groups, numberBySize } from "./groups";
 import { Leiden } from "./leiden";
 import { Network, NetworkReader } from "./network";
 
+/** The nodes and edge ends that all runs together may go through, unless one alone has more. */
+const EFFORT: i32 = 1 << 21;
+const MOST_RUNS: i32 = 4;
+
 @unmanaged
 export class Partition {
   private numIds: i32;
@@ -38,10 +42,25 @@ export class Partition {
     partition.nodeOf = nodeOf;
     partition.network = NetworkReader.read(graph, nodeOf, numNodes, weights, isWeighted);
     partition.leiden = Leiden.create(numNodes, resolution, seed);
-    partition.count = partition.leiden.run(partition.network);
     partition.communityOf = uninitialized<i32>(numNodes);
-    partition.communityOf.copyFrom(partition.leiden.communityOf, numNodes);
+    partition.keepBestRun();
     return partition;
+  }
+
+  /** A run can end in a poor local optimum, so a network that is small enough gets several. */
+  private keepBestRun(): void {
+    const network = this.network;
+    const leiden = this.leiden;
+    const size = max(network.numNodes + network.neighbors.length, EFFORT / MOST_RUNS);
+    let best: f64 = -Infinity;
+    for (let left = EFFORT; left > 0; left -= size) {
+      const count = leiden.run(network);
+      const modularity = leiden.modularity(network, leiden.communityOf);
+      if (modularity <= best) continue;
+      best = modularity;
+      this.count = count;
+      this.communityOf.copyFrom(leiden.communityOf, network.numNodes);
+    }
   }
 
   /** Finds the communities within each that has more than `mostSize` nodes. Returns whether any had several. */

@@ -1,8 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { embedNodes, personalizedPageRank } from "hopkit";
 import { readGraph } from "hopkit/io";
+import { Pool } from "hopkit/loader";
 import { expect, test } from "vitest";
-import { workIn } from "../support/cli";
+import { cliPath, workIn } from "../support/cli";
 
 const { run, attempt, path } = workIn({
   "edges.csv": "source,target\nann,bob\nbob,=cy\n=cy,ann\ndi di,ed\n",
@@ -61,4 +63,24 @@ test.each([
   ["embed edges.csv --walks-per-node 2000000000 --row-labels missing/rows.txt", "rows.txt cannot be written"],
 ])("%s is refused", (args, message) => {
   expect(attempt(args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+const ring = Array.from({ length: 600 }, (_, node) => `${node},${(node + 1) % 600}\n`).join("");
+
+test("embed on workers writes what a pool of as many gives, and recommend what one thread does", async () => {
+  const pool = new Pool({ workers: 2 });
+  const options = { dim: 1, walk: { length: 4 }, seed: 1 };
+  const { vectors } = await pool.embedNodes(await readGraph(new Blob([ring])), options).finally(() => pool.close());
+  const rows = rowsOf(run("embed - --dim 1 --length 4 --seed 1 --workers 2", ring), " ").slice(1);
+  expect(Float32Array.from(rows, ([, value]) => value)).toEqual(vectors);
+  const recommend = "recommend - --undirected --metapath edge,edge";
+  expect(run(`${recommend} --workers 2`, ring)).toBe(run(`${recommend} --workers 0`, ring));
+});
+
+test("a small job starts no worker", () => {
+  const watch = "data:text/javascript,process.on('worker',()=>process.exit(9))";
+  const statusOf = (args) =>
+    spawnSync(process.execPath, ["--import", watch, cliPath, ...args.split(" ")], { input: ring }).status;
+  const jobs = ["walks - --length 3", "embed - --length 3", "embed - --length 3 --workers 1"];
+  expect(jobs.map(statusOf)).toEqual([0, 0, 9]);
 });

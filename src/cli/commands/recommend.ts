@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { describeRelation, type RecommendOptions, recommend } from "../../index.js";
+import type { Pool } from "../../loader/node.js";
 import { parseNames, parseNumber } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
@@ -7,8 +8,10 @@ import { isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "
 import { progressBar } from "../progress.js";
 import { chooseRoots, type RootFlags, startOfWalks } from "../roots.js";
 import { csvField } from "../text.js";
+import { withPool } from "../workers.js";
 
 const ROOTS_PER_CHUNK = 256;
+const TRIAL_ROOTS = 64;
 
 const command = new Command("recommend")
   .description("write the nodes where each root's walks most likely end, as CSV: root,node,score")
@@ -38,11 +41,12 @@ export const recommendCommand = addGraphInput(command)
     const fields = (ids: Int32Array, type: string): string[] =>
       graph.labelsOf(ids, type).map((label) => csvField(label, isForTerminal));
     const bar = isForTerminal ? undefined : progressBar("scoring");
-    function* chunks(): Generator<Uint8Array> {
+    async function* chunks(pool: Pool | undefined): AsyncGenerator<Uint8Array> {
       yield Buffer.from("root,node,score\n");
-      for (let first = 0; first < roots.ids.length; first += ROOTS_PER_CHUNK) {
-        const some = roots.ids.subarray(first, first + ROOTS_PER_CHUNK);
-        const { nodes, scores, offsets } = recommend(graph, some, options);
+      const step = ROOTS_PER_CHUNK * (pool?.workers ?? 1);
+      for (let first = 0; first < roots.ids.length; first += step) {
+        const some = roots.ids.subarray(first, first + step);
+        const { nodes, scores, offsets } = await (pool ?? { recommend }).recommend(graph, some, options);
         const [rootFields, nodeFields] = [fields(some, roots.type), fields(nodes, target)];
         let root = 0;
         yield* lines(nodes.length, (row) => {
@@ -52,5 +56,8 @@ export const recommendCommand = addGraphInput(command)
         bar?.update(first + some.length, roots.ids.length);
       }
     }
-    await writeOutput(flags, chunks()).finally(bar?.stop);
+    const start = performance.now();
+    if (roots.ids.length > ROOTS_PER_CHUNK) recommend(graph, roots.ids.subarray(0, TRIAL_ROOTS), options);
+    const seconds = ((performance.now() - start) / 1000) * (roots.ids.length / TRIAL_ROOTS);
+    await withPool(flags, seconds, (pool) => writeOutput(flags, chunks(pool))).finally(bar?.stop);
   });
