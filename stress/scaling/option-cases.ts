@@ -1,5 +1,6 @@
 // Cases for the options and helpers that have a way of their own to grow, and no place in `hopkit bench`.
 import { type Case, countEdges } from "../../src/bench/case.js";
+import { village } from "../../src/bench/cases/relevance.js";
 import { rootBatches } from "../../src/bench/inputs.js";
 import { scan } from "../../src/bench/scan.js";
 import * as hopkit from "../../src/index.js";
@@ -59,6 +60,26 @@ export const optionCases: Record<string, Case> = {
       const ids = rootBatches(graph.numEdges() >> 1, 1024);
       const options = { count: 32, weights: "degree", corrupt: "either" } as const;
       return (call) => hopkit.sampleNegatives(graph, { ids: ids(call) }, options).src.length;
+    },
+  },
+  "edge-ids": onSocial((graph, _, ids) => {
+    const pairs = graph.endpoints(ids);
+    return { edges: { ...pairs, ids: graph.findEdges(pairs) } };
+  }),
+  "find-ids": {
+    unit: "labels",
+    prepare(inputs) {
+      const labels = Array.from({ length: inputs.sized(100_000) }, (_, id) => `n${id}`);
+      const graph = hopkit.Graph.fromEdges({ src: [0], dst: [1] }, { labels });
+      const ids = rootBatches(2 * labels.length, 1024);
+      return (call) => graph.findIds(Array.from(ids(call), (id) => `n${id}`)).length;
+    },
+  },
+  "communities-split": {
+    unit: "nodes",
+    prepare(inputs) {
+      const graph = village(inputs);
+      return (seed) => hopkit.findCommunities(graph, { maxSize: 50, seed }).communities.length;
     },
   },
   "split-by-time": {

@@ -36,6 +36,8 @@ function liveResults(hopkit, graph, roots, seed) {
     hopkit.sampleNeighbors(live, roots, { fanouts: [5, 5], method: "labor", weights: "w", seed }),
     hopkit.randomWalk(live, roots, { length: 20, weights: "w", seed }),
     hopkit.personalizedPageRank(live, roots),
+    hopkit.findComponents(live),
+    hopkit.connectNodes(live, roots),
   ];
   const before = sample();
   live.addNodes(100);
@@ -94,6 +96,18 @@ export async function everySampler(hopkit) {
     pagerank: [{}, { weights: "w", tolerance: 1e-12 }].map((options) =>
       hopkit.personalizedPageRank(graph, roots, options),
     ),
+    recommend: [{}, { weights: "w", popularity: 0.3 }].map((options) =>
+      hopkit.recommend(graph, roots, { metapath: ["edge", "edge", "edge"], ...options }),
+    ),
+    communities: [{}, { weights: "w", maxSize: 40 }].map((options) =>
+      hopkit.findCommunities(graph, { ...options, seed }),
+    ),
+    components: hopkit.findComponents(makeGraph(hopkit, 1500)),
+    paths: [{}, { lengths: "w" }].map((options) => [
+      hopkit.findPath(graph, [roots[8]], [roots[9]], options),
+      hopkit.connectNodes(graph, roots, options),
+    ]),
+    lookups: [graph.findEdges(graph.endpoints(roots)), graph.findIds(["7", "x"])],
     embed: await hopkit.embedNodes(graph, { dim: 10, walk: { length: 8 }, walksPerNode: 1, normalize: true, seed }),
     farthest: [
       hopkit.farthestPointSample(singles, { count: 500, start: "random", seed }),

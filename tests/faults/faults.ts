@@ -1,6 +1,55 @@
 // Mistakes that a sampler could plausibly have. The named tests must fail on each: `npm run test:faults`.
 export const faults = [
   {
+    name: "communities count a self-loop once",
+    file: "assembly/structure/network.ts",
+    right: "!isStoredBothWays || other === node",
+    wrong: "!isStoredBothWays",
+    tests: "tests/structure/groups",
+  },
+  {
+    name: "components see only two edges of each node",
+    file: "assembly/structure/components.ts",
+    right: "pass === 0 ? 2 : i32.MAX_VALUE",
+    wrong: "2",
+    tests: "tests/structure/groups",
+  },
+  {
+    name: "a shortest path ends at the searches' first meeting",
+    file: "assembly/structure/path.ts",
+    right: "if (!(total < this.shortest)) return;",
+    wrong: "if (!(total < this.shortest) || this.meeting !== NONE) return;",
+    tests: "tests/structure/paths",
+  },
+  {
+    name: "a joining tree ignores its bridges' lengths",
+    file: "assembly/structure/steiner.ts",
+    right: "further / 2 + tree.distances.data[other] / 2",
+    wrong: "distance",
+    tests: "tests/structure/paths",
+  },
+  {
+    name: "recommendations keep a root's first known item",
+    file: "assembly/relevance/recommend.ts",
+    right: "let slot = known.begin(root);",
+    wrong: "let slot = known.begin(root) + 1;",
+    tests: "tests/structure/recommend",
+  },
+  {
+    name: "findEdges gives a pair's last edge",
+    file: "assembly/graph/pairs.ts",
+    right: "min(lowest, <u32>graph.edgeIds[found.positions.data[k]])",
+    wrong: "<u32>graph.edgeIds[found.positions.data[k]]",
+    tests: "tests/structure/find",
+  },
+  {
+    name: "findIds takes 01 for node 1",
+    file: "src/graph/stored-labels.ts",
+    right: "(0|[1-9]",
+    wrong: "(0+|0*[1-9]",
+    tests: "tests/structure/find",
+  },
+  {
     name: "a paged window hides links only at the first link's node",
     file: "assembly/paged/window.ts",
     right: "run.node < plan.numLinkNodes &&\n",

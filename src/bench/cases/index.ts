@@ -5,6 +5,7 @@ import { liveCases } from "./live.js";
 import { loaderCases } from "./loader.js";
 import { pointCases } from "./points.js";
 import { relevanceCases } from "./relevance.js";
+import { structureCases } from "./structure.js";
 import { subgraphCases } from "./subgraphs.js";
 import { walkCases } from "./walks.js";
 
@@ -13,6 +14,7 @@ export const cases: Readonly<Record<string, Case>> = {
   ...linkCases,
   ...walkCases,
   ...relevanceCases,
+  ...structureCases,
   ...pointCases,
   ...graphCases,
   ...liveCases,

@@ -23,6 +23,8 @@ const READ_BESIDE_ARRAYS = new Set([
   "inducedSubgraph",
   "relabelOneHop",
   "matchNeighbors",
+  "findPartition",
+  "splitPartition",
 ]);
 
 /** What the checks have seen on this thread. hopkit may wrap an error on its way out, so each is noted here too. */
