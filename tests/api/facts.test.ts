@@ -35,10 +35,10 @@ test("an error keeps its facts on the way from a worker", async () => {
 test.each([
   ["a knows b\nb knows c\nc knows a\n", { option: "relationColumn", value: 1 }],
   ["actor,film\nann,up\nbob,jaws\n", { option: "header", value: true }],
-  ["src;dst;w\n0;1;1,200\n1;2;1.300\n", { option: "decimal", value: "," }],
+  ["src;dst;w\n0;1;1,200\n1;2;1.300\n", { option: "decimal", value: "," }, { attributes: ["w"] }],
   [Buffer.from("src,dst\ncafé,thé\n", "latin1"), { option: "encoding" }],
-])("the refusal of %j says what settles it", async (text, remedy) => {
-  await expect(readGraph(new Blob([text]))).rejects.toMatchObject({
+])("the refusal of %j says what settles it", async (text, remedy, options = {}) => {
+  await expect(readGraph(new Blob([text]), options)).rejects.toMatchObject({
     option: remedy.option,
     settledBy: expect.arrayContaining([remedy]),
   });
