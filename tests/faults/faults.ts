@@ -94,8 +94,8 @@ export const faults = [
   {
     name: "an empty reference shifts the rows after it",
     file: "src/io/tables/references.ts",
-    right: "src[count] = row;",
-    wrong: "src[count] = count;",
+    right: "src[numEdges] = row;",
+    wrong: "src[numEdges] = numEdges;",
     tests: "tests/io/tables",
   },
   {
@@ -143,8 +143,8 @@ export const faults = [
   {
     name: "minDistance is taken for a squared distance",
     file: "src/points/farthest.ts",
-    right: "        minDistance,\n        firstRow",
-    wrong: "        Math.sqrt(minDistance),\n        firstRow",
+    right: "minDistance,\n          firstRow",
+    wrong: "Math.sqrt(minDistance),\n          firstRow",
     tests: "tests/points/points",
   },
   {
@@ -164,8 +164,8 @@ export const faults = [
   {
     name: "a relation column's edges overwrite each other",
     file: "src/io/graph/assemble.ts",
-    right: "out[next[block[i]]++]",
-    wrong: "out[next[block[i]]]",
+    right: "out[next[relations[i]]++]",
+    wrong: "out[next[relations[i]]]",
     tests: "tests/io/layouts",
   },
   {
@@ -177,9 +177,9 @@ export const faults = [
   },
   {
     name: "LAS coordinates are scaled after their offset",
-    file: "src/io/points/las/fields.ts",
-    right: "Number(stored[row]) * scale + offset",
-    wrong: "(Number(stored[row]) + offset) * scale",
+    file: "src/io/points/las/extra-bytes.ts",
+    right: "value * scale + offset",
+    wrong: "(value + offset) * scale",
     tests: "tests/io/las",
   },
   {
