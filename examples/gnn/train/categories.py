@@ -4,10 +4,10 @@ import torch
 from dataset import load_data
 from encoder import HIDDEN_WIDTH, Encoder
 from export import rounded, save_expected, save_model
+from hopkit_pyg import NeighborLoader
 from torch import Tensor, nn
 from torch_geometric import seed_everything
 from torch_geometric.data import HeteroData
-from torch_geometric.loader import NeighborLoader
 from torch_geometric.typing import EdgeType
 
 EPOCHS = 5

@@ -1,8 +1,6 @@
 """Reads what write-inputs.ts wrote."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -10,10 +8,6 @@ from torch import Tensor
 from torch_geometric.data import HeteroData
 
 FOLDER = Path(__file__).parent.parent / "data"
-
-
-def edge_index(arrays: Mapping[str, Any], path: str) -> Tensor:
-    return torch.from_numpy(np.stack([arrays[f"{path}/src"], arrays[f"{path}/dst"]])).long()
 
 
 def load_data(name: str) -> tuple[HeteroData, dict[str, Tensor]]:
@@ -27,7 +21,8 @@ def load_data(name: str) -> tuple[HeteroData, dict[str, Tensor]]:
             case ["tokens", node_type]:
                 data[node_type].x = torch.from_numpy(arrays[path])
             case ["edges", relation, "src"]:
-                data[tuple(relation.split(":"))].edge_index = edge_index(arrays, f"edges/{relation}")
+                ends = np.stack([arrays[path], arrays[f"edges/{relation}/dst"]])
+                data[tuple(relation.split(":"))].edge_index = torch.from_numpy(ends).long()
             case [other]:
                 others[other] = torch.from_numpy(arrays[path]).long()
     return data, others

@@ -5,7 +5,7 @@ import { writeArrays } from "hopkit/io";
 import type { Inputs } from "../src/inputs.js";
 import { NUM_BUCKETS, TOKENS_PER_NODE } from "../src/tokens.js";
 
-export const dataFile = (name: string): string => fileURLToPath(new URL(`../data/${name}`, import.meta.url));
+const dataFile = (name: string): string => fileURLToPath(new URL(`../data/${name}`, import.meta.url));
 
 export async function writeInputs(
   name: string,

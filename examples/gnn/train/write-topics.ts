@@ -1,10 +1,9 @@
 // Holds out a fifth of the links, and writes what topics.py trains on.
 import { writeFileSync } from "node:fs";
 import { splitEdges } from "hopkit";
-import { saveGraph } from "hopkit/io";
 import { loadWordNet } from "../../wordnet/graph.js";
 import { loadTask, RELATION, SPLIT_FILE } from "../src/topics/task.js";
-import { dataFile, writeInputs } from "./write-inputs.js";
+import { writeInputs } from "./write-inputs.js";
 
 const wordNet = loadWordNet();
 const [, heldOut] = splitEdges(wordNet.graph, { relation: RELATION, shares: [0.8, 0.2], seed: 0 });
@@ -12,4 +11,3 @@ writeFileSync(SPLIT_FILE, `${JSON.stringify([...heldOut.sort()])}\n`);
 
 const task = loadTask(wordNet);
 await writeInputs("topics", task, { held_out_senses: task.heldOut.src });
-await saveGraph(task.graph, dataFile("topics.hopkit"));
