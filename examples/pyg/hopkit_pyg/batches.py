@@ -7,37 +7,16 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch_geometric.data import HeteroData
-from torch_geometric.loader.utils import index_select
 from torch_geometric.sampler import HeteroSamplerOutput, SamplerOutput
 
+from .features import Gatherer
 from .graphs import Graph, relation_name, type_name
 
 Reply = dict[str, Any]
-# Below this, NumPy asks for no huge pages.
-LARGE_BYTES = 1 << 22
 
 
 def to_long(ids: Any) -> Tensor:
     return torch.from_numpy(np.array(ids, dtype=np.int64))
-
-
-def gather(value: Any, ids: Tensor, dim: int) -> Any:
-    if isinstance(value, np.ndarray) and dim == 0:
-        # PyG's np.take would first copy all of a memmap that is not contiguous.
-        return torch.from_numpy(np.asarray(value)[ids.numpy()])
-    if (
-        type(value) is Tensor
-        and dim == 0
-        and value.is_cpu
-        and value.layout == torch.strided
-        and not value.requires_grad
-    ):
-        size = len(ids) * value.shape[1:].numel() * value.element_size()
-        if size >= LARGE_BYTES:
-            # Most of a large gather's time goes in page faults, which NumPy's huge pages avoid.
-            rows = torch.from_numpy(np.empty(size, np.uint8)).view(value.dtype).view(-1, *value.shape[1:])
-            return torch.index_select(value, 0, ids, out=rows)
-    return index_select(value, ids.to(value.device) if isinstance(value, Tensor) else ids, dim)
 
 
 def both_ways(edges: dict[Any, tuple[Tensor, Tensor | None]]) -> dict[Any, tuple[Tensor, Tensor | None]]:
@@ -55,7 +34,7 @@ def store_of(batch: Graph, key: Any) -> Any:
     return batch[key] if isinstance(batch, HeteroData) else batch
 
 
-def make_batch(data: Graph, reply: Reply, has_hops: bool, is_bidirectional: bool) -> Graph:
+def make_batch(data: Graph, reply: Reply, gather: Gatherer, has_hops: bool, is_bidirectional: bool) -> Graph:
     """The sampled part of `data`, with its features."""
     batch = copy.copy(data)
     for store, out in zip(data.node_stores, batch.node_stores, strict=True):

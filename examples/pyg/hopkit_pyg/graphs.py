@@ -97,7 +97,7 @@ def send_graph(
     if dst_weight is not None:
         nodes[type_name(link_type and link_type[2])]["dst_weight"] = dst_weight
 
-    counts = {type_name(store._key): store.num_nodes for store in data.node_stores}
+    counts = {type_name(store._key): store.num_nodes or 0 for store in data.node_stores}
     if isinstance(data, HeteroData):
         graph = {"isHeterogeneous": True, "edges": edges, "options": {"numNodes": counts, "nodeAttributes": nodes}}
     else:

@@ -18,6 +18,7 @@ from torch_geometric.sampler.base import NumNeighbors, SubgraphType
 
 from .batches import Reply, make_batch, store_of, to_long
 from .child import Child
+from .features import Gatherer
 from .graphs import Features, Graph, open_paged, relation_name, send_graph, type_name
 
 Transform = Callable[[Any], Any]
@@ -54,6 +55,7 @@ class Loader:
         self._options |= {"workers": num_workers, "seed": 0}
         self._subgraph_type = SubgraphType.induced  # As HGT's samples are.
         self._passes = itertools.count()
+        self._gather = Gatherer()
         self._child = Child()
         self.close = weakref.finalize(self, self._child.close)
         self.data: Graph = open_paged(self._child, data, features or {}) if self._is_paged else data
@@ -84,7 +86,8 @@ class Loader:
 
     def _subgraph(self, reply: Reply) -> Graph:
         kind = self._subgraph_type
-        return make_batch(self.data, reply, kind == SubgraphType.directional, kind == SubgraphType.bidirectional)
+        has_hops, is_bidirectional = kind == SubgraphType.directional, kind == SubgraphType.bidirectional
+        return make_batch(self.data, reply, self._gather, has_hops, is_bidirectional)
 
     def _prepare(self, count: int, options: dict[str, Any], **inputs: object) -> None:
         self.dataset = range(count)

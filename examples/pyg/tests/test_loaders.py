@@ -50,6 +50,15 @@ def test_large_features_and_later_changes_to_data():
     assert torch.equal(batch.x, data.x[batch.n_id]) and "y" not in batch
 
 
+def test_rows_that_are_held_are_not_reused():
+    data = homogeneous()
+    data.x = torch.randn(60, 300_000)
+    loader = NeighborLoader(data, [0], batch_size=2)
+    held = [batch.x[1].detach().numpy() for i, batch in enumerate(loader) if i % 3 == 0]
+    assert np.array_equal(held, data.x[1::6])
+    assert 0 < len(loader._gather.spares) <= 3
+
+
 @pytest.mark.parametrize("subgraph_type", ["directional", "bidirectional", "induced"])
 def test_links_are_hidden_both_ways(subgraph_type):
     for batch in LinkNeighborLoader(heterogeneous(), [-1, -1], WRITES, subgraph_type=subgraph_type, batch_size=8):
