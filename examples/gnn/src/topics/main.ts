@@ -31,7 +31,7 @@ async function printEvaluation(): Promise<void> {
   const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   const rankers = {
     "GNN, links hidden": scorer,
-    "GNN, trained with --no-hide": await loadScorer("topics-unhidden", task),
+    "GNN, trained with links in": await loadScorer("topics-unhidden", task),
     popularity: byPopularity(task),
   };
   const numLinks = heldOut.src.length.toLocaleString("en");
