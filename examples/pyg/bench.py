@@ -60,8 +60,8 @@ def ratings() -> HeteroData:
 # The graph, the loader, its sizes per hop, the roots' type, the batch size, and the batches in an epoch.
 CASES: dict[str, tuple[Callable[[], Any], str, list[int], str | None, int, int]] = {
     "social": (social, "NeighborLoader", [15, 10, 5], None, 1024, 16),
-    "academic": (academic, "HGTLoader", [1024] * 4, "paper", 1024, 16),
-    "ratings": (ratings, "HGTLoader", [1024] * 4, "item", 1024, 10),
+    "academic": (academic, "HGTLoader", [1024] * 4, "paper", 1024, 8),
+    "ratings": (ratings, "HGTLoader", [1024] * 4, "item", 1024, 8),
 }
 
 
