@@ -1,7 +1,7 @@
 // Streams of bytes in which a chunk is valid only until the next is asked for.
 import { newArray } from "../check/arrays.js";
 import { pacer } from "../engine/pace.js";
-import { HopkitError } from "../index.js";
+import { HopkitError } from "../errors.js";
 
 export type Chunks = AsyncGenerator<Uint8Array, void>;
 

@@ -1,5 +1,5 @@
 import type { Facts, Remedy } from "../errors.js";
-import { HopkitError } from "../index.js";
+import { HopkitError } from "../errors.js";
 
 /** Words, and the options that they advise. */
 export type Advice = [text: string, ...settledBy: Remedy[]];
@@ -9,15 +9,6 @@ export const factsOfDoubt = (settledBy: readonly Remedy[]): Facts => ({ option: 
 
 export function badFile(input: { name: string }, message: string, ...settledBy: Remedy[]): HopkitError {
   return new HopkitError("INVALID_FILE", `${input.name}: ${message}`, factsOfDoubt(settledBy));
-}
-
-/** Checks that also serve objects in memory blame an argument. Within `read`, they blame the file. */
-export function blamingFile<Result>(input: { name: string }, read: () => Promise<Result>): Promise<Result> {
-  return read().catch((error) => {
-    const isOfContents =
-      error instanceof HopkitError && error.code === "INVALID_ARGUMENT" && error.option !== "attributes";
-    throw isOfContents ? badFile(input, error.message) : error;
-  });
 }
 
 /** For a sound file that was given to the wrong reader. */

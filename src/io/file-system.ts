@@ -1,4 +1,4 @@
-import { HopkitError } from "../index.js";
+import { HopkitError } from "../errors.js";
 
 /** Node's file system, reached without an import so that browser bundlers have nothing to resolve. */
 export function fileSystem(): typeof import("node:fs") {

@@ -1,5 +1,5 @@
 // Undoes gzip (RFC 1952) with the runtime's own decoder, which checks each member's checksum and length.
-import { HopkitError } from "../index.js";
+import { HopkitError } from "../errors.js";
 import { CHUNK_BYTES, type Chunks, slices } from "./chunks.js";
 import { badFile } from "./errors.js";
 

@@ -72,7 +72,8 @@ export function checkNpyLength(input: { name: string }, { shape, type }: NpyHead
 }
 
 /** Copies items stored with the first index running fastest, so that the last one does. */
-function copyToCOrder(from: Uint8Array, to: Uint8Array, shape: number[], itemBytes: number): void {
+function copyToCOrder(from: Uint8Array, to: Uint8Array, sizes: number[], itemBytes: number): void {
+  const shape = sizes.filter((size) => size > 1);
   const steps = shape.map((_, axis) => shape.slice(0, axis).reduce((product, size) => product * size, itemBytes));
   const index = shape.map(() => 0);
   for (let at = 0, source = 0; at < to.length; at += itemBytes) {
@@ -123,13 +124,7 @@ export async function readNpy(
   const count = checkNpyLength(input, header, body.length);
   const data = newArray(NPY_TYPES[type], count, input.name);
   const bytes = new Uint8Array(data.buffer);
-  if (isFortran)
-    copyToCOrder(
-      body,
-      bytes,
-      shape.filter((size) => size > 1),
-      itemBytes,
-    );
+  if (isFortran) copyToCOrder(body, bytes, shape, itemBytes);
   else bytes.set(body);
   return { shape, data: toNative(data, header, input.name) };
 }
@@ -149,11 +144,8 @@ function withHeader(array: TypedArray, type: string, shape: number[]): Uint8Arra
 }
 
 export function encodeNpy(array: TypedArray, shape: number[]): Uint8Array {
-  return withHeader(
-    array,
-    Object.keys(NPY_TYPES).find((code) => NPY_TYPES[code] === arrayTypeOf(array)) ?? "u1",
-    shape,
-  );
+  const type = Object.keys(NPY_TYPES).find((code) => NPY_TYPES[code] === arrayTypeOf(array));
+  return withHeader(array, type ?? "u1", shape);
 }
 
 /** NumPy's strings are rows of code points, padded with zeros to one width. */

@@ -2,15 +2,16 @@
 import { plural } from "../../errors.js";
 import type { Input } from "../source.js";
 import { isTag, sampleLines } from "../table/dialect.js";
-import { quote } from "../table/layout.js";
 import { Rows } from "../table/rows.js";
 import { type Line, ROWS_PER_BATCH, Scanner, SPACES } from "../table/scanner.js";
+import { commentOrRow } from "../table/table.js";
 import { openText } from "../table/text.js";
 import type { IdColumn } from "./column.js";
-import type { EdgeList } from "./edge-list.js";
+import type { Destination } from "./edge-list.js";
 import type { NodeIds } from "./node-ids.js";
 
-export async function readAdjacencyList(input: Input, edges: EdgeList): Promise<void> {
+export async function readAdjacencyList(input: Input, to: Destination): Promise<void> {
+  const edges = to.add();
   const { call, source, target, options } = edges;
   const text = await openText(input);
   const isIn = (sign: string): boolean =>
@@ -50,8 +51,5 @@ export async function readAdjacencyList(input: Input, edges: EdgeList): Promise<
     add(source, edges.lone, loneRows);
   });
   input.note(`${plural(numLines, "line")} of a source and then its targets`);
-  if (doubtful)
-    input.warn(
-      `line ${doubtful.line} is skipped as a comment, but ${quote(doubtful)} could be a row; if it is, quote its first cell`,
-    );
+  if (doubtful) input.warn(commentOrRow(doubtful));
 }

@@ -52,9 +52,9 @@ export class Assembly {
     this.#pause = pacer(reading.signal);
   }
 
-  /** `relation` is left out for a lone file, which has one node type unless it says otherwise. */
-  add(options: FileOptions, relation: string | undefined, { hasTwoTypes = false } = {}): EdgeList {
-    const name = relation ?? (hasTwoTypes ? TWO_TYPES : LONE);
+  /** `relation` is left out for a lone file. */
+  add(options: FileOptions, relation: string | undefined): EdgeList {
+    const name = relation ?? (options.hasTwoTypes ? TWO_TYPES : LONE);
     const [source, target] = (name === LONE ? [LONE, LONE] : endTypes(name)).map((type) => {
       const ids = this.#types.get(type) ?? new NodeIds(this.call, type || "the graph", nodeOptions(this.given, type));
       this.#types.set(type, ids);

@@ -32,6 +32,11 @@ export class Column<Instance extends Values> {
     this.#values = new Type(new ArrayBuffer(0), 0, 0);
   }
 
+  push(value: number): void {
+    if (this.length === this.#capacity) this.#grow(1);
+    this.#values[this.length++] = value;
+  }
+
   append(values: ArrayLike<number>): void {
     if (this.length + values.length > this.#capacity)
       this.#grow(Math.max(values.length, this.likelyLength - this.length));
@@ -68,8 +73,9 @@ export class Column<Instance extends Values> {
       if (buffer.resize && bytes <= this.#reserved) {
         buffer.resize(bytes);
       } else {
-        const reserved = Math.min(16 * bytes, MOST_BYTES);
-        buffer = new Resizable(bytes, { maxByteLength: reserved });
+        // Each resizable buffer is a mapping, of which a process may have fewer than a file has short columns.
+        const reserved = bytes < 4096 ? 0 : Math.min(16 * bytes, MOST_BYTES);
+        buffer = reserved ? new Resizable(bytes, { maxByteLength: reserved }) : new ArrayBuffer(bytes);
         new Type(buffer, 0, this.length).set(this.values);
         this.release();
         this.#reserved = reserved;

@@ -4,17 +4,21 @@ import { withOwnScratch } from "../../engine/common.js";
 import { NONE } from "../../engine/records.js";
 import { give, plural, show } from "../../errors.js";
 import { LabelTable, labelList } from "../../graph/labels.js";
+import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { plainInteger } from "../table/integers.js";
+import { tooFewCells } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
+import { plainInteger } from "../table/values.js";
 import { DictionaryReader, isDictionary } from "./dictionaries.js";
 import { doubtColumns } from "./doubts.js";
-import type { EdgeList } from "./edge-list.js";
+import type { Destination, EdgeList } from "./edge-list.js";
 import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
 import { AttributeReader, numericColumns } from "./text-attributes.js";
 
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
+/** As KONECT's and SNAP's first comments do. */
+const SAYS_UNDIRECTED = /^(% sym\b|# Undirected graph\b)/;
 const DIRECTION = /^(un)?directed$/i;
 
 /** Only where all the sampled ids of a column are integers does "7.0" become "7". */
@@ -24,19 +28,24 @@ function undresserFor(table: Table, column: number): ((text: string) => string) 
 }
 
 /** Integers above the rows, if they are no row, must count the rows, or else the nodes. */
-export function checkCounts(input: Input, { counts, width }: Table, numRows: number, largestId: number): void {
+function checkCounts(input: Input, { counts, width }: Table, numRows: number, largestId: number): void {
   if (!counts) return;
   const numbers = counts.cells.slice(0, counts.filled).map(Number);
   const expected = numbers.length === 1 ? [numRows, largestId, largestId + 1] : [numRows, numRows / 2];
   if (numbers.some((count) => expected.includes(count))) return;
-  const found = `line ${counts.line} has ${plural(counts.filled, "column")}, but the table has ${width}`;
+  const found = tooFewCells(counts, width);
   throw badFile(input, `${found}, and that line does not count the ${plural(numRows, "row")} below it`);
 }
 
-/** What KONECT's and SNAP's first comments say. */
-export function declaredKind(text: string): "undirected" | "two types" | undefined {
-  if (/^% bip\b/.test(text)) return "two types";
-  return /^(% sym\b|# Undirected graph\b)/.test(text) ? "undirected" : undefined;
+/** KONECT's first comment may say that a file joins two node types. */
+function addEdges(input: Input, { options, relation, add }: Destination): EdgeList {
+  const hasTwoTypes = /^% bip\b/.test(headText(input)) && options.relationColumn === undefined;
+  const edges = add({ hasTwoTypes });
+  const said = "it says that it joins two node types";
+  if (hasTwoTypes && edges.source === edges.target) input.warn(`${said}, but the relation ${relation} has one`);
+  else if (hasTwoTypes && !relation)
+    input.note(`${said}, which are called row and column`, { settledBy: [give("source")] });
+  return edges;
 }
 
 /** Takes the graph as undirected, unless the caller has said otherwise or the file lists its edges both ways anyway. */
@@ -53,7 +62,8 @@ function believeUndirected(input: Input, edges: EdgeList, { sample }: Table, { s
     );
 }
 
-export async function readDelimited(input: Input, edges: EdgeList, saysUndirected: boolean): Promise<void> {
+export async function readDelimited(input: Input, to: Destination): Promise<void> {
+  const edges = addEdges(input, to);
   const { call, source, target, options, relations } = edges;
   const table = await openTable(call, input, options, {
     minWidth: 2,
@@ -107,7 +117,8 @@ export async function readDelimited(input: Input, edges: EdgeList, saysUndirecte
   dictionaries?.finish();
 
   const hasUndirected = directions.has("undirected") && options.undirected === undefined;
-  if (saysUndirected || (hasUndirected && directions.size === 1)) believeUndirected(input, edges, table, picked);
+  if (SAYS_UNDIRECTED.test(headText(input)) || (hasUndirected && directions.size === 1))
+    believeUndirected(input, edges, table, picked);
   else if (hasUndirected)
     input.warn(
       "only some of its edges are undirected, and all are taken as directed; give undirected",

@@ -2,7 +2,7 @@
 import { give, show } from "../../errors.js";
 import { type Advice, badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { EITHER_HEADER, GIVE_HEADER, quote } from "../table/layout.js";
+import { eitherHeader, quote } from "../table/layout.js";
 import type { Table } from "../table/table.js";
 import { isValue } from "../table/values.js";
 import { hasAny } from "./column.js";
@@ -44,8 +44,6 @@ const RULES: Rule[] = [
   { verdict: "warn", unless: ["header"], sees: headerAmongNodes },
   { verdict: "warn", unless: ["header"], sees: firstRowApart },
 ];
-
-const eitherHeader = (doubt: string): Advice => [`${doubt}; ${GIVE_HEADER}`, ...EITHER_HEADER];
 
 /** A square of numbers with the same names along both sides, or a bare one that is symmetric. */
 function matrix({ table }: Evidence): Advice | undefined {

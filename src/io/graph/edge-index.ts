@@ -4,7 +4,7 @@ import { CHUNK } from "../../graph/id-chunks.js";
 import { badFile } from "../errors.js";
 import { readNpy } from "../npy.js";
 import type { Input } from "../source.js";
-import type { Blame } from "../table/rows.js";
+import { blameOn } from "../table/rows.js";
 import type { EdgeList } from "./edge-list.js";
 import { findColumn } from "./pick-columns.js";
 
@@ -18,25 +18,19 @@ export async function readEdgeIndex(input: Input, edges: EdgeList): Promise<void
   const sides = (edges.options.columns ?? [0, 1]).map((key) => findColumn(["src", "dst"], key));
   if (sides.includes(-1))
     throw badFile(input, "its two sides have no names, so columns must be 0 or 1", give("columns"));
-  const ends = [
-    [edges.source, edges.src],
-    [edges.target, edges.dst],
-  ] as const;
-  for (const [end, [ids, codes]] of ends.entries()) {
-    const idOf = (edge: number): number | bigint => data[isByRow ? sides[end] * count + edge : 2 * edge + sides[end]];
+  edges.addEnds({ src: sides[0], dst: sides[1] }, function* (side) {
     for (let first = 0; first < count; first += CHUNK) {
-      const blame: Blame = (i, problem) =>
-        badFile(input, `edge ${first + i} has the id ${idOf(first + i)}, which ${problem}`);
       const values: (number | bigint)[] = [];
-      for (let i = 0; i < Math.min(CHUNK, count - first); i++) {
-        const id = idOf(first + i);
-        if (id < 0 || (typeof id === "number" && !Number.isInteger(id)))
-          throw blame(i, "is not an integer of at least 0");
+      const blame = blameOn(input, (i) => `edge ${first + i} has the id ${values[i]}`);
+      for (let edge = first; edge < Math.min(first + CHUNK, count); edge++) {
+        const id = data[isByRow ? side * count + edge : 2 * edge + side];
         values.push(id);
+        if (id < 0 || (typeof id === "number" && !Number.isInteger(id)))
+          throw blame(edge - first, "is not an integer of at least 0");
       }
-      ids.addValues(values, blame, codes);
+      yield { values, blame };
     }
-  }
+  });
   // An edge_index points into rows of features, which new numbers would no longer match.
   const advice = 'to keep them, give numNodes or ids: "index", or else ids: "label"';
   for (const ids of [edges.source, edges.target])

@@ -1,4 +1,5 @@
 import type { Call } from "../../engine/call.js";
+import type { Batch } from "../table/rows.js";
 import type { TableOptions } from "../table/table.js";
 import { AttributeColumns } from "./attribute-columns.js";
 import { IdColumn, type NewColumn } from "./column.js";
@@ -13,6 +14,8 @@ export interface FileOptions extends TableOptions {
   relationColumn: ColumnKey | undefined;
   /** Left out, it is what the file says. */
   undirected: boolean | undefined;
+  /** A lone file has one node type unless it says otherwise. */
+  hasTwoTypes?: boolean;
 }
 
 /** A column of few distinct names, such as relations. */
@@ -52,8 +55,26 @@ export class EdgeList extends AttributeColumns {
     this.relations = options.relationColumn === undefined ? undefined : new Categories(call, "relation", newColumn);
   }
 
+  /** Appends the next rows of the ends and of any relation, given the columns that they are in. */
+  addEnds(columns: { src: number; dst: number; relation?: number }, idsOf: (column: number) => Iterable<Batch>): void {
+    const add = (column: number, ids: NodeIds, codes: IdColumn): void => {
+      for (const { values, blame } of idsOf(column)) ids.addValues(values, blame, codes);
+    };
+    add(columns.src, this.source, this.src);
+    add(columns.dst, this.target, this.dst);
+    if (this.relations) add(columns.relation as number, this.relations.names, this.relations.codes);
+  }
+
   override release(): void {
     for (const ids of [this.src, this.dst, this.lone, this.relations?.codes]) ids?.releaseBefore(ids.length);
     super.release();
   }
+}
+
+/** Where a reader puts a file's edges. `relation` is left out for a lone file. */
+export interface Destination {
+  options: FileOptions;
+  relation: string | undefined;
+  /** Called once, with whatever options the file itself settles. */
+  add(shown?: Partial<FileOptions>): EdgeList;
 }

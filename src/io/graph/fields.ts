@@ -1,5 +1,7 @@
 // The fields of records, such as JSON objects, that become attributes.
+
 import { give, HopkitError, refusal, show } from "../../errors.js";
+import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { parseDate } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
@@ -38,7 +40,7 @@ export class FieldReader {
     const { owner, kinds, asked } = this;
     const leaveOut = (field: string, row: number): void => {
       const problem = `${placeOf(row)} has ${show(records[row][field])} in ${show(field)}`;
-      if (asked) throw refusal(`${problem}, which must hold only numbers or only dates`);
+      if (asked) throw badFile(this.input as Input, `${problem}, which must hold only numbers or only dates`);
       const advice = "to choose the fields, give attributes";
       if (!this.#warnedOf.has(field))
         this.input?.warn(

@@ -1,8 +1,8 @@
 // GraphML, turned into the layout of a graphology export. The parser knows XML's five entities and expands no other.
 import sax from "sax";
 import { HopkitError, show } from "../../errors.js";
+import { wholeText } from "../decoding.js";
 import { badFile } from "../errors.js";
-import { wholeText } from "../lines.js";
 import type { Input } from "../source.js";
 import { parseNumber } from "../table/values.js";
 import type { Fields } from "./fields.js";

@@ -1,10 +1,10 @@
 // JSON Lines, streamed as batches of named columns: an edge list, a table, or the ids of nodes.
 import { isRecord } from "../../check/values.js";
 import { HopkitError, show } from "../../errors.js";
-import { badFile, blamingFile } from "../errors.js";
-import { lineBatches } from "../lines.js";
+import { lineBatches } from "../decoding.js";
+import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import type { Blame } from "../table/rows.js";
+import { type Blame, blameOn } from "../table/rows.js";
 import type { NodeTable } from "../tables/node-table.js";
 import { Column } from "./column.js";
 import { doubtColumns } from "./doubts.js";
@@ -31,10 +31,8 @@ class Batch {
   }
 
   blame(name: string): Blame {
-    return (row, problem, ...remedies) => {
-      const cell = `${this.placeOf(row)} has ${show(this.records[row][name] ?? null)} in ${show(name)}`;
-      return badFile(this.input, `${cell}, which ${problem}`, ...remedies);
-    };
+    const cell = (row: number): string => show(this.records[row][name] ?? null);
+    return blameOn(this.input, (row) => `${this.placeOf(row)} has ${cell(row)} in ${show(name)}`);
   }
 
   /** A missing id is empty text. */
@@ -70,7 +68,6 @@ async function* batchesOf(input: Input): AsyncGenerator<Batch, void> {
 
 /** The ends are chosen from the first batch. An attribute may first appear on any line. */
 export async function readJsonLines(input: Input, edges: EdgeList): Promise<void> {
-  const { source, src, target, dst, relations, options } = edges;
   let start: { names: string[]; picked: Picked; sample: string[][]; fields: FieldReader } | undefined;
   for await (const batch of batchesOf(input)) {
     if (!start) {
@@ -79,7 +76,7 @@ export async function readJsonLines(input: Input, edges: EdgeList): Promise<void
         [...names.keys()].filter((column) => records.every((record) => isOfKind(kindOf(record[names[column]]))));
       const [numeric, empty] = [columnsOf((kind) => kind !== "other"), columnsOf((kind) => !kind)];
       const picked = pickColumns(input, { names, width: names.length, numeric, empty }, edges);
-      const late = options.attributes
+      const late = edges.options.attributes
         ?.filter((key) => !edges.foundKeys.has(key))
         .map((key) => [`${key}`, `${key}`] as const);
       const asked =
@@ -91,14 +88,8 @@ export async function readJsonLines(input: Input, edges: EdgeList): Promise<void
       start = { names, picked, sample, fields: new FieldReader(input, edges, ends, asked) };
     }
     const { names, picked, fields } = start;
-    const coded = [
-      [picked.src, source, src],
-      [picked.dst, target, dst],
-      [picked.relation, relations?.names, relations?.codes],
-    ] as const;
-    for (const [column, ids, codes] of coded)
-      if (column !== undefined && codes) ids?.addValues(batch.ids(names[column]), batch.blame(names[column]), codes);
-    await blamingFile(input, async () => fields.read(batch.records, batch.placeOf));
+    edges.addEnds(picked, (column) => [{ values: batch.ids(names[column]), blame: batch.blame(names[column]) }]);
+    fields.read(batch.records, batch.placeOf);
   }
   if (!start) return;
   for (const name of edges.attributes.keys()) edges.foundKeys.add(name);
@@ -117,7 +108,7 @@ export async function readJsonLinesTable(input: Input, nodes: NodeTable): Promis
     if (nodes.numRows === 0 && key !== undefined && !batch.names.includes(key))
       nodes.pickAttributes(input, batch.names, []);
     for (const name of nodes.idColumns) nodes.addIds(name, batch.ids(name).map(String));
-    await blamingFile(input, async () => fields.read(batch.records, batch.placeOf));
+    fields.read(batch.records, batch.placeOf);
     for (const record of batch.records) for (const name in record) names.add(name);
     nodes.numRows = fields.numRows;
   }

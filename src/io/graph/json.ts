@@ -1,9 +1,8 @@
 // JSON: telling it from a table, parsing it exactly, and the graphs that it holds.
 import { isRecord } from "../../check/values.js";
 import { give } from "../../errors.js";
-import { headText } from "../decoding.js";
+import { headText, wholeText } from "../decoding.js";
 import { badFile } from "../errors.js";
-import { wholeText } from "../lines.js";
 import type { Input } from "../source.js";
 import type { Fields } from "./fields.js";
 

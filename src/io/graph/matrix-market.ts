@@ -1,6 +1,5 @@
 // Matrix Market's coordinate format. An entry is an edge from its row to its column.
 import { INT32_MAX } from "../../check/values.js";
-import type { Call } from "../../engine/call.js";
 import { give, type HopkitError, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
@@ -8,15 +7,13 @@ import { sampleLines } from "../table/dialect.js";
 import { type Blame, Rows } from "../table/rows.js";
 import { type Line, Scanner, SPACES } from "../table/scanner.js";
 import { openText } from "../table/text.js";
-import type { EdgeList } from "./edge-list.js";
+import type { Destination } from "./edge-list.js";
 import { findColumn } from "./pick-columns.js";
 
 const READABLE =
   /^%%?matrixmarket matrix coordinate (real|double|integer|unsigned-integer|pattern) (general|symmetric|skew-symmetric)$/;
 const COLUMN_NAMES = ["row", "column", "weight"];
 const DIALECT = { delimiter: SPACES };
-
-export const isMatrixMarket = (text: string): boolean => /^%%?MatrixMarket\b/i.test(text);
 
 function readSize(input: Input, first: Line | undefined): number[] {
   if (!first) throw badFile(input, "it ends before the line that gives its size");
@@ -30,12 +27,7 @@ function readSize(input: Input, first: Line | undefined): number[] {
   );
 }
 
-/** `edgesFor` is asked once the matrix's shape is known. */
-export async function readMatrixMarket(
-  call: Call,
-  input: Input,
-  edgesFor: (isSquare: boolean) => EdgeList,
-): Promise<void> {
+export async function readMatrixMarket(input: Input, { add }: Destination): Promise<void> {
   const text = await openText(input);
   const [banner] = text.text.split(/[\r\n]/, 1);
   const [, field, symmetry] = READABLE.exec(banner.trim().toLowerCase().replace(/\s+/g, " ")) ?? [];
@@ -52,8 +44,8 @@ export async function readMatrixMarket(
     throw badLine(firstLine - 1, `gives ${numRows} by ${numColumns}, but a ${symmetry} matrix is square`);
 
   const width = field === "pattern" ? 2 : 3;
-  const edges = edgesFor(numRows === numColumns);
-  const { source, target } = edges;
+  const edges = add({ hasTwoTypes: numRows !== numColumns });
+  const { call, source, target } = edges;
   source.expectPositions(numRows);
   target.expectPositions(numColumns);
   edges.columnNames = COLUMN_NAMES.slice(0, width);
@@ -83,26 +75,19 @@ export async function readMatrixMarket(
       throw badLine(line, `is one more than the ${plural(numEntries, "entry")} that the header gives`);
     }
     numRead += rows.count;
-    const [from, to] = [positions(0), positions(1)];
+    const ends = [positions(0), positions(1)];
     const values = weights && rows.numbers(2).slice();
     // Each edge's row, or the complement of that if it is the row's mirror image.
     const order: number[] = [];
     for (let row = 0; row < rows.count; row++) {
       order.push(row);
-      if (isMirrored && from[row] !== to[row]) order.push(~row);
+      if (isMirrored && ends[0][row] !== ends[1][row]) order.push(~row);
     }
     const blame: Blame = (i, problem) =>
       badLine(scanner.field(Math.max(order[i], ~order[i]), "line"), `has an index that ${problem}`);
-    source.addValues(
-      order.map((row) => (row < 0 ? to[~row] : from[row])),
-      blame,
-      edges.src,
-    );
-    target.addValues(
-      order.map((row) => (row < 0 ? from[~row] : to[row])),
-      blame,
-      edges.dst,
-    );
+    edges.addEnds({ src: 0, dst: 1 }, (end) => [
+      { values: order.map((row) => (row < 0 ? ends[1 - end][~row] : ends[end][row])), blame },
+    ]);
     const sign = symmetry === "symmetric" ? 1 : -1;
     if (values) weights.append(order.map((row) => (row < 0 ? sign * values[~row] : values[row])));
   });

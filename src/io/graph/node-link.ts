@@ -1,9 +1,9 @@
 // Graphs as a list of nodes and a list of links, in the layouts of d3, networkx and graphology.
 import { suggest } from "../../check/suggest.js";
 import { checkFlag, checkOptions, isRecord } from "../../check/values.js";
-import { badValue, invalid, refusal, show } from "../../errors.js";
+import { badValue, HopkitError, invalid, refusal, show } from "../../errors.js";
 import { type EdgesInput, Graph, type Homogeneous } from "../../index.js";
-import { blamingFile } from "../errors.js";
+import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { AttributeColumns } from "./attribute-columns.js";
 import type { FileOptions } from "./edge-list.js";
@@ -185,8 +185,14 @@ function build(data: Fields, { undirected, attributes }: Partial<FileOptions>, i
 }
 
 /** For a file that has been parsed into the node-link layout. `format` is what a note calls it. */
-export function readNodeLink(input: Input, [data, format]: [Fields, string], options: FileOptions): Promise<unknown> {
-  return blamingFile(input, async () => build(data, options, input, format));
+export function readNodeLink(input: Input, [data, format]: [Fields, string], options: FileOptions): unknown {
+  try {
+    return build(data, options, input, format);
+  } catch (error) {
+    // The checks also serve objects in memory, and so blame an argument.
+    const isOfFile = error instanceof HopkitError && error.code === "INVALID_ARGUMENT" && error.option !== "attributes";
+    throw isOfFile ? badFile(input, error.message) : error;
+  }
 }
 
 /** Keeps the nodes' order, and makes their keys the labels and numbers, booleans and dates the attributes. */

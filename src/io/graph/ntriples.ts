@@ -1,10 +1,12 @@
 // N-Triples, streamed. The library's lexer is used alone, since its parser refuses the relative IRIs of many data sets.
+
 import { Lexer, type Token } from "n3";
 import { plural, show } from "../../errors.js";
+import { lineBatches } from "../decoding.js";
 import { badFile } from "../errors.js";
-import { lineBatches } from "../lines.js";
 import type { Input } from "../source.js";
-import type { Categories, EdgeList } from "./edge-list.js";
+import { blameOn } from "../table/rows.js";
+import type { EdgeList } from "./edge-list.js";
 
 /** The kinds of a line's tokens. A fourth term is the graph of N-Quads. */
 const STATEMENT = /^(IRI|blank) IRI (IRI|blank|literal( langcode( dircode)?| typeIRI)?)( IRI| blank)? \. eof$/;
@@ -12,12 +14,6 @@ const STATEMENT = /^(IRI|blank) IRI (IRI|blank|literal( langcode( dircode)?| typ
 const labelOf = ({ type, value }: Token): string => (type === "blank" ? `_:${value}` : (value as string));
 
 export async function readNTriples(input: Input, edges: EdgeList): Promise<void> {
-  const { names, codes } = edges.relations as Categories;
-  const terms = [
-    [edges.source, edges.src],
-    [names, codes],
-    [edges.target, edges.dst],
-  ] as const;
   const lexer = new Lexer({ lineMode: true });
   const tokensOf = (line: string): Token[] => {
     try {
@@ -37,15 +33,10 @@ export async function readNTriples(input: Input, edges: EdgeList): Promise<void>
       if (tokens[2].type === "literal") numLiterals++;
       else triples.push({ tokens, line: first + i });
     }
-    for (const [term, [ids, column]] of terms.entries()) {
-      const labels = triples.map(({ tokens }) => labelOf(tokens[term]));
-      const cell = (i: number): string => `line ${triples[i].line} has ${show(labels[i])}`;
-      ids.addValues(
-        labels,
-        (i, problem, ...remedies) => badFile(input, `${cell(i)}, which ${problem}`, ...remedies),
-        column,
-      );
-    }
+    edges.addEnds({ src: 0, relation: 1, dst: 2 }, (term) => {
+      const values = triples.map(({ tokens }) => labelOf(tokens[term]));
+      return [{ values, blame: blameOn(input, (i) => `line ${triples[i].line} has ${show(values[i])}`) }];
+    });
   }
   if (edges.src.length === 0) throw badFile(input, "it has no triple that joins two nodes");
   input.note(`N-Triples; left out ${plural(numLiterals, "triple")} whose object is a literal`);

@@ -1,4 +1,5 @@
 // The options of `readGraph`, and their checks.
+
 import { suggest } from "../../check/suggest.js";
 import {
   checkChoice,
@@ -14,26 +15,15 @@ import { badValue, invalid, show } from "../../errors.js";
 import { type OnProgress, READ_KEYS, type ReadOptions } from "../reading.js";
 import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
 import type { ColumnKey, FileOptions } from "./edge-list.js";
+import { FORMATS } from "./formats.js";
 import type { IdKind, NodeOptions } from "./node-ids.js";
 
-const FORMATS = [
-  "text",
-  "csv",
-  "tsv",
-  "parquet",
-  "mtx",
-  "npy",
-  "hopkit",
-  "adjlist",
-  "json",
-  "jsonl",
-  "graphml",
-  "ntriples",
-] as const;
 const PER_FILE = ["columns", "attributes", "undirected", "format", ...TABLE_KEYS] as const;
 const PER_TYPE = ["ids", "labels", "numNodes"] as const;
+const KEYS = [...PER_FILE, ...PER_TYPE, ...READ_KEYS, "relationColumn", "addReverse", "onProgress"] as const;
 
-export type Format = (typeof FORMATS)[number];
+export type Format =
+  "text" | "csv" | "tsv" | "parquet" | "mtx" | "npy" | "hopkit" | "adjlist" | "json" | "jsonl" | "graphml" | "ntriples";
 
 interface PerFile extends TableOptions {
   /** The source and the target, by name or by position from 0. */
@@ -68,12 +58,7 @@ export type ReadRelationsOptions<NodeType extends string = string, AddReverse ex
   onProgress?: OnProgress | undefined;
 } & ReadOptions;
 
-export type Given = Partial<
-  Record<
-    (typeof PER_FILE | typeof PER_TYPE | typeof READ_KEYS)[number] | "relationColumn" | "addReverse" | "onProgress",
-    unknown
-  >
->;
+export type Given = Partial<Record<(typeof KEYS)[number], unknown>>;
 
 export interface RelationOptions extends FileOptions {
   format: Format | undefined;
@@ -83,15 +68,7 @@ export function checkGiven<Extra extends string = never>(
   options: unknown,
   extra: Extra[] = [],
 ): Given & Partial<Record<Extra, unknown>> {
-  const given = checkOptions(options, "options", [
-    ...PER_FILE,
-    ...PER_TYPE,
-    ...READ_KEYS,
-    "relationColumn",
-    "addReverse",
-    "onProgress",
-    ...extra,
-  ]);
+  const given = checkOptions(options, "options", [...KEYS, ...extra]);
   checkFlag(given.addReverse, "addReverse");
   // These are read only once a file has shown its node types, by when the caller may have changed them.
   for (const option of PER_TYPE) given[option] = copyByType(given[option]);
@@ -138,7 +115,8 @@ export function relationOptions(given: Given, relation?: string): RelationOption
   const columns = checkColumnKeys(own.columns, "columns");
   if (columns && columns.length !== 2)
     throw badValue("columns.length", columns.length, "must be 2: a source and a target");
-  const format = own.format === undefined ? undefined : checkChoice(own.format, "format", FORMATS);
+  const format =
+    own.format === undefined ? undefined : checkChoice(own.format, "format", Object.keys(FORMATS) as Format[]);
   return {
     ...checkTableOptions(own),
     columns,

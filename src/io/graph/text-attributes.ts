@@ -5,7 +5,7 @@ import type { Advice } from "../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
-import { hasShortYear, hasValue, isMissing, isValue } from "../table/values.js";
+import { hasShortYear, hasValue, isValue, presentCells } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
 import { hasAny } from "./column.js";
 import type { Picked } from "./pick-columns.js";
@@ -14,16 +14,13 @@ const LEAVE_OUT = "to leave the column out, give attributes";
 /** Sums of money, shares, times of day and the like. */
 const NEARLY_A_NUMBER = /^[-+(]?\p{Sc}? ?\d[\d.,:/ -]*(\p{Sc}|%|\)|[ap]m)?$/iu;
 
-const sampled = ({ sample }: Table, column: number): string[] =>
-  sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
-
 const mostly = (cells: string[], holds: (cell: string) => boolean): boolean =>
   2 * cells.filter(holds).length > cells.length;
 
 /** The columns that hold numbers, and those that are mostly empty at first and so may. */
 export function numericColumns(table: Table): number[] {
   return [...Array(table.width).keys()].filter(
-    (column) => table.valueColumns.includes(column) || sampled(table, column).every(isValue),
+    (column) => table.valueColumns.includes(column) || presentCells(table.sample, column).every(isValue),
   );
 }
 
@@ -55,7 +52,7 @@ export class AttributeReader {
   ) {
     const isChosen = owner.options.attributes !== undefined;
     this.#columns = picked.attributes.map(({ column, name }) => {
-      const cells = sampled(table, column);
+      const cells = presentCells(table.sample, column);
       if (cells.some(hasShortYear)) {
         const order = `the ${table.isDayFirst === false ? "month" : "day"} first`;
         this.#warnings.set(name, [
@@ -66,7 +63,7 @@ export class AttributeReader {
       return { column, name, mayRound: mostly(cells, (cell) => /^-?\d{16,}$/.test(cell)) };
     });
     for (const column of isChosen ? [] : picked.leftOut) {
-      const cells = sampled(table, column);
+      const cells = presentCells(table.sample, column);
       if (!mostly(cells, (cell) => NEARLY_A_NUMBER.test(cell))) continue;
       const problem = `${show(picked.names[column])} is left out, since ${show(cells[0])} is not a plain number or a date`;
       this.#warnings.set(picked.names[column], [`${problem}; rewrite it, or give attributes`, give("attributes")]);

@@ -1,30 +1,22 @@
 // Checks on the counts inside a Parquet file, since the library sets aside memory and loops for whatever they claim.
 
 import type { DataReader } from "hyparquet";
-import { HopkitError } from "../../index.js";
-import type { Input } from "../source.js";
+import { HopkitError } from "../../errors.js";
 import { readVarInt } from "./internals.js";
 
+export type Limits = Record<"checkRows" | "checkPageBytes", (claim: number) => void>;
+
 /** What a file of a given size may unfold to. Files of nothing but constant columns stay below it. */
-export class Limits {
-  constructor(
-    private readonly input: Input,
-    private readonly fileBytes: number,
-  ) {}
-
-  checkRows(rows: number): void {
-    this.#check(rows, 2 ** 24 + 2 ** 12 * this.fileBytes, "rows");
-  }
-
-  checkPageBytes(bytes: number): void {
-    this.#check(bytes, 2 ** 26 + 2 ** 10 * this.fileBytes, "bytes of memory for one page");
-  }
-
-  #check(claim: number, most: number, what: string): void {
+export function limitsFor(name: string, fileBytes: number): Limits {
+  const check = (most: number, what: string) => (claim: number) => {
     if (claim <= most) return;
-    const limit = `the limit for a Parquet file of ${this.fileBytes} bytes is ${most}`;
-    throw new HopkitError("TOO_LARGE", `${this.input.name} claims ${claim} ${what}, but ${limit}`);
-  }
+    const limit = `the limit for a Parquet file of ${fileBytes} bytes is ${most}`;
+    throw new HopkitError("TOO_LARGE", `${name} claims ${claim} ${what}, but ${limit}`);
+  };
+  return {
+    checkRows: check(2 ** 24 + 2 ** 12 * fileBytes, "rows"),
+    checkPageBytes: check(2 ** 26 + 2 ** 10 * fileBytes, "bytes of memory for one page"),
+  };
 }
 
 export const readerOf = (bytes: Uint8Array, offset = 0): DataReader => ({

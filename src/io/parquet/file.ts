@@ -1,22 +1,16 @@
 // A Parquet file as columns of ids and of numbers.
 import { type FileMetaData, parquetMetadata, parquetSchema, type SchemaTree } from "hyparquet";
-import { give, show } from "../../errors.js";
-import { HopkitError } from "../../index.js";
+import { give, HopkitError, show } from "../../errors.js";
 import { type Advice, badFile } from "../errors.js";
 import type { Column } from "../graph/column.js";
 import { leaveOut, type Owner } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
+import { type Batch, blameOn } from "../table/rows.js";
 import { type Conventions, findConventions, isDate, isMissing, isNumber, readValue } from "../table/values.js";
-import { Limits, readerOf, skipThrift } from "./claims.js";
+import { limitsFor, readerOf, skipThrift } from "./claims.js";
 import { durationPlaces } from "./durations.js";
 import { readCells } from "./pages.js";
 import { clockPlaces, converterFor, isDecimal, isNumeric, isTime } from "./values.js";
-
-export interface Batch<Value> {
-  values: ArrayLike<Value>;
-  /** Makes the error for `values[i]`, from the end of a sentence such as "is empty". */
-  blame(i: number, ...problem: Advice): HopkitError;
-}
 
 /** Columns are given by position in the file. All of them come in batches of the same rows. */
 export interface ParquetFile {
@@ -28,9 +22,9 @@ export interface ParquetFile {
   rowNumbers: number[];
   /** The levels of any other pandas index. They are stored last, though a data frame shows them first. */
   index: number[];
-  ids(column: number): AsyncIterable<Batch<string | number | bigint>>;
+  ids(column: number): Iterable<Batch>;
   /** Ids as text, which is empty for a null or NaN. */
-  texts(column: number): AsyncIterable<string[]>;
+  texts(column: number): Iterable<string[]>;
   /** Appends a column to the attribute `name`. A null is NaN. */
   addTo(owner: Owner, name: string, column: number): void;
 }
@@ -67,7 +61,7 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
     if (error instanceof HopkitError) return error;
     return badFile(input, `it is not Parquet, or is damaged or cut short (${(error as Error).message})`);
   }
-  const limits = new Limits(input, bytes.length);
+  const limits = limitsFor(input.name, bytes.length);
   let footer: FileMetaData;
   let columns: SchemaTree[];
   let numRows: number;
@@ -100,16 +94,13 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
       throw badFile(input, `${called} holds lists or records, which are neither ids nor numbers`);
     const batchOf = (values: ArrayLike<unknown>, rowsBefore: number): Batch<unknown> => ({
       values,
-      blame: (i, problem, ...settledBy) =>
-        badFile(input, `row ${rowsBefore + 1 + i} has ${show(values[i])} in ${called}, which ${problem}`, ...settledBy),
+      blame: blameOn(input, (i) => `row ${rowsBefore + 1 + i} has ${show(values[i])} in ${called}`),
     });
     if (range && column > 0 && column === names.length - 1) {
       let row = 0;
       for (const { values } of batches(0)) {
-        yield batchOf(
-          Array.from(values, (_, i) => range.start + range.step * (row + i)),
-          row,
-        );
+        const counted = Array.from(values, (_, i) => range.start + range.step * (row + i));
+        yield batchOf(counted, row);
         row += values.length;
       }
       return;
@@ -121,14 +112,8 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
       for (const group of footer.row_groups) {
         const { meta_data: metadata, file_path: elsewhere } = group.columns[leaf] ?? {};
         if (!metadata || elsewhere || metadata.type !== element.type) throw new Error(`a row group lacks ${called}`);
-        for (const values of readCells({
-          file: bytes,
-          limits,
-          element,
-          metadata,
-          rows: Number(group.num_rows),
-          convert,
-        })) {
+        const rows = Number(group.num_rows);
+        for (const values of readCells({ file: bytes, limits, element, metadata, rows, convert })) {
           yield batchOf(values, rowsBefore);
           rowsBefore += values.length;
         }
@@ -138,7 +123,7 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
     }
   }
 
-  async function* ids(column: number, mayBeEmpty = false): AsyncGenerator<Batch<string | number | bigint>> {
+  function* ids(column: number, mayBeEmpty = false): Generator<Batch> {
     const { element } = columns[column];
     const mayBeNumber = !isTime(element) && !isDecimal(element) && places[column] === undefined;
     for (const batch of batches(column)) {
@@ -147,18 +132,15 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
         if (typeof cell === "string" || typeof cell === "bigint" || (mayBeNumber && Number.isSafeInteger(cell)))
           continue;
         if (mayBeEmpty && isEmpty(cell)) continue;
-        throw batch.blame(
-          i,
-          `is ${cell !== null && isTime(element) ? "a time, and so " : ""}neither an integer nor text`,
-        );
+        const reason = cell !== null && isTime(element) ? "a time, and so " : "";
+        throw batch.blame(i, `is ${reason}neither an integer nor text`);
       }
-      yield batch as Batch<string | number | bigint>;
+      yield batch as Batch;
     }
   }
 
-  async function* texts(column: number): AsyncGenerator<string[]> {
-    for await (const { values } of ids(column, true))
-      yield Array.from(values, (cell) => (isEmpty(cell) ? "" : String(cell)));
+  function* texts(column: number): Generator<string[]> {
+    for (const { values } of ids(column, true)) yield Array.from(values, (cell) => (isEmpty(cell) ? "" : String(cell)));
   }
 
   function startsWithDates(column: number): boolean {
@@ -199,11 +181,8 @@ export function parquetFileOf(input: Input, bytes: Uint8Array): ParquetFile {
     if (!integers.firstBeyond) return undefined;
     // Where they are the rule they are mostly nanoseconds, which bear rounding. A few are more likely ids or sentinels.
     if (integers.beyond <= integers.exact && !isDecimal(element)) return integers.firstBeyond;
-    const advice = "to leave the column out, give attributes";
-    input.warn(
-      `column ${show(names[column])} has integers beyond 2^53, which are rounded; ${advice}`,
-      give("attributes"),
-    );
+    const doubt = `column ${show(names[column])} has integers beyond 2^53, which are rounded`;
+    input.warn(`${doubt}; to leave the column out, give attributes`, give("attributes"));
     return undefined;
   }
 

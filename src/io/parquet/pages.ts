@@ -4,14 +4,7 @@ import { compressors } from "hyparquet-compressors";
 import { show } from "../../errors.js";
 import { crcOf } from "../arrays/npz.js";
 import { checkDeltaHeader, checkRuns, type Limits, mostZstdBytes, readerOf, skipThrift } from "./claims.js";
-import {
-  type ColumnDecoder,
-  decompressPage,
-  deltaBinaryUnpack,
-  parquetHeader,
-  readDataPage,
-  readRleBitPackedHybrid,
-} from "./internals.js";
+import * as library from "./internals.js";
 
 export interface Chunk {
   file: Uint8Array;
@@ -40,13 +33,13 @@ const OBJECT_BYTES = 128;
 function expand({ metadata: { codec }, limits }: Chunk, stored: Uint8Array, size: number): Uint8Array {
   limits.checkPageBytes(size);
   if (codec === "ZSTD") limits.checkPageBytes(mostZstdBytes(stored));
-  return size === 0 ? new Uint8Array(0) : decompressPage(stored, size, codec, compressors);
+  return size === 0 ? new Uint8Array(0) : library.decompressPage(stored, size, codec, compressors);
 }
 
 function readRuns<Output extends Uint8Array | Uint32Array>(bytes: Uint8Array, width: number, output: Output): Output {
   if (width === 0) return output;
   checkRuns(bytes, width, output.length);
-  readRleBitPackedHybrid(readerOf(bytes), width, output, bytes.length);
+  library.readRleBitPackedHybrid(readerOf(bytes), width, output, bytes.length);
   return output;
 }
 
@@ -58,7 +51,7 @@ function checkDeltas({ limits }: Chunk, bytes: Uint8Array, encoding: Encoding, c
   for (let list = 0; list < 2; list++) {
     checkDeltaHeader(reader, count);
     const lengths = new Int32Array(count);
-    deltaBinaryUnpack(reader, count, lengths);
+    library.deltaBinaryUnpack(reader, count, lengths);
     limits.checkPageBytes(lengths.reduce((sum, length) => sum + Math.abs(length), 0));
   }
 }
@@ -70,9 +63,9 @@ function readValues(chunk: Chunk, bytes: Uint8Array, encoding: Encoding, count: 
   limits.checkPageBytes(count * (isObject ? OBJECT_BYTES + Math.abs(element.type_length ?? 0) : 8));
   if (encoding.startsWith("DELTA")) checkDeltas(chunk, bytes, encoding, count);
   // With no path in the schema, the library expects values alone, without the marks for nulls.
-  const decoder = { type: metadata.type, element, schemaPath: [] } as unknown as ColumnDecoder;
-  const header = { num_values: count, encoding } as Parameters<typeof readDataPage>[1];
-  return chunk.convert(readDataPage(bytes, header, decoder).dataPage);
+  const decoder = { type: metadata.type, element, schemaPath: [] } as unknown as library.ColumnDecoder;
+  const header = { num_values: count, encoding } as Parameters<typeof library.readDataPage>[1];
+  return chunk.convert(library.readDataPage(bytes, header, decoder).dataPage);
 }
 
 /** The marks that tell nulls from values, and the values. The two versions of a page lay them out differently. */
@@ -98,7 +91,7 @@ function* readPages(chunk: Chunk): Generator<Page> {
   for (let left = chunk.rows; left > 0; ) {
     if (reader.offset >= bytes.length) throw new Error("a row group has fewer rows than it claims");
     skipThrift({ ...reader });
-    const header = parquetHeader(reader);
+    const header = library.parquetHeader(reader);
     // A copy, since the library reads past the end of a view.
     const stored = new Uint8Array(bytes.subarray(reader.offset, reader.offset + header.compressed_page_size));
     if (stored.length !== header.compressed_page_size) throw new Error("a page runs past the end of its column");
@@ -125,12 +118,8 @@ function* readPages(chunk: Chunk): Generator<Page> {
       if (metadata.type !== "BOOLEAN") throw new Error("a page of other values is encoded as booleans");
       yield { rows, isPresent, values: BOOLEANS, indices: readRuns(body.subarray(4), 1, new Uint32Array(count)) };
     } else if (encoding.endsWith("_DICTIONARY")) {
-      yield {
-        rows,
-        isPresent,
-        values: dictionary,
-        indices: readRuns(body.subarray(1), body[0], new Uint32Array(count)),
-      };
+      const indices = readRuns(body.subarray(1), body[0], new Uint32Array(count));
+      yield { rows, isPresent, values: dictionary, indices };
     } else {
       yield { rows, isPresent, values: readValues(chunk, body, encoding, count) };
     }

@@ -1,7 +1,6 @@
 // What every reader gives, a list of columns, and how they become a cloud.
-import { type ArrayType, type FloatArray, newArray, newArrayLike, type TypedArray } from "../../check/arrays.js";
-import { give, plural, show } from "../../errors.js";
-import { HopkitError } from "../../index.js";
+import { type FloatArray, newArray, newArrayLike, type TypedArray } from "../../check/arrays.js";
+import { give, HopkitError, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { fitsFloat32 } from "./decimals.js";
@@ -22,40 +21,6 @@ export interface Column {
   values: TypedArray;
   /** Parsed from text into float64, and to be narrowed to float32 if no digit is lost. */
   isDecimal?: boolean;
-}
-
-/** A list whose length is not known ahead, or is only claimed. */
-export class NumberList<Values extends Int32Array | Float64Array> {
-  length = 0;
-  #values: Values;
-
-  constructor(
-    private readonly Type: ArrayType<Values>,
-    private readonly file: string,
-  ) {
-    this.#values = new Type(16);
-  }
-
-  #makeRoom(count: number): void {
-    const longer = newArray(this.Type, Math.ceil(1.5 * this.length) + count, this.file);
-    longer.set(this.#values);
-    this.#values = longer;
-  }
-
-  push(value: number): void {
-    if (this.length === this.#values.length) this.#makeRoom(1);
-    this.#values[this.length++] = value;
-  }
-
-  append(values: Values): void {
-    if (this.length + values.length > this.#values.length) this.#makeRoom(values.length);
-    this.#values.set(values, this.length);
-    this.length += values.length;
-  }
-
-  get values(): Values {
-    return this.#values.subarray(0, this.length) as Values;
-  }
 }
 
 export const AXES = ["x", "y", "z"];
@@ -121,14 +86,15 @@ export function splitRows<Values extends TypedArray>(matrix: Values, width: numb
   });
 }
 
-export function listNames(columns: { name: string }[]): string {
-  const names = columns.slice(0, 12).map(({ name }) => show(name));
-  return names.join(", ") + (columns.length > names.length ? ` and ${columns.length - names.length} more` : "");
+export const namesOf = (columns: { name: string }[]): string[] => columns.map(({ name }) => name);
+
+export function listNames(names: readonly string[]): string {
+  return names.slice(0, 12).map(show).join(", ") + (names.length > 12 ? ` and ${names.length - 12} more` : "");
 }
 
 /** The columns x, y and z wherever they are, followed by the others. Ids come last. */
 function pickCoordinates(input: Input, columns: Column[], dim: number): Column[] {
-  const axes = findAxes(columns.map(({ name }) => name)).map((place) => columns[place]);
+  const axes = findAxes(namesOf(columns)).map((place) => columns[place]);
   if (columns.length < dim || (axes.length === 2 && dim === 3)) {
     const found = axes.length === 2 ? 2 : columns.length;
     const what = columns.length < dim ? `only ${plural(columns.length, "column")}` : "x and y but no z";
@@ -144,12 +110,10 @@ function pickCoordinates(input: Input, columns: Column[], dim: number): Column[]
 }
 
 /** For formats that name their coordinates. Without them, a file more often holds normals or descriptors than points. */
-export function warnOfUnnamedAxes(input: Input, columns: { name: string }[]): void {
-  if (findAxes(columns.map(({ name }) => name)).length > 0) return;
-  input.warn(
-    `it has no x and y among ${listNames(columns)}, so the first are taken as coordinates; if they are, give dim`,
-    give("dim"),
-  );
+export function warnOfUnnamedAxes(input: Input, names: readonly string[]): void {
+  if (findAxes(names).length > 0) return;
+  const doubt = `it has no x and y among ${listNames(names)}, so the first are taken as coordinates`;
+  input.warn(`${doubt}; if they are, give dim`, give("dim"));
 }
 
 function needsFloat64(input: Input, { name, values, isDecimal }: Column): boolean {
@@ -180,7 +144,7 @@ export function toCloud(input: Input, columns: Column[], dim: number): PointClou
   coordinates.forEach(({ values }, axis) => {
     for (let row = 0; row < rows; row++) points[row * dim + axis] = Number(values[row]);
   });
-  input.note(`the coordinates are ${listNames(coordinates)}, as ${isDouble ? "float64" : "float32"}`);
+  input.note(`the coordinates are ${listNames(namesOf(coordinates))}, as ${isDouble ? "float64" : "float32"}`);
   const taken = new Set(coordinates);
   const unique = uniqueNamer();
   const others = columns.filter((column) => !taken.has(column));

@@ -1,6 +1,5 @@
 // Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
-import { give } from "../../errors.js";
-import { HopkitError } from "../../index.js";
+import { give, HopkitError } from "../../errors.js";
 import { headText } from "../decoding.js";
 import { badFile, misplacedFile } from "../errors.js";
 import { refuseForeign, tidyHead } from "../foreign.js";

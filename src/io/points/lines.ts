@@ -1,8 +1,7 @@
 // The text of PLY, PCD, OBJ and OFF files: lines of words, separated by white space.
 import { newArray, type TypedArray } from "../../check/arrays.js";
 import { pacer } from "../../engine/pace.js";
-import { plural, show } from "../../errors.js";
-import { HopkitError } from "../../index.js";
+import { HopkitError, plural, show } from "../../errors.js";
 import { join } from "../chunks.js";
 import { decoderFor } from "../decoding.js";
 import { badFile } from "../errors.js";

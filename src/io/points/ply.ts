@@ -5,10 +5,85 @@ import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { type Column, checkColumnCount } from "./columns.js";
 import { Lines, readTextRows } from "./lines.js";
-import { faceSink, type ListSink } from "./meshes/ply-faces.js";
-import type { Polygons } from "./meshes/polygons.js";
-import { type Element, type Property, readHeader } from "./ply-header.js";
-import { readRecords, rowBytes, valueReader } from "./records.js";
+import { missingVertex, type Polygons } from "./meshes/polygons.js";
+import { type Field, NUMBER_TYPES, readRecords, rowBytes, valueReader } from "./records.js";
+
+const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"];
+
+interface Property extends Field {
+  /** For a list, the type of the length that precedes its items. */
+  Length?: Field["Type"];
+}
+
+interface Element {
+  name: string;
+  count: number;
+  properties: Property[];
+}
+
+function readProperty(lines: Lines, words: string[]): Property {
+  const typeOf = (word: string): Field["Type"] => {
+    const found = NUMBER_TYPES.find(({ ply }) => ply.includes(word));
+    if (found) return found.Type;
+    throw lines.fault(`has the type ${show(word)}, but PLY's are ${NUMBER_TYPES.map(({ ply }) => ply[0]).join(", ")}`);
+  };
+  const isList = words[0] === "list";
+  const [type, ...name] = isList ? words.slice(2) : words;
+  if (name.length === 0) throw lines.fault("declares a property without a type or a name");
+  const field = { name: name.join(" "), Type: typeOf(type) };
+  return isList ? { ...field, Length: typeOf(words[1]) } : field;
+}
+
+function readHeader(lines: Lines): { encoding: string; elements: Element[] } {
+  if (lines.next()?.[0].toLowerCase() !== "ply")
+    throw badFile(lines.input, 'it does not start with "ply", as a PLY file does');
+  let encoding: string | undefined;
+  const elements: Element[] = [];
+  for (;;) {
+    const [keyword, ...words] = lines.nextInHeader("end_header line");
+    const element = elements.at(-1);
+    if (keyword === "end_header") break;
+    if (keyword === "format") encoding = words[0];
+    else if (keyword === "element")
+      elements.push({ name: words[0], count: lines.count(words[1], "a count"), properties: [] });
+    else if (keyword === "property" && element) element.properties.push(readProperty(lines, words));
+    else if (keyword !== "comment" && keyword !== "obj_info") {
+      throw lines.fault(`starts with ${show(keyword)}, which does not belong there in a PLY header`);
+    }
+  }
+  if (encoding && ENCODINGS.includes(encoding)) return { encoding, elements };
+  throw badFile(lines.input, `its format is ${show(encoding)}, but must be one of ${ENCODINGS.join(", ")}`);
+}
+
+/** Takes one list from each row of an element. */
+interface ListSink {
+  list: Property;
+  add(items: number[]): void;
+}
+
+/** Undefined for an element that holds no faces. */
+function faceSink(input: Input, element: Element, numVertices: number, faces: Polygons): ListSink | undefined {
+  const kind = element.name.toLowerCase();
+  if (kind !== "face" && kind !== "tristrips") return undefined;
+  const lists = element.properties.filter(({ Length }) => Length);
+  const list =
+    lists.find(({ name }) => /^vertex_ind(ex|ices)$/i.test(name)) ?? (lists.length === 1 ? lists[0] : undefined);
+  if (!list) throw badFile(input, 'its faces have no list named "vertex_indices"');
+  const addFace = (rows: number[]): void => {
+    for (const row of rows)
+      if (!Number.isInteger(row) || row < 0 || row >= numVertices)
+        throw badFile(input, `face ${faces.ends.length} ${missingVertex(row, numVertices)}, counted from 0`);
+    faces.add(rows);
+  };
+  // In a strip, each vertex makes a triangle with the two before it, and -1 starts a new strip.
+  const addStrips = (rows: number[]): void => {
+    for (let at = 0, length = 0; at < rows.length; at++) {
+      length = rows[at] === -1 ? 0 : length + 1;
+      if (length >= 3) addFace([rows[at - 1 - (length % 2)], rows[at - 2 + (length % 2)], rows[at]]);
+    }
+  };
+  return { list, add: kind === "face" ? addFace : addStrips };
+}
 
 const scalarsOf = ({ properties }: Element): Property[] => properties.filter(({ Length }) => !Length);
 

@@ -1,19 +1,19 @@
 import { checkChoice, checkInteger, checkOptions } from "../../check/values.js";
+import { withOwnScratch } from "../../engine/common.js";
 import { invalid } from "../../errors.js";
 import { badFile } from "../errors.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
 import { type Source, withInput } from "../source.js";
 import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
-import { MOST_COLUMNS, type PointCloud, toCloud, warnOfUnnamedAxes } from "./columns.js";
+import { MOST_COLUMNS, namesOf, type PointCloud, toCloud, warnOfUnnamedAxes } from "./columns.js";
 import { findFormat, POINT_FORMATS, type PointFormat } from "./formats.js";
 import { readLas } from "./las/read-las.js";
-import { readNpyPoints } from "./matrices.js";
+import { readNpyPoints, readRawFloats } from "./matrices.js";
 import { readObj } from "./meshes/obj.js";
 import { readOff } from "./meshes/off.js";
 import { Polygons } from "./meshes/polygons.js";
 import { readPcd } from "./pcd.js";
 import { readPly } from "./ply.js";
-import { readRawFloats } from "./raw.js";
 import { readTextPoints } from "./text.js";
 
 export type { PointCloud };
@@ -46,13 +46,13 @@ export async function readPoints(source: Source, options?: ReadPointsOptions): P
     if (format === "ply" || format === "pcd") {
       const columns = await (format === "ply" ? readPly : readPcd)(input);
       const cloud = toCloud(input, columns, dim);
-      if (given.dim === undefined) warnOfUnnamedAxes(input, columns);
+      if (given.dim === undefined) warnOfUnnamedAxes(input, namesOf(columns));
       return cloud;
     }
     if (format === "las") return readLas(input, dim);
     if (format === "obj" || format === "off")
-      return toCloud(input, await (format === "obj" ? readObj : readOff)(input, new Polygons(input.name)), dim);
+      return toCloud(input, await (format === "obj" ? readObj : readOff)(input, new Polygons()), dim);
     const textOptions = { ...tableOptions, dim: given.dim === undefined ? undefined : dim, isPts: format === "pts" };
-    return toCloud(input, await readTextPoints(input, textOptions), dim);
+    return toCloud(input, await withOwnScratch((call) => readTextPoints(call, input, textOptions)), dim);
   });
 }

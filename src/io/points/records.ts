@@ -38,18 +38,12 @@ export const newColumns = (file: string, fields: Field[], count: number): Column
   fields.map(({ name, Type }) => ({ name, values: newArray(Type, count, file) }));
 
 /** Copies whole rows into the columns, from their row `first` on. */
-export function splitRecords(
-  rows: Uint8Array,
-  fields: Field[],
-  columns: Column[],
-  first = 0,
-  isBigEndian = false,
-): void {
+export function splitRecords(rows: Uint8Array, fields: Field[], into: Column[], first = 0, isBigEndian = false): void {
   const stride = rowBytes(fields);
   let bit = 0;
   for (const [i, field] of fields.entries()) {
     const [size, shift, mask] = [field.Type.BYTES_PER_ELEMENT, bit % 8, 2 ** Math.min(bitsOf(field), 8) - 1];
-    const target = new Uint8Array(columns[i].values.buffer, first * size, (rows.length / stride) * size);
+    const target = new Uint8Array(into[i].values.buffer, first * size, (rows.length / stride) * size);
     const flip = isBigEndian ? size - 1 : 0;
     for (let from = bit >> 3, to = 0; to < target.length; from += stride, to += size)
       for (let byte = 0; byte < size; byte++) target[to + byte] = (rows[from + (byte ^ flip)] >> shift) & mask;

@@ -1,12 +1,13 @@
 // XYZ, PTS and CSV, which differ only in what their unnamed columns are taken to be.
+
 import type { Call } from "../../engine/call.js";
-import { withOwnScratch } from "../../engine/common.js";
 import { give, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
+import { Column as Growing } from "../graph/column.js";
 import type { Input } from "../source.js";
-import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
+import { eitherHeader, tooFewCells } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
-import { isMissing, isValue } from "../table/values.js";
+import { isValue, presentCells } from "../table/values.js";
 import {
   axisOf,
   type Column,
@@ -14,7 +15,6 @@ import {
   findAxes,
   isByte,
   listNames,
-  NumberList,
   unnamed,
   warnOfUnnamedAxes,
 } from "./columns.js";
@@ -26,9 +26,10 @@ const RGB = ["red", "green", "blue"];
 const namesAxes = (cells: readonly string[]): boolean => findAxes(cells).length > 0;
 
 /** A column that mixes numbers and words counts as numbers unless its name says otherwise, so that a typo is reported. */
-function holdsText({ names, sample, valueColumns }: Table, column: number): boolean {
+function holdsText(table: Table, column: number): boolean {
+  const { names, valueColumns } = table;
   if (valueColumns.includes(column) || axisOf(names?.[column] ?? "") >= 0) return false;
-  const cells = sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+  const cells = presentCells(table.sample, column);
   const isWord = (cell: string): boolean => !isValue(cell);
   return names ? cells.some(isWord) : cells.length > 0 && cells.every(isWord);
 }
@@ -41,15 +42,12 @@ function checkFirstRow(input: Input, { names, sample }: Table): void {
     ? !isCounting && !namesAxes(names) && 2 * names.filter((name) => name && isValue(name)).length > names.length
     : isCounting && first.length > 2 && sample[1]?.cells.every((cell) => /[.,]/.test(cell));
   if (!isInDoubt) return;
-  throw badFile(
-    input,
-    `its first row, ${show(first.join(" "))}, could be a header or a point; correct it, or ${GIVE_HEADER}`,
-    ...EITHER_HEADER,
-  );
+  const doubt = `its first row, ${show(first.join(" "))}, could be a header or a point`;
+  throw badFile(input, ...eitherHeader(doubt, "correct it, or "));
 }
 
-async function readNumbers(input: Input, table: Table, positions: number[]): Promise<Float64Array[]> {
-  const lists = positions.map(() => new NumberList<Float64Array>(Float64Array, input.name));
+async function readNumbers(table: Table, positions: number[]): Promise<Float64Array[]> {
+  const lists = positions.map(() => new Growing(Float64Array));
   await table.forEachBatch((rows) => {
     for (const [i, list] of lists.entries()) list.append(rows.numbers(positions[i]));
   });
@@ -65,10 +63,7 @@ function doubtNames(input: Input, { names, comments, width }: Table): void {
       ?.cells.join(" ")
       .match(/[^\s#%/,;]+/g);
   if (words?.length !== width || words.every((word) => !word || isValue(word))) return;
-  warnOfUnnamedAxes(
-    input,
-    words.map((name) => ({ name })),
-  );
+  warnOfUnnamedAxes(input, words);
 }
 
 /** The usual meanings of the columns after x, y and z: PTS's intensity and colour, or XYZ's colour and alpha. */
@@ -87,11 +82,7 @@ function usualNames(extras: Float64Array[], isPts: boolean, hasFractions: boolea
   return isPts && extras.length !== 3 ? ["intensity"] : [];
 }
 
-export function readTextPoints(input: Input, options: TextOptions): Promise<Column[]> {
-  return withOwnScratch((call) => readColumns(call, input, options));
-}
-
-async function readColumns(call: Call, input: Input, { isPts, ...options }: TextOptions): Promise<Column[]> {
+export async function readTextPoints(call: Call, input: Input, { isPts, ...options }: TextOptions): Promise<Column[]> {
   const { dim = 3 } = options;
   const table = await openTable(call, input, options, {
     minWidth: isPts ? 3 : Math.min(dim, 3),
@@ -104,26 +95,19 @@ async function readColumns(call: Call, input: Input, { isPts, ...options }: Text
   const all = Array.from({ length: width }, (_, column) => column);
   const positions = all.filter((column) => !holdsText(table, column));
   if (positions.length === 0) throw badFile(input, "it has no columns of numbers");
-  const arrays = await readNumbers(input, table, positions);
+  const arrays = await readNumbers(table, positions);
 
   if (options.dim === undefined && positions.length > dim) doubtNames(input, table);
   const title = table.counts ?? table.titles.at(-1);
   const claim = (isPts || !names) && /^\d+$/.exec(title?.cells.join(" ").trim() ?? "")?.[0];
-  if (table.counts && !claim)
-    throw badFile(
-      input,
-      `line ${table.counts.line} has ${plural(table.counts.filled, "column")}, but the table has ${width}`,
-    );
-  if (claim && Number(claim) !== arrays[0].length) {
-    throw badFile(
-      input,
-      `line ${title?.line} claims ${plural(Number(claim), "point")}, but the file has ${arrays[0].length}`,
-    );
-  }
+  const numRows = arrays[0].length;
+  if (table.counts && !claim) throw badFile(input, tooFewCells(table.counts, width));
+  if (claim && Number(claim) !== numRows)
+    throw badFile(input, `line ${title?.line} claims ${plural(Number(claim), "point")}, but the file has ${numRows}`);
 
   // pandas and R leave the name of their row numbers empty.
   const nameOf = (column: number): string => names?.[column] || (names && column === 0 ? "index" : unnamed(column));
-  const words = all.filter((column) => !positions.includes(column)).map((column) => ({ name: nameOf(column) }));
+  const words = all.filter((column) => !positions.includes(column)).map(nameOf);
   if (words.length > 0) input.note(`left out as text: ${listNames(words)}`);
   const hasFractions = table.sample.every(({ cells }) => /[.,]/.test(cells[width - 1]));
   const usual = names || dim !== 3 ? [] : usualNames(arrays.slice(3), isPts || Boolean(claim), hasFractions);

@@ -1,7 +1,7 @@
 // Works out where a table's header and its data begin.
 import type { Advice } from "../errors.js";
 import type { Line } from "./scanner.js";
-import { hasValue, isMissing, isValue } from "./values.js";
+import { hasValue, isMissing, isValue, presentCells } from "./values.js";
 
 const MOST_TITLES = 30;
 const MARKER = /^(#+|%+|\/\/)/;
@@ -47,7 +47,7 @@ export function unmark(cells: string[]): string[] {
 export function findValueColumns(rows: Line[], width: number): number[] {
   const later = rows.slice(Math.min(rows.length >> 1, MOST_TITLES));
   return Array.from({ length: width }, (_, column) => column).filter((column) => {
-    const present = later.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+    const present = presentCells(later, column);
     return present.length > 0 && 2 * present.filter(isValue).length >= present.length;
   });
 }

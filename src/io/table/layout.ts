@@ -1,5 +1,5 @@
 // Works out how a table is to be read, from its first rows and the caller's options. Reading it then guesses nothing.
-import { give, HopkitError, show } from "../../errors.js";
+import { give, HopkitError, plural, show } from "../../errors.js";
 import { type Advice, badFile } from "../errors.js";
 import { commonWidth, findDialect, isTag, type Opening, sampleLines } from "./dialect.js";
 import { findStart, findValueColumns, type Hints, type Start, unmark } from "./header.js";
@@ -44,13 +44,23 @@ export interface Layout extends Dialect, Conventions {
   doubts: Advice[];
 }
 
-export const GIVE_HEADER = "give header: true or false";
-export const EITHER_HEADER = [give("header", true), give("header", false)];
+type Widths = Pick<Layout, "width" | "narrowest">;
+
 const MOST_COLUMNS = 2 ** 14;
 
 export const quote = ({ cells }: Line, delimiter = " "): string => show(cells.join(delimiter).trim());
 
-export function fits({ cells, filled }: Line, { width, narrowest }: Pick<Layout, "width" | "narrowest">): boolean {
+export function eitherHeader(doubt: string, otherAdvice = ""): Advice {
+  return [`${doubt}; ${otherAdvice}give header: true or false`, give("header", true), give("header", false)];
+}
+
+export const headerOrRow = (line: number): Advice =>
+  eitherHeader(`line ${line} is taken as the header, but could be a row`);
+
+export const tooFewCells = ({ line, filled }: Line, width: number): string =>
+  `line ${line} has ${plural(filled, "column")}, but the table has ${width}`;
+
+export function fits({ cells, filled }: Line, { width, narrowest }: Widths): boolean {
   return cells.length >= narrowest && filled <= width;
 }
 
@@ -76,13 +86,7 @@ function findTags(lines: Line[], unmarked: Line[]): Layout["tags"] {
 }
 
 /** SNAP, numpy and CloudCompare write the header as a comment. */
-function namesInComment(
-  comment: Line | undefined,
-  delimiter: string,
-  width: number,
-  hints: Hints,
-): string[] | undefined {
-  if (!comment) return undefined;
+function namesInComment(comment: Line, delimiter: string, width: number, hints: Hints): string[] | undefined {
   const cells = unmark(comment.cells).flatMap((cell) =>
     delimiter === "\t" && comment.filled === 1 ? cell.split(" ") : cell,
   );
@@ -94,12 +98,7 @@ function namesInComment(
 }
 
 /** The most and the fewest cells in a row. Rows may differ only if the first ones do, since a cut file's last row is short too. */
-function findWidths(
-  data: Line[],
-  common: number,
-  names: string[] | undefined,
-  hints: Hints,
-): { width: number; narrowest: number } {
+function findWidths(data: Line[], common: number, names: string[] | undefined, hints: Hints): Widths {
   const { minWidth, hasOptionalColumns } = hints;
   const filled = data.reduce(
     (most, row) => (row.cells.length === common ? Math.max(most, row.filled) : most),
@@ -149,11 +148,8 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
   // Lists that are separated by spaces seldom have a header.
   if (found.isUnsettled && delimiter !== SPACES) {
     const first = rows.find((row) => row.cells.length === common) ?? rows[0];
-    throw badFile(
-      opening,
-      `line ${first.line} is ${quote(first, delimiter)}, which could be a header or data; ${GIVE_HEADER}`,
-      ...EITHER_HEADER,
-    );
+    const doubt = `line ${first.line} is ${quote(first, delimiter)}, which could be a header or data`;
+    throw badFile(opening, ...eitherHeader(doubt));
   }
   const sample = rows.slice(found.start);
   let header = found.names && rows[found.start - 1];
@@ -162,9 +158,10 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
   const firstLine = found.start > 0 ? rows[found.start - 1].line + 1 : top;
   const comments = lines.filter(({ isMarked, line }) => isMarked && line < (sample[0]?.line ?? firstLine));
   const { width, narrowest } = rows.length > 0 ? findWidths(sample, common, names, hints) : { width: 0, narrowest: 0 };
-  if (!names && options.header !== false) {
-    names = namesInComment(comments.at(-1), delimiter, width, hints);
-    header = names && comments.at(-1);
+  const comment = comments.at(-1);
+  if (!names && comment && options.header !== false) {
+    names = namesInComment(comment, delimiter, width, hints);
+    header = names && comment;
   }
 
   const valueColumns = findValueColumns(sample, width);
@@ -199,10 +196,7 @@ export function findLayout(opening: Opening, options: TableOptions, hints: Hints
 
   layout.doubts.push(...doubtTitles(layout, found, minWidth));
   if (found.names && options.header === undefined && isHeaderInDoubt(rows[found.start - 1], layout, found, minWidth))
-    layout.doubts.push([
-      `line ${layout.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`,
-      ...EITHER_HEADER,
-    ]);
+    layout.doubts.push(headerOrRow(layout.headerLine));
   return layout;
 }
 

@@ -9,6 +9,17 @@ import { type Conventions, isDate, isInexactInteger, readValue } from "./values.
 /** Makes the error for one of a batch of values, from the end of a sentence such as "is empty". */
 export type Blame = (index: number, ...problem: Advice) => HopkitError;
 
+/** `describe` says where a value is and what it is, as in `line 7 has "x"`. */
+export function blameOn(input: { name: string }, describe: (index: number) => string): Blame {
+  return (index, problem, ...settledBy) => badFile(input, `${describe(index)}, which ${problem}`, ...settledBy);
+}
+
+/** Some rows of one column, in a format whose values have types. */
+export interface Batch<Value = string | number | bigint> {
+  values: ArrayLike<Value>;
+  blame: Blame;
+}
+
 /** Some cells of a batch, as text. */
 export interface Cells extends LabelBytes {
   textAt(row: number): string;

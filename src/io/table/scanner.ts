@@ -6,7 +6,7 @@ import { ABSENT, type Address } from "../../engine/records.js";
 import { give, HopkitError } from "../../errors.js";
 import type { LabelBytes } from "../../graph/labels.js";
 import { graphKernels, ioKernels } from "../../kernels.js";
-import { badFile } from "../errors.js";
+import { type Advice, badFile } from "../errors.js";
 
 /** In characters, for a line or for a row whose quotes span several. */
 export const LONGEST_ROW = 2 ** 20;
@@ -24,8 +24,11 @@ const NO_BREAK = /[\u00a0\u2007\u202f]/g;
 
 export const QUOTINGS = ["double", "backslash", "none", "postgres"] as const;
 export type Quoting = (typeof QUOTINGS)[number];
-export const IF_QUOTES_ARE_TEXT = 'if quotes are plain text, give quoting: "none" or "postgres"';
-export const NO_QUOTES = [give("quoting", "none"), give("quoting", "postgres")];
+
+export function ifQuotesAreText(problem: string): Advice {
+  const advice = 'if quotes are plain text, give quoting: "none" or "postgres"';
+  return [`${problem}; ${advice}`, give("quoting", "none"), give("quoting", "postgres")];
+}
 
 /** How text is cut into cells. */
 export interface Dialect {
@@ -111,21 +114,12 @@ export class Scanner {
     if (ending === "whole" && (this.#bytes(0, this.#length).at(-1) ?? 10) !== 10) this.#append(Uint8Array.of(10));
     if (ending === "more" && this.#length - this.#scanned < FEWEST_NEW_BYTES) return;
     call.kernels(ioKernels).feedScanner(this.#address, this.#text, this.#length, this.#bounds);
-    for (
-      call.kernels(ioKernels).scanRows(this.#address);
-      this.#readState();
-      call.kernels(ioKernels).scanRows(this.#address)
-    )
-      onBatch();
+    while (this.#scanBatch()) onBatch();
 
     const { at, nextLine } = this.#state;
     this.#checkLength(nextLine, at, this.#length);
     if (ending === "whole" && at < this.#length)
-      throw badFile(
-        this.input,
-        `line ${nextLine} opens a quote that is never closed; ${IF_QUOTES_ARE_TEXT}`,
-        ...NO_QUOTES,
-      );
+      throw badFile(this.input, ...ifQuotesAreText(`line ${nextLine} opens a quote that is never closed`));
     this.#bytes(0, this.#length).copyWithin(0, at);
     this.#scanned = this.#length -= at;
   }
@@ -144,11 +138,7 @@ export class Scanner {
     const { line, numCells, numFilled, startsQuoted, hasStrayQuote } = found;
     this.#checkLength(line, found.begin, found.end);
     if (found.hasOpenQuote)
-      throw badFile(
-        this.input,
-        `line ${line} opens a quote that it does not close; ${IF_QUOTES_ARE_TEXT}`,
-        ...NO_QUOTES,
-      );
+      throw badFile(this.input, ...ifQuotesAreText(`line ${line} opens a quote that it does not close`));
     const cells = Array.from({ length: numCells }, (_, column) => this.cell(row, column));
     const isMarked = found.isMarked && !SPREADSHEET_ERROR.test(cells[0]);
     return { line, cells, filled: numFilled, isMarked, startsQuoted, hasStrayQuote };
@@ -210,11 +200,16 @@ export class Scanner {
     return [begins, ends].map((bounds) => this.call.view(Int32Array, bounds, count));
   }
 
-  #readState(): boolean {
+  #scanBatch(): boolean {
+    this.call.kernels(ioKernels).scanRows(this.#address);
+    this.#readState();
+    return this.count > 0;
+  }
+
+  #readState(): void {
     this.#state = this.call.read(records.Scanner, this.#address);
     this.#decoded = this.#isUtf8 = undefined;
     this.count = this.#state.numRows;
-    return this.count > 0;
   }
 
   #span(): [begin: number, end: number] {

@@ -8,7 +8,7 @@ import { isTag } from "./dialect.js";
 import type { Hints } from "./header.js";
 import { couldBeRow, findLayout, fits, type Layout, quote, type TableOptions } from "./layout.js";
 import { Rows } from "./rows.js";
-import { IF_QUOTES_ARE_TEXT, type Line, NO_QUOTES, QUOTINGS, Scanner, SPACES } from "./scanner.js";
+import { ifQuotesAreText, type Line, QUOTINGS, Scanner, SPACES } from "./scanner.js";
 import { openText } from "./text.js";
 import type { Decimal } from "./values.js";
 
@@ -40,116 +40,91 @@ export function checkTableOptions(options: Partial<Record<keyof TableOptions, un
   };
 }
 
+export const commentOrRow = (line: Line): string =>
+  `line ${line.line} is skipped as a comment, but ${quote(line)} could be a row; if it is, quote its first cell`;
+
+/** Between commas, semicolons or spaces, quotes are the rule. Between tabs they are as often plain text. */
+function swallowsRows({ line, cells }: Line, { delimiter, width }: Layout): Advice | undefined {
+  if (width < 2 || [",", ";", SPACES].includes(delimiter)) return undefined;
+  const lines = cells.join(delimiter).split("\n");
+  if (lines.length < 2 || lines.some((text) => text.split(delimiter).length !== width)) return undefined;
+  const problem = `a quote joins lines ${line} to ${line + lines.length - 1}, but each could be a row`;
+  const [advice, ...settledBy] = ifQuotesAreText(problem);
+  return [`${advice}, or else "double"`, ...settledBy, give("quoting", "double")];
+}
+
+const hasWidth = (line: Line, { delimiter }: Layout): string =>
+  `line ${line.line} has ${plural(line.cells.length, "column")} (${quote(line, delimiter)})`;
+
+/** What keeps a line that is no comment from being a row. */
+function faultOf(line: Line, layout: Layout, options: TableOptions): Advice | undefined {
+  const isEscaped = (cell: string): boolean => cell.startsWith('"') && cell.includes('\\"');
+  if (layout.quoting !== "backslash" && line.hasStrayQuote && line.cells.some(isEscaped)) {
+    const problem = `line ${line.line} escapes a quote with a backslash, but the first rows do not`;
+    return [`${problem}; give quoting: "backslash"`, give("quoting", "backslash")];
+  }
+  const swallowed = options.quoting ? undefined : swallowsRows(line, layout);
+  if (swallowed || fits(line, layout)) return swallowed;
+  const problem = `${hasWidth(line, layout)}, but the table has ${layout.width}`;
+  if (layout.delimiter !== SPACES) return [problem];
+  return [`${problem}; if spaces do not separate them, give delimiter`, give("delimiter")];
+}
+
+function commentCouldBeRow(comment: Line, layout: Layout): boolean {
+  const isAboveHeader = comment.line < layout.headerLine;
+  if (isTag(comment.cells[0])) {
+    // Right above rows of numbers, it is as likely their header.
+    const isAmongRows = isAboveHeader || comment.line >= layout.firstLine;
+    return couldBeRow(comment, layout, layout.hasLabels || isAmongRows ? 2 : 1);
+  }
+  // Between spaces, a marker that stands alone is the usual way to begin a comment.
+  if (isAboveHeader || (layout.delimiter === SPACES && !layout.hasLabels)) return false;
+  return couldBeRow(comment, layout, layout.hasLabels ? 2 : 1);
+}
+
 /** Decides the lines that the scanner finds odd, and keeps the first doubt of each kind. */
 class OddLines {
   numComments = 0;
-  readonly doubts = new Map<string, Advice>();
-  readonly #above: Set<number>;
+  readonly doubts: Partial<Record<"short" | "row" | "comment", Advice>> = {};
 
   constructor(
     private readonly input: Input,
     private readonly layout: Layout,
     private readonly options: TableOptions,
-  ) {
-    this.#above = new Set([layout.headerLine, ...layout.titles.map(({ line }) => line)]);
-  }
+  ) {}
 
   isRow(line: Line): boolean {
     const { layout } = this;
-    if (this.#above.has(line.line)) return false;
+    if (line.line === layout.headerLine || layout.titles.some((title) => title.line === line.line)) return false;
     if (line.isMarked) return this.#isMarkedRow(line);
     if (line.line < layout.firstLine) return false;
-    if (
-      layout.quoting !== "backslash" &&
-      line.hasStrayQuote &&
-      line.cells.some((cell) => cell.startsWith('"') && cell.includes('\\"'))
-    )
-      throw badFile(
-        this.input,
-        `line ${line.line} escapes a quote with a backslash, but the first rows do not; give quoting: "backslash"`,
-        give("quoting", "backslash"),
-      );
-    if (!this.options.quoting) this.#refuseSwallowedRows(line);
-    const found = `line ${line.line} has ${plural(line.cells.length, "column")} (${quote(line, layout.delimiter)})`;
-    if (!fits(line, layout)) {
-      const advice = layout.delimiter === SPACES ? "; if spaces do not separate them, give delimiter" : "";
-      throw badFile(
-        this.input,
-        `${found}, but the table has ${layout.width}${advice}`,
-        ...(advice ? [give("delimiter")] : []),
-      );
-    }
-    if (line.cells.length < layout.width) {
+    const fault = faultOf(line, layout, this.options);
+    if (fault) throw badFile(this.input, ...fault);
+    if (line.cells.length < layout.width && !this.doubts.short) {
+      const problem = `${hasWidth(line, layout)} where others have ${layout.width}, so its last values are NaN`;
       const advice = 'if each line is a node and its neighbours, give format: "adjlist"';
-      this.#doubt(
-        "short",
-        `${found} where others have ${layout.width}, so its last values are NaN; ${advice}`,
-        give("format", "adjlist"),
-      );
+      this.doubts.short = [`${problem}; ${advice}`, give("format", "adjlist")];
     }
     return true;
   }
 
-  /** Between commas, semicolons or spaces, quotes are the rule. Between tabs they are as often plain text. */
-  #refuseSwallowedRows({ line, cells }: Line): void {
-    const { delimiter, width } = this.layout;
-    if (width < 2 || [",", ";", SPACES].includes(delimiter)) return;
-    const lines = cells.join(delimiter).split("\n");
-    if (lines.length < 2 || lines.some((text) => text.split(delimiter).length !== width)) return;
-    const problem = `a quote joins lines ${line} to ${line + lines.length - 1}, but each could be a row`;
-    throw badFile(
-      this.input,
-      `${problem}; ${IF_QUOTES_ARE_TEXT}, or else "double"`,
-      ...NO_QUOTES,
-      give("quoting", "double"),
-    );
-  }
-
   #isMarkedRow(line: Line): boolean {
-    const { layout } = this;
+    const { layout, doubts } = this;
     const [first] = line.cells;
-    const isBelow = line.line >= layout.firstLine;
-    const tags = isTag(first) && isBelow && fits(line, layout) ? layout.tags[first[0]] : undefined;
-    if (tags === "probably")
-      this.#doubt(
-        "row",
-        `line ${line.line} is read as a row, but ${quote(line)} could be a comment; if it is, delete it, or else quote its first cell`,
-      );
-    if (tags) return true;
-
-    this.numComments++;
-    if (this.#couldBeRow(line))
-      this.#doubt(
-        "comment",
-        `line ${line.line} is skipped as a comment, but ${quote(line)} could be a row; if it is, quote its first cell`,
-      );
-    return false;
-  }
-
-  #couldBeRow(comment: Line): boolean {
-    const { layout } = this;
-    const [first] = comment.cells;
-    const isAboveHeader = comment.line < layout.headerLine;
-    if (isTag(first)) {
-      // Right above rows of numbers, it is as likely their header.
-      const isAmongRows = isAboveHeader || comment.line >= layout.firstLine;
-      return couldBeRow(comment, layout, layout.hasLabels || isAmongRows ? 2 : 1);
+    const tags = isTag(first) && line.line >= layout.firstLine && fits(line, layout) && layout.tags[first[0]];
+    if (tags === "probably") {
+      const advice = "if it is, delete it, or else quote its first cell";
+      doubts.row ??= [`line ${line.line} is read as a row, but ${quote(line)} could be a comment; ${advice}`];
     }
-    // Between spaces, a marker that stands alone is the usual way to begin a comment.
-    if (isAboveHeader || (layout.delimiter === SPACES && !layout.hasLabels)) return false;
-    return couldBeRow(comment, layout, layout.hasLabels ? 2 : 1);
-  }
-
-  #doubt(kind: string, ...doubt: Advice): void {
-    if (!this.doubts.has(kind)) this.doubts.set(kind, doubt);
+    if (tags) return true;
+    this.numComments++;
+    if (commentCouldBeRow(line, layout)) doubts.comment ??= [commentOrRow(line)];
+    return false;
   }
 }
 
-function describe(
-  { delimiter, quoting, names, headerLine, decimal, titles, counts }: Layout,
-  numRows: number,
-  numComments: number,
-): string {
+function describe(layout: Layout, numRows: number, numComments: number): string {
+  const { delimiter, quoting, names, headerLine, decimal, titles, counts } = layout;
   return [
     `${plural(numRows, "row")} of text separated by ${DELIMITER_NAMES[delimiter] ?? show(delimiter)}`,
     names ? `with a header on line ${headerLine}` : "with no header",
@@ -177,7 +152,7 @@ export async function openTable(call: Call, input: Input, options: TableOptions,
       if (scanner.count > 0) onRows(rows);
     });
     input.note(describe(layout, numRows, odd.numComments));
-    for (const doubt of [...layout.doubts, ...odd.doubts.values(), ...rows.doubts.values()])
+    for (const doubt of [...layout.doubts, ...Object.values(odd.doubts), ...rows.doubts.values()])
       if (doubt) input.warn(...doubt);
     return numRows;
   }

@@ -1,9 +1,9 @@
 // A text file as UTF-8, which is what the scanner reads.
 
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import { encodingOf } from "../decoding.js";
+import { join } from "../chunks.js";
+import { decodedChunks, encodingOf } from "../decoding.js";
 import { badFile } from "../errors.js";
-import { decodedChunks } from "../lines.js";
 import type { Input } from "../source.js";
 import type { Opening } from "./dialect.js";
 import { LONGEST_ROW, type Scanner } from "./scanner.js";
@@ -23,7 +23,7 @@ async function* transcode(input: Input): AsyncGenerator<Uint8Array, void> {
 /** Reads until there are enough rows to judge by, however long they or the comments above them are. */
 export async function openText(input: Input): Promise<Text> {
   const chunks = (encodingOf(input) === "utf-8" ? input.chunks() : transcode(input))[Symbol.asyncIterator]();
-  let bytes = new Uint8Array(0);
+  const opening: Uint8Array[] = [];
   let length = 0;
   let isWhole = false;
   let text: string;
@@ -32,26 +32,22 @@ export async function openText(input: Input): Promise<Text> {
       const { done, value } = await chunks.next();
       isWhole = done === true;
       if (done) break;
-      if (length + value.length > bytes.length) {
-        const larger = new Uint8Array(2 * length + value.length);
-        larger.set(bytes);
-        bytes = larger;
-      }
-      bytes.set(value, length);
+      opening.push(value.slice());
       length += value.length;
     }
-    text = new TextDecoder().decode(bytes.subarray(0, Math.min(length, wanted)));
+    text = new TextDecoder().decode(join(opening, input.name).subarray(0, wanted));
     if (isWhole || wanted > LONGEST_ROW || (text.match(/^[^#%/\r\n]/gm)?.length ?? 0) > FEWEST_SAMPLED_LINES) break;
   }
   if (text.includes("\0")) throw badFile(input, "it is not UTF-8 or UTF-16 text, nor in another format that is known");
 
+  const bytes = join(opening, input.name);
   const markBytes = getBOMEncoding(bytes) === "utf-8" ? 3 : 0;
   return {
     name: input.name,
     text,
     isWhole,
     async scanWith(scanner, onBatch) {
-      scanner.scan(bytes.subarray(markBytes, length), "more", onBatch);
+      scanner.scan(bytes.subarray(markBytes), "more", onBatch);
       for (let next = await chunks.next(); !next.done; next = await chunks.next())
         scanner.scan(next.value, "more", onBatch);
       scanner.scan(new Uint8Array(0), "whole", onBatch);

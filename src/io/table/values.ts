@@ -30,6 +30,10 @@ export const hasShortYear = (cell: string): boolean => SHORT_YEAR.test(cell);
 
 export const isMissing = (cell: string): boolean => MISSING.test(cell);
 
+/** A column of some rows, without its missing values. */
+export const presentCells = (rows: readonly { cells: string[] }[], column: number): string[] =>
+  rows.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+
 /** NaN for a missing value, and undefined for what is no number. */
 export function parseNumber(cell: string, decimal: Decimal): number | undefined {
   if (decimal === "." && PLAIN.test(cell)) return Number(cell);
@@ -115,4 +119,18 @@ export function findConventions(cells: string[]): Conventions {
     decimal: vote<Decimal>(punctuated, [".", ","], parseNumber),
     isDayFirst: vote(punctuated, [true, false], parseDate),
   };
+}
+
+/** Integers as a float column, R or a spreadsheet writes them: "7.0", numpy's "7.000...e+00", "1e+05" and "1,007". */
+const DRESSED_INTEGER =
+  /^(\d+[.,]0+|\d\.\d{15,}e\+\d+|\d(\.\d+)?e\+\d\d|[1-9]\d{0,2}([., \u00a0\u202f]\d{3})+([.,]0+)?)$/;
+const SCIENTIFIC = /^\d(?:\.(\d+))?E\+?(\d+)$/i;
+
+/** "7" for "7.0". Other text stays as it is, and so does "1.000" if the decimal mark is unknown. */
+export function plainInteger(text: string, decimal: Decimal | undefined): string {
+  const [, decimals = "", exponent] = SCIENTIFIC.exec(text) ?? [];
+  if (!DRESSED_INTEGER.test(text) && !(decimals.length >= Number(exponent))) return text;
+  const marks: Decimal[] = decimal ? [decimal] : [".", ","];
+  const [value, other = value] = marks.map((mark) => parseNumber(text, mark)).filter(Number.isSafeInteger);
+  return value !== undefined && value === other ? String(value) : text;
 }

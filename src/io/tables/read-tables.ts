@@ -6,10 +6,11 @@ import { graphOf } from "../../graph/graph.js";
 import type { Reversed } from "../../graph/shape.js";
 import type { Graph, Heterogeneous } from "../../index.js";
 import { badFile } from "../errors.js";
+import { FORMATS, formatOf } from "../graph/formats.js";
 import { readJsonLinesTable } from "../graph/json-lines.js";
-import { detectFormat, partsOf } from "../graph/read-graph.js";
+import { withFirstPart } from "../parquet/parts.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../reading.js";
-import { sourceHolder, withInput } from "../source.js";
+import { sourceHolder } from "../source.js";
 import { type ForeignKey, inheritDates } from "./inherited-dates.js";
 import { NodeTable } from "./node-table.js";
 import { checkTables, type TableInput } from "./options.js";
@@ -38,26 +39,13 @@ type WithKnownKeys<Tables> = {
   [Table in keyof Tables]: Record<Exclude<keyof Tables[Table], keyof TableInput>, never>;
 };
 
-const NO_TABLES = {
-  hopkit: "a saved graph",
-  json: "JSON",
-  graphml: "GraphML",
-  ntriples: "N-Triples",
-  mtx: "a Matrix Market file",
-  npy: "an NPY array",
-  adjlist: "an adjacency list",
-};
-
-async function readTable(table: NodeTable, source: unknown, reading: Reading): Promise<void> {
-  const parts = await partsOf(source, reading);
-  if (parts) return readParquetTable(parts, table);
-  return withInput(source, reading, (input) => {
-    const format = table.options.format ?? detectFormat(input);
-    if (format === "parquet") return readParquetTable((read) => read(input), table);
-    if (format === "jsonl") return readJsonLinesTable(input, table);
-    const what = NO_TABLES[format as keyof typeof NO_TABLES];
+function readTable(table: NodeTable, source: unknown, reading: Reading): Promise<void> {
+  return withFirstPart(source, reading, (input) => {
+    const format = formatOf(input, table.options.format);
+    const { what } = FORMATS[format];
     if (what) throw badFile(input, `it is ${what}, which is not read as a table; export the table as CSV or Parquet`);
-    return readTextTable(input, table);
+    if (format === "parquet") return readParquetTable(input, table);
+    return format === "jsonl" ? readJsonLinesTable(input, table) : readTextTable(input, table);
   });
 }
 
@@ -108,10 +96,7 @@ export async function readTables(tables: unknown, options?: unknown): Promise<un
   const specs = checkTables(tables);
   const given = checkOptions(options, "options", [...READ_KEYS, "addReverse", "dangling"]);
   const addReverse = checkFlag(given.addReverse, "addReverse");
-  const dangling = checkChoice<Dangling>(given.dangling === undefined ? "error" : given.dangling, "dangling", [
-    "error",
-    "skip",
-  ]);
+  const dangling = checkChoice<Dangling>(given.dangling, "dangling", ["error", "skip"]);
   const reading = new Reading(given);
   const hold = sourceHolder();
   const sources = new Map(specs.map(({ name, source }) => [name, hold(source)]));

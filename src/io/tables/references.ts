@@ -4,8 +4,7 @@ import { NONE } from "../../engine/records.js";
 import { give, plural } from "../../errors.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
-import { plainInteger } from "../table/integers.js";
-import { isMissing } from "../table/values.js";
+import { isMissing, plainInteger } from "../table/values.js";
 import type { NodeTable, Reference } from "./node-table.js";
 
 /** In place of a row, as NONE is for an empty reference. */

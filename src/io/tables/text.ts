@@ -5,12 +5,11 @@ import { badFile } from "../errors.js";
 import { Column } from "../graph/column.js";
 import { AttributeReader, leaveOut, numericColumns } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
-import { plainInteger } from "../table/integers.js";
-import { EITHER_HEADER, GIVE_HEADER } from "../table/layout.js";
+import { headerOrRow } from "../table/layout.js";
 import type { Rows } from "../table/rows.js";
 import type { Line } from "../table/scanner.js";
 import { openTable, type Table } from "../table/table.js";
-import { hasValue, isMissing } from "../table/values.js";
+import { hasValue, isMissing, plainInteger, presentCells } from "../table/values.js";
 import type { NodeTable } from "./node-table.js";
 import { namedColumns } from "./options.js";
 
@@ -18,7 +17,7 @@ import { namedColumns } from "./options.js";
 const BOOLEAN = /^(?:(true|t)|false|f)$/i;
 
 function holdsBooleans({ sample }: Table, column: number): boolean {
-  const present = sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+  const present = presentCells(sample, column);
   return present.length > 0 && present.every((cell) => BOOLEAN.test(cell));
 }
 
@@ -85,7 +84,7 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
   if (!options.quoting && table.delimiter === "\t") doubtQuoting(input);
   // A column that the caller has named would have shown the line to be a header.
   if (options.header === undefined && named.length === 0 && names.some((name) => hasValue(name)))
-    input.warn(`line ${table.headerLine} is taken as the header, but could be a row; ${GIVE_HEADER}`, ...EITHER_HEADER);
+    input.warn(...headerOrRow(table.headerLine));
   const booleans = [...names.keys()].filter((column) => holdsBooleans(table, column));
   const { kept, leftOut } = nodes.pickAttributes(input, names, [...numericColumns(table), ...booleans]);
   const attributes = kept.map((column) => ({ column, name: names[column] }));

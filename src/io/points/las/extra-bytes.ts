@@ -22,17 +22,13 @@ function readDescriptor(bytes: Uint8Array): LasField[] {
   const { Type, pcd } = NUMBER_TYPES[(type - 1) % 10];
   const name = textAt(bytes, 4, 32) || "extra";
   // The value for no data is widened to 64 bits.
-  const wideAt = valueReader(
-    bytes,
-    pcd[0] === "F" ? Float64Array : pcd[0] === "I" ? BigInt64Array : BigUint64Array,
-    false,
-  );
+  const Wide = pcd[0] === "F" ? Float64Array : pcd[0] === "I" ? BigInt64Array : BigUint64Array;
   return Array.from({ length: Math.ceil(type / 10) }, (_, i) => ({
     name: type > 10 ? `${name}_${i}` : name,
     Type,
     scale: options & HAS_SCALE ? viewOf(bytes).getFloat64(112 + 8 * i, true) : 1,
     offset: options & HAS_OFFSET ? viewOf(bytes).getFloat64(136 + 8 * i, true) : 0,
-    noData: options & HAS_NO_DATA ? wideAt(40 + 8 * i) : undefined,
+    noData: options & HAS_NO_DATA ? valueReader(bytes, Wide, false)(40 + 8 * i) : undefined,
   }));
 }
 

@@ -1,6 +1,5 @@
 // The header of a LAS or LAZ file and its variable-length records, by ASPRS's LAS Specification 1.4.
-import { plural } from "../../../errors.js";
-import { HopkitError } from "../../../index.js";
+import { HopkitError, plural } from "../../../errors.js";
 import { badFile } from "../../errors.js";
 import type { Input } from "../../source.js";
 

@@ -3,16 +3,13 @@
 import { fromHex } from "@exodus/bytes/hex.js";
 import createLazPerf, { type ChunkDecoder, type LazPerf } from "laz-perf/lib/web/laz-perf.js";
 import wasm from "laz-perf/lib/web/laz-perf.wasm";
-import { outOfMemory } from "../../../errors.js";
-import { HopkitError } from "../../../index.js";
+import { HopkitError, outOfMemory } from "../../../errors.js";
 import { badFile } from "../../errors.js";
 import type { Input } from "../../source.js";
 import { BLOCK_POINTS } from "./fields.js";
 
-export interface LazDecoder {
-  /** Yields blocks of the `count` points of the chunk that `bytes` start with, and returns that chunk's length. */
-  decode(bytes: Uint8Array, count: number): Generator<Uint8Array, number>;
-}
+/** Yields blocks of the `count` points of the chunk that `bytes` start with, and returns that chunk's length. */
+export type Decode = (bytes: Uint8Array, count: number) => Generator<Uint8Array, number>;
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -36,7 +33,7 @@ function cursorOf({ HEAPU32: words }: LazPerf, decoder: ChunkDecoder): number {
   return words[words[words[decoder.$$.ptr / 4] / 4] / 4 + 2];
 }
 
-export async function createLazDecoder(input: Input, format: number, pointBytes: number): Promise<LazDecoder> {
+export async function createLazDecoder(input: Input, format: number, pointBytes: number): Promise<Decode> {
   const library = await instantiate().catch((cause) => {
     throw new HopkitError("UNSUPPORTED", `${input.name} is LAZ, but this runtime refused its decoder: ${cause}`, {
       cause,
@@ -71,14 +68,12 @@ export async function createLazDecoder(input: Input, format: number, pointBytes:
     return length;
   }
 
-  return {
-    *decode(bytes, count) {
-      try {
-        return yield* decode(bytes, count);
-      } catch (error) {
-        // The library fails with a trap, or by throwing the address of a C++ exception.
-        throw error instanceof HopkitError ? error : damaged();
-      }
-    },
+  return function* (bytes, count) {
+    try {
+      return yield* decode(bytes, count);
+    } catch (error) {
+      // The library fails with a trap, or by throwing the address of a C++ exception.
+      throw error instanceof HopkitError ? error : damaged();
+    }
   };
 }

@@ -1,12 +1,11 @@
 // The chunks of a LAZ file: Isenburg, "LASzip: lossless compression of LiDAR data" (2013). The decoder trusts whatever
 // it is given, so the chunks are found here, and held against the header.
-import { plural } from "../../../errors.js";
-import { HopkitError } from "../../../index.js";
+import { HopkitError, plural } from "../../../errors.js";
 import { join } from "../../chunks.js";
 import { badFile } from "../../errors.js";
 import { WITHOUT_WAVEFORM } from "./fields.js";
 import { cutShort, type LasFile, POINT_BYTES, uint64At, viewOf } from "./header.js";
-import type { LazDecoder } from "./laz-decoder.js";
+import type { Decode } from "./laz-decoder.js";
 
 const [UNCHUNKED, CHUNKED, LAYERED] = [1, 2, 3];
 const VARIABLE_SIZE = 2 ** 32 - 1;
@@ -74,13 +73,13 @@ function locateChunks(file: LasFile, size: number): Chunks {
 }
 
 /** A chunk of formats 0 to 3 states neither its points nor its length, which shows only as it is decoded. */
-function* decodeInTurn(file: LasFile, { start, end, size }: Chunks, decoder: LazDecoder): Generator<Uint8Array> {
+function* decodeInTurn(file: LasFile, { start, end, size }: Chunks, decode: Decode): Generator<Uint8Array> {
   let at = start;
   for (let left = file.count; left > 0; left -= size) {
     const count = Math.min(left, size);
     // Noise grows a little when it is compressed, but never this much.
     const mostBytes = 2 * count * file.pointBytes + 1024;
-    at += yield* decoder.decode(file.bytes.subarray(at, Math.min(at + mostBytes, end)), count);
+    at += yield* decode(file.bytes.subarray(at, Math.min(at + mostBytes, end)), count);
   }
   // An empty chunk may come last, and is shorter than a point.
   if (at < end && (file.count % size !== 0 || end - at >= file.pointBytes))
@@ -123,8 +122,8 @@ function listLayeredChunks(file: LasFile, { start, end, size }: Chunks): Layered
   return chunks;
 }
 
-function* decodeEach(chunks: LayeredChunk[], decoder: LazDecoder, name: string): Generator<Uint8Array> {
-  for (const { parts, count } of chunks) yield* decoder.decode(join(parts, name), count);
+function* decodeEach(chunks: LayeredChunk[], decode: Decode, name: string): Generator<Uint8Array> {
+  for (const { parts, count } of chunks) yield* decode(join(parts, name), count);
 }
 
 /** Gives blocks of points as LAS stores them, but with no references to waveforms. Each is valid until the next. */
@@ -138,10 +137,7 @@ export async function openLaz(file: LasFile): Promise<Iterable<Uint8Array>> {
   const layered = compressor === LAYERED && listLayeredChunks(file, chunks);
   const format = WITHOUT_WAVEFORM[file.format];
   const { createLazDecoder } = await import("./laz-decoder.js");
-  const decoder = await createLazDecoder(
-    input,
-    format,
-    file.pointBytes - POINT_BYTES[file.format] + POINT_BYTES[format],
-  );
-  return layered ? decodeEach(layered, decoder, input.name) : decodeInTurn(file, chunks, decoder);
+  const plainBytes = file.pointBytes - POINT_BYTES[file.format] + POINT_BYTES[format];
+  const decode = await createLazDecoder(input, format, plainBytes);
+  return layered ? decodeEach(layered, decode, input.name) : decodeInTurn(file, chunks, decode);
 }

@@ -1,7 +1,6 @@
 // What a LAS file says about its points as a whole, as a plain value that goes from the reader to the writer.
 import { checkInteger, checkList, checkNumber, checkOptions, checkString } from "../../../check/values.js";
 import { badValue, invalid } from "../../../errors.js";
-import { readRecords } from "../records.js";
 import { WITHOUT_WAVEFORM } from "./fields.js";
 import { type LasFile, textAt } from "./header.js";
 
@@ -28,22 +27,14 @@ const GEO_TAGS = [
 /** Of the global encoding, all but what concerns waveforms. */
 const KEPT_FLAGS = 0b11001;
 
-export function readSettings({ input, axes, format, bytes, records }: LasFile): LasSettings {
+export function readSettings({ axes, format, bytes, records }: LasFile): LasSettings {
   const wkt = records.get(WKT)?.at(-1);
   const tags = GEO_TAGS.flatMap(([name, id, Type]) => {
     const record = records.get(id)?.at(-1);
     if (!record) return [];
-    const [{ values }] = readRecords(
-      input.name,
-      record,
-      [{ name, Type }],
-      Math.floor(record.length / Type.BYTES_PER_ELEMENT),
-    );
+    const items = [...new Type(new Uint8Array(record).buffer, 0, Math.floor(record.length / Type.BYTES_PER_ELEMENT))];
     // The keys point into the text by bytes, so each byte is one character.
-    const items = Array.from(values as Float64Array, (value) =>
-      name === "geoAscii" ? String.fromCharCode(value) : value,
-    );
-    return [[name, name === "geoAscii" ? items.join("") : items]];
+    return [[name, name === "geoAscii" ? items.map((byte) => String.fromCharCode(byte)).join("") : items]];
   });
   return {
     scale: axes.map(({ scale }) => scale),
@@ -84,13 +75,8 @@ export function systemRecords(las: LasSettings): [string, Uint8Array][] {
   const records: [string, Uint8Array][] = las.wkt ? [[WKT, new TextEncoder().encode(`${las.wkt}\0`)]] : [];
   for (const [name, id, Type] of GEO_TAGS) {
     const tag = las[name];
-    if (tag)
-      records.push([
-        id,
-        new Uint8Array(
-          new Type(typeof tag === "string" ? [...tag].map((character) => character.charCodeAt(0)) : tag).buffer,
-        ),
-      ]);
+    const items = typeof tag === "string" ? [...tag].map((character) => character.charCodeAt(0)) : tag;
+    if (tag && items) records.push([id, new Uint8Array(new Type(items).buffer)]);
   }
   return records;
 }

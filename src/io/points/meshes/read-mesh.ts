@@ -3,13 +3,12 @@ import { checkChoice, checkOptions } from "../../../check/values.js";
 import { badFile } from "../../errors.js";
 import { READ_KEYS, Reading, type ReadOptions } from "../../reading.js";
 import { type Source, withInput } from "../../source.js";
-import { type PointCloud, toCloud, warnOfUnnamedAxes } from "../columns.js";
+import { namesOf, type PointCloud, toCloud, warnOfUnnamedAxes } from "../columns.js";
 import { knownFormat } from "../formats.js";
 import { readPly } from "../ply.js";
 import { readObj } from "./obj.js";
 import { readOff } from "./off.js";
-import { Polygons } from "./polygons.js";
-import { triangulate } from "./triangles.js";
+import { Polygons, triangulate } from "./polygons.js";
 
 export interface Mesh {
   /** One row of three coordinates for each vertex of the file. */
@@ -30,10 +29,10 @@ export function readWholeMesh(source: Source, reading: Reading, format?: string)
     const found = chosen ?? knownFormat(input) ?? "obj";
     if (found !== "ply" && found !== "obj" && found !== "off")
       throw badFile(input, `it is ${found.toUpperCase()}, which has no faces; a mesh is PLY, OBJ or OFF`);
-    const polygons = new Polygons(input.name);
+    const polygons = new Polygons();
     const columns = await READERS[found](input, polygons);
     const cloud = toCloud(input, columns, 3);
-    warnOfUnnamedAxes(input, columns);
+    warnOfUnnamedAxes(input, namesOf(columns));
     return { ...cloud, faces: await triangulate(input, cloud.points, polygons) };
   });
 }

@@ -1,6 +1,8 @@
 // The vertices of OBJ and OFF files, whose number and width show only as they are read.
+
 import { show } from "../../../errors.js";
-import { type Column, checkColumnCount, isByte, NumberList } from "../columns.js";
+import { Column as Growing } from "../../graph/column.js";
+import { type Column, checkColumnCount, isByte } from "../columns.js";
 import { parseNumber } from "../decimals.js";
 import type { Lines } from "../lines.js";
 
@@ -10,7 +12,7 @@ export const NORMAL = ["nx", "ny", "nz"];
 /** Rows of numbers, kept as columns. What a short row lacks is NaN. */
 export class Vertices {
   count = 0;
-  readonly #columns: NumberList<Float64Array>[] = [];
+  readonly #columns: Growing<Float64Array>[] = [];
 
   constructor(private readonly lines: Lines) {}
 
@@ -19,10 +21,9 @@ export class Vertices {
   }
 
   add(words: string[]): void {
-    const { input } = this.lines;
-    checkColumnCount(input, words.length);
+    checkColumnCount(this.lines.input, words.length);
     while (this.width < words.length) {
-      const column = new NumberList<Float64Array>(Float64Array, input.name);
+      const column = new Growing(Float64Array);
       while (column.length < this.count) column.push(Number.NaN);
       this.#columns.push(column);
     }
