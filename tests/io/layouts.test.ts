@@ -92,6 +92,7 @@ test.each([
   [Buffer.from("from,to\nZo\xeb,\x80\n", "latin1"), { encoding: "windows-1252" }, "Zoë>€"],
   [Buffer.from("\ufefffrom,to\nZoë,€\n"), { encoding: "windows-1252" }, "Zoë>€"],
   ["0 1 {'w': 1, 'x': 2}\n", { attributes: ["x"] }, "0>1 2"],
+  ["0 1 {'w': 1, 'weight': 2}\n", { attributes: ["weight"] }, "0>1 2"],
 ])("%j is settled by %j", async (text, options, contents) => {
   const { graph, warnings } = await readNoting(text, options);
   expect([contentsOf(graph), warnings]).toEqual([contents, []]);

@@ -128,7 +128,7 @@ export function pickColumns(input: { name: string }, table: Columns, edges: Edge
   const kept = new Map<string, number>();
   for (const key of attributes ?? others.filter((column) => numeric.includes(column))) {
     const column = findColumn(names, key);
-    if (column < 0) continue;
+    if (column < 0 || column === table.dictionaries) continue;
     edges.foundKeys.add(key);
     const name = typeof key === "string" && /\D/.test(key) ? key : names[column];
     if ((kept.get(name) ?? column) !== column) {
