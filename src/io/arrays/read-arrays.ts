@@ -21,7 +21,7 @@ const NO_FILE = /\/$|^__MACOSX\//;
 async function readNpz(input: Input): Promise<Record<string, ShapedArray>> {
   const arrays = new Map<string, ShapedArray>();
   const strings: string[] = [];
-  const pause = pacer();
+  const pause = pacer(input.reading.signal);
   const files = unzip(input, await input.bytes()).reverse();
   // Each is let go once its array is made.
   for (let next = files.pop(); next; next = files.pop()) {
@@ -40,7 +40,6 @@ async function readNpz(input: Input): Promise<Record<string, ShapedArray>> {
     const { data, shape } = await readNpy({ name: `${input.name}: ${show(name)}`, head, bytes: async () => head });
     arrays.set(name, { values: data, shape });
     await pause();
-    input.reading.signal?.throwIfAborted();
   }
   input.note(`NPZ of ${plural(arrays.size, "array")}`);
   if (strings.length > 0) {

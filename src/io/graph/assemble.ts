@@ -4,15 +4,14 @@ import { suggest } from "../../check/suggest.js";
 import type { Call } from "../../engine/call.js";
 import { pacer } from "../../engine/pace.js";
 import { give, invalid, show } from "../../errors.js";
-import { checkNumRelations } from "../../graph/block.js";
 import { CHUNK } from "../../graph/id-chunks.js";
 import { HOMOGENEOUS_TYPE, splitRelation } from "../../graph/names.js";
 import { type EdgesInput, type FromEdgesOptions, Graph, type RelationInput } from "../../index.js";
 import type { Reading } from "../reading.js";
 import { type Column, IdColumn, inMemory, type NewColumn, type Values } from "./column.js";
-import { type Categories, EdgeList, type FileOptions } from "./edge-list.js";
+import { EdgeList, type FileOptions, type Relations } from "./edge-list.js";
 import { NodeIds } from "./node-ids.js";
-import { type Numbering, nameCategories, numberEnds, spellLabels, startNumbering } from "./numbering.js";
+import { type Numbering, nameRelations, numberEnds, spellLabels, startNumbering } from "./numbering.js";
 import { type Given, nodeOptions } from "./options.js";
 
 export function endTypes(relation: string): [source: string, target: string] {
@@ -159,8 +158,8 @@ export class Assembly {
     });
   }
 
-  async #splitByRelation(edges: EdgeList, relations: Categories): Promise<[string, RelationInput][]> {
-    const names = await nameCategories(this.call, this.#pause, relations, checkNumRelations);
+  async #splitByRelation(edges: EdgeList, relations: Relations): Promise<[string, RelationInput][]> {
+    const names = await nameRelations(this.call, this.#pause, relations);
     const counts = names.map(() => 0);
     for (const codes of relations.codes.chunks()) for (let i = 0; i < codes.length; i++) counts[codes[i]]++;
     return this.split(edges, relations.codes, counts).map((input, relation) => [

@@ -191,13 +191,9 @@ export function doubtColumns(
   { table, verdict = "warn" }: { table?: Table; verdict?: Rule["verdict"] } = {},
 ): void {
   if (sample.length === 0) return;
-  const [src, dst, ...rest] = [picked.src, picked.dst, ...picked.others].slice(0, MOST_COMPARED).map(
-    (column) =>
-      new Sampled(
-        sample.map((cells) => cells[column] ?? ""),
-        column,
-      ),
-  );
+  const cellsOf = (column: number): string[] => sample.map((cells) => cells[column] ?? "");
+  const compared = [picked.src, picked.dst, ...picked.others].slice(0, MOST_COMPARED);
+  const [src, dst, ...rest] = compared.map((column) => new Sampled(cellsOf(column), column));
   const others = rest.filter(({ isText, largest }) => largest >= 0 || isText);
   const raised = new Set<string>();
   for (const { unless, sees } of RULES.filter((rule) => rule.verdict === verdict)) {

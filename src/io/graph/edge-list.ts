@@ -18,15 +18,10 @@ export interface FileOptions extends TableOptions {
   hasTwoTypes?: boolean;
 }
 
-/** A column of few distinct names, such as relations. */
-export class Categories {
-  readonly codes: IdColumn;
-  readonly names: NodeIds;
-
-  constructor(call: Call, noun: string, newColumn: NewColumn) {
-    this.codes = new IdColumn(newColumn);
-    this.names = new NodeIds(call, noun, { ids: "label" }, noun);
-  }
+/** The relation of each edge, coded as a node's label is. */
+export interface Relations {
+  codes: IdColumn;
+  names: NodeIds;
 }
 
 /** One file's edges, which the reader of a format fills with the codes that `source` and `target` give. */
@@ -36,7 +31,7 @@ export class EdgeList extends AttributeColumns {
   /** Sources that have no edge here, but are nodes all the same. */
   readonly lone: IdColumn;
   /** With `relationColumn`, each edge's relation. */
-  readonly relations: Categories | undefined;
+  readonly relations: Relations | undefined;
   /** The file's column names, and the entries of the `attributes` option that it has. */
   columnNames: readonly string[] = [];
   readonly foundKeys = new Set<ColumnKey>();
@@ -52,7 +47,11 @@ export class EdgeList extends AttributeColumns {
     super(newColumn);
     [this.src, this.dst, this.lone] = [0, 1, 2].map(() => new IdColumn(newColumn));
     this.isUndirected = options.undirected === true;
-    this.relations = options.relationColumn === undefined ? undefined : new Categories(call, "relation", newColumn);
+    if (options.relationColumn === undefined) return;
+    this.relations = {
+      codes: new IdColumn(newColumn),
+      names: new NodeIds(call, "relation", { ids: "label" }, "relation"),
+    };
   }
 
   /** Appends the next rows of the ends and of any relation, given the columns that they are in. */

@@ -188,12 +188,9 @@ export class NodeIds {
     if (this.#kind === "index")
       return blame(row, `is not an integer from 0 to ${INT32_MAX - 1}, as ids: "index" needs`);
     const isIndex = /^(0|[1-9]\d{0,9})$/.test(textAt(row));
-    const advice = isIndex ? '; if it is a position among them, give ids: "index"' : "";
-    return blame(
-      row,
-      `is not among the labels given for ${this.name}${advice}`,
-      ...(isIndex ? [give("ids", "index")] : []),
-    );
+    const problem = `is not among the labels given for ${this.name}`;
+    if (!isIndex) return blame(row, problem);
+    return blame(row, `${problem}; if it is a position among them, give ids: "index"`, give("ids", "index"));
   }
 
   #admit(codes: Int32Array, blame: Blame): Int32Array {

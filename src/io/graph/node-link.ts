@@ -74,10 +74,8 @@ function keysBy(nodes: Fields[], field: string | undefined): Keys {
 /** Decides whether the ends of links are positions or keys, and which field has the keys. */
 function findKeys(nodes: Fields[], links: Fields[], isNetworkx: boolean, input?: Input): Keys {
   const ends = links.flatMap(({ source, target }) => [source, target]).filter((end) => !isRecord(end));
-  const keys = keysBy(
-    nodes,
-    KEY_FIELDS.find((field) => nodes.some((node) => node[field] !== undefined)),
-  );
+  const usual = KEY_FIELDS.find((field) => nodes.some((node) => node[field] !== undefined));
+  const keys = keysBy(nodes, usual);
   const { field = "name", byLabel } = keys;
   const areIntegers = ends.every(Number.isInteger);
   const hasNumberKeys = nodes.some((node) => typeof node[field] === "number");
@@ -145,29 +143,18 @@ function build(data: Fields, { undirected, attributes }: Partial<FileOptions>, i
     links.push(links[i]);
   }
 
-  const attributesOf = (
-    rows: Fields[],
-    name: string,
-    structural: (string | undefined)[],
-    asked?: Map<string, string>,
-  ) => {
+  function attributesOf(rows: Fields[], name: string, structural: (string | undefined)[], asked?: Map<string, string>) {
     const columns = new AttributeColumns();
     const records = isGraphology ? rows.map(({ attributes }) => (isRecord(attributes) ? attributes : {})) : rows;
+    const skipped = isGraphology ? [] : [...structural];
     // d3 numbers what it simulates.
-    const skipped = [
-      ...(isGraphology ? [] : structural),
-      records.every(({ index }, i) => index === i) ? "index" : undefined,
-    ];
+    if (records.every(({ index }, i) => index === i)) skipped.push("index");
     new FieldReader(input, columns, skipped, asked).read(records, (row) => `${name}[${row}]`);
     return columns.toInput();
-  };
+  }
   const asked = attributes && new Map(attributes.map((key) => [String(key), String(key)]));
-  const ofLinks = attributesOf(
-    links,
-    listName,
-    [...ENDS, "undirected", data.multigraph === true ? "key" : undefined],
-    asked,
-  );
+  const structural = [...ENDS, "undirected", ...(data.multigraph === true ? ["key"] : [])];
+  const ofLinks = attributesOf(links, listName, structural, asked);
   const ofNodes = attributesOf(nodes, "nodes", [keys.field]);
   const listed = (what: string, columns: object): string =>
     Object.keys(columns).length > 0 ? `; ${what} ${Object.keys(columns).map(show).join(", ")}` : "";

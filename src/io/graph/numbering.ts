@@ -1,12 +1,14 @@
 // Turns the codes of ids that are labels into node ids, as first seen.
+
 import * as records from "../../engine/boundary.js";
 import type { Call } from "../../engine/call.js";
 import { ABSENT, type Address } from "../../engine/records.js";
+import { checkNumRelations } from "../../graph/block.js";
 import { CHUNK } from "../../graph/id-chunks.js";
 import { checkLabelBytes, EncodedLabels } from "../../graph/labels.js";
 import { graphKernels, ioKernels } from "../../kernels.js";
 import type { IdColumn } from "./column.js";
-import type { Categories } from "./edge-list.js";
+import type { Relations } from "./edge-list.js";
 import type { NodeIds } from "./node-ids.js";
 
 /** Integers below this may be numbered through an array, which is several times faster than a table of labels. */
@@ -49,7 +51,7 @@ export async function numberEnds(
   }
 }
 
-export function countNumbered(call: Call, numbering: Numbering): number {
+function countNumbered(call: Call, numbering: Numbering): number {
   return call.read(records.List, call.read(records.Numbering, numbering).codes as Address<never>).length;
 }
 
@@ -63,16 +65,11 @@ export function spellLabels(call: Call, numbering: Numbering): EncodedLabels {
   return new EncodedLabels(call.copyOut(Int32Array, offsets, numOffsets), call.copyOut(Uint8Array, text, numBytes));
 }
 
-/** Numbers the codes, and gives the name of each number. `checkCount` may refuse too many before any string is made. */
-export async function nameCategories(
-  call: Call,
-  pause: Pause,
-  { codes, names }: Categories,
-  checkCount?: (count: number) => void,
-): Promise<string[]> {
+/** Numbers the codes, and gives the name of each number. Too many are refused before any string is made. */
+export async function nameRelations(call: Call, pause: Pause, { codes, names }: Relations): Promise<string[]> {
   const numbering = startNumbering(call, names);
   await numberEnds(call, pause, [codes, numbering]);
-  checkCount?.(countNumbered(call, numbering));
+  checkNumRelations(countNumbered(call, numbering));
   const { offsets, text, count } = spellLabels(call, numbering);
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   return Array.from({ length: count }, (_, id) => decoder.decode(text.subarray(offsets[id], offsets[id + 1])));

@@ -40,7 +40,11 @@ function readSource(
     }
     const given: Given = { ...assembly.given, ...options };
     const idle = unused?.find((option) => given[option] !== undefined && given[option] !== false);
-    if (idle) throw invalid(idle, `is given, but ${input.name} is ${what}`);
+    if (idle)
+      throw invalid(
+        idle,
+        `is given, but ${input.name} is ${what}${format === "hopkit" ? ", which is already built" : ""}`,
+      );
     return read(input, { options, relation, add: (shown) => assembly.add({ ...options, ...shown }, relation) });
   });
 }

@@ -5,12 +5,13 @@ import type { Advice } from "../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
-import { hasShortYear, hasValue, isValue, presentCells } from "../table/values.js";
+import { hasShortYear, hasValue, isMissing, isValue, presentCells } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
 import { hasAny } from "./column.js";
 import type { Picked } from "./pick-columns.js";
 
-const LEAVE_OUT = "to leave the column out, give attributes";
+/** As most programs write them, and as PostgreSQL does. */
+const BOOLEAN = /^(true|t|false|f)$/i;
 /** Sums of money, shares, times of day and the like. */
 const NEARLY_A_NUMBER = /^[-+(]?\p{Sc}? ?\d[\d.,:/ -]*(\p{Sc}|%|\)|[ap]m)?$/iu;
 
@@ -24,10 +25,24 @@ export function numericColumns(table: Table): number[] {
   );
 }
 
+export function booleanColumns({ width, sample }: Table): number[] {
+  const areBooleans = (cells: string[]): boolean => cells.length > 0 && cells.every((cell) => BOOLEAN.test(cell));
+  return [...Array(width).keys()].filter((column) => areBooleans(presentCells(sample, column)));
+}
+
+function readBooleans(rows: Rows, column: number): number[] {
+  return Array.from({ length: rows.count }, (_, row) => {
+    const cell = rows.scanner.cell(row, column);
+    if (BOOLEAN.test(cell)) return Number(/^t/i.test(cell));
+    if (isMissing(cell)) return Number.NaN;
+    throw rows.badCell(row, column, "is neither true nor false");
+  });
+}
+
 const isPresent = (value: number): boolean => !Number.isNaN(value);
 const mayBeValue = (cell: string): boolean => hasValue(cell) || NEARLY_A_NUMBER.test(cell);
 
-export type Owner = AttributeColumns & { options: { attributes: unknown } };
+export type Owner = AttributeColumns & { options: { attributes?: unknown } };
 
 /** A fault in a column costs only that column, unless the caller has asked for it. */
 export function leaveOut(input: Input, owner: Owner, name: string, fault: unknown, isLoss = true): void {
@@ -49,6 +64,7 @@ export class AttributeReader {
     private readonly owner: Owner,
     table: Table,
     picked: Pick<Picked, "attributes" | "leftOut" | "names">,
+    private readonly booleans: number[] = [],
   ) {
     const isChosen = owner.options.attributes !== undefined;
     this.#columns = picked.attributes.map(({ column, name }) => {
@@ -74,19 +90,19 @@ export class AttributeReader {
     const { owner } = this;
     for (const { column, name, mayRound } of this.#columns) {
       const values = owner.attributes.get(name);
-      const onRounded = (): unknown =>
-        this.#warnings.set(name, [
-          `${show(name)} has integers beyond 2^53, which are rounded to 16 digits; ${LEAVE_OUT}`,
-          give("attributes"),
-        ]);
-      const onDate = (): unknown => owner.dates.add(name);
+      if (!values) continue;
+      const onRounded = (): void => {
+        const doubt = `${show(name)} has integers beyond 2^53, which are rounded to 16 digits`;
+        this.#warnings.set(name, [`${doubt}; to leave the column out, give attributes`, give("attributes")]);
+      };
+      const isBoolean = this.booleans.includes(column);
+      const hooks = { onDate: () => owner.dates.add(name), onRounded: mayRound ? onRounded : undefined };
       try {
-        values?.append(rows.numbers(column, { onDate, onRounded: mayRound ? onRounded : undefined }));
+        values.append(isBoolean ? readBooleans(rows, column) : rows.numbers(column, hooks));
       } catch (error) {
         // Words in a column that was empty until then are no loss.
-        const isLoss =
-          (values && hasAny(values, isPresent)) ||
-          Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column)).some(mayBeValue);
+        const cells = Array.from({ length: rows.count }, (_, row) => rows.scanner.cell(row, column));
+        const isLoss = isBoolean || hasAny(values, isPresent) || cells.some(mayBeValue);
         this.#warnings.delete(name);
         leaveOut(this.input, owner, name, error, isLoss);
       }

@@ -79,13 +79,12 @@ export class Lines {
 
   /** Visits the next `count` lines, or as many as there are. */
   async forEach(count: number, visit: (words: string[]) => void): Promise<void> {
-    const pause = pacer();
+    const pause = pacer(this.input.reading.signal);
     for (let row = 0; row < count; row++) {
       const words = this.next();
       if (!words) return;
       visit(words);
       if (row % 4096 === 0) await pause();
-      this.input.reading.signal?.throwIfAborted();
     }
   }
 

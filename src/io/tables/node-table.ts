@@ -47,11 +47,7 @@ export class NodeTable extends AttributeColumns {
   }
 
   /** Checks the named columns against the file's, and gives the positions of the attributes and of those left out. */
-  pickAttributes(
-    input: Input,
-    names: readonly string[],
-    usable: readonly number[],
-  ): { kept: number[]; leftOut: number[] } {
+  pickAttributes(input: Input, names: string[], usable: number[]): { kept: number[]; leftOut: number[] } {
     const named = namedColumns(this.options);
     for (const [column, option] of named) {
       if (names.includes(column)) continue;
@@ -117,12 +113,8 @@ export class NodeTable extends AttributeColumns {
     const leftOut = columns.filter(
       (column) => column !== key && !references.has(column) && !this.attributes.has(column),
     );
-    const parts = [
-      `the table ${name}`,
-      this.attributes.size > 0 && `attributes ${list([...this.attributes.keys()])}`,
-      leftOut.length > 0 && `left out ${list(leftOut)}`,
-    ];
-    input.note(parts.filter(Boolean).join("; "));
+    const kept = this.attributes.size > 0 ? `; attributes ${list([...this.attributes.keys()])}` : "";
+    input.note(`the table ${name}${kept}${leftOut.length > 0 ? `; left out ${list(leftOut)}` : ""}`);
     // A few words among integers are far more often a total, a unit or a gap than keys.
     const { count, firstRow, first } = this.words;
     if (count === 0 || count > 3 || 2 * count > this.numRows) return;

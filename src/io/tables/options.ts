@@ -17,14 +17,7 @@ export interface TableInput<TableName extends string = string> extends TableOpti
   attributes?: readonly string[] | undefined;
 }
 
-export interface TableSpec extends TableOptions {
-  name: string;
-  source: Source;
-  format: TableInput["format"];
-  key: string | undefined;
-  references: Map<string, string>;
-  attributes: string[] | undefined;
-}
+export type TableSpec = Omit<TableInput, "references"> & { name: string; references: Map<string, string> };
 
 const FORMATS = ["text", "csv", "tsv", "parquet", "jsonl"] as const;
 const KEYS = ["source", "format", "key", "references", "attributes", ...TABLE_KEYS] as const;
@@ -54,12 +47,8 @@ function checkTable(name: string, table: unknown): TableSpec {
 }
 
 export function checkTables(tables: unknown): TableSpec[] {
-  const specs = new Map(
-    entriesOf(required(tables), "tables", "an object keyed by table").map(([name, table]) => [
-      name,
-      checkTable(name, table),
-    ]),
-  );
+  const given = entriesOf(required(tables), "tables", "an object keyed by table");
+  const specs = new Map(given.map(([name, table]) => [name, checkTable(name, table)]));
   if (specs.size === 0) throw invalid("tables", "names no table");
   for (const { name, references } of specs.values()) {
     for (const [column, target] of references) {

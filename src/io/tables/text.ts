@@ -3,37 +3,15 @@ import { give, show } from "../../errors.js";
 import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import { Column } from "../graph/column.js";
-import { AttributeReader, leaveOut, numericColumns } from "../graph/text-attributes.js";
+import { AttributeReader, booleanColumns, numericColumns } from "../graph/text-attributes.js";
 import type { Input } from "../source.js";
 import { headerOrRow } from "../table/layout.js";
 import type { Rows } from "../table/rows.js";
 import type { Line } from "../table/scanner.js";
 import { openTable, type Table } from "../table/table.js";
-import { hasValue, isMissing, plainInteger, presentCells } from "../table/values.js";
+import { hasValue, plainInteger } from "../table/values.js";
 import type { NodeTable } from "./node-table.js";
 import { namedColumns } from "./options.js";
-
-/** As most programs write them, and as PostgreSQL does. */
-const BOOLEAN = /^(?:(true|t)|false|f)$/i;
-
-function holdsBooleans({ sample }: Table, column: number): boolean {
-  const present = presentCells(sample, column);
-  return present.length > 0 && present.every((cell) => BOOLEAN.test(cell));
-}
-
-/** A column that turns out to hold other words too is left out, unless it was asked for. */
-function readBooleans(input: Input, nodes: NodeTable, name: string, rows: Rows, column: number): void {
-  const values = new Float64Array(rows.count);
-  for (let row = 0; row < rows.count; row++) {
-    const cell = rows.scanner.cell(row, column);
-    const match = BOOLEAN.exec(cell);
-    values[row] = match ? Number(match[1] !== undefined) : Number.NaN;
-    if (match || isMissing(cell)) continue;
-    leaveOut(input, nodes, name, rows.badCell(row, column, "is neither true nor false"));
-    return;
-  }
-  nodes.attributes.get(name)?.append(values);
-}
 
 /** A first line that lacks the named columns, or most names, is more likely a title than the header. */
 function refuseTitle(input: Input, { headerLine, sample }: Table, names: string[], named: string[]): void {
@@ -85,17 +63,10 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
   // A column that the caller has named would have shown the line to be a header.
   if (options.header === undefined && named.length === 0 && names.some((name) => hasValue(name)))
     input.warn(...headerOrRow(table.headerLine));
-  const booleans = [...names.keys()].filter((column) => holdsBooleans(table, column));
+  const booleans = booleanColumns(table);
   const { kept, leftOut } = nodes.pickAttributes(input, names, [...numericColumns(table), ...booleans]);
   const attributes = kept.map((column) => ({ column, name: names[column] }));
-  // In the file's order, whichever reader fills them.
-  for (const { name } of attributes) nodes.addAttribute(name);
-  const flags = attributes.filter(({ column }) => booleans.includes(column));
-  const numbers = new AttributeReader(input, nodes, table, {
-    attributes: attributes.filter((attribute) => !flags.includes(attribute)),
-    leftOut,
-    names,
-  });
+  const reader = new AttributeReader(input, nodes, table, { attributes, leftOut, names }, booleans);
 
   const key = options.key === undefined ? undefined : names.indexOf(options.key);
   const respell = (text: string): string => plainInteger(text, table.decimal);
@@ -108,7 +79,7 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
   nodes.decimal = table.decimal;
   nodes.placeOf = (row) => ({ input, place: `line ${lines.values[row]}` });
   nodes.numRows = await table.forEachBatch(readRows, emptyRowJudge(input, table.width, key !== undefined));
-  numbers.finish();
+  reader.finish();
   nodes.report(input, names);
 
   function readRows(rows: Rows): void {
@@ -120,8 +91,6 @@ export async function readTextTable(input: Input, nodes: NodeTable): Promise<voi
     }
     for (const { column, cells, codes } of nodes.references)
       codes.append(cells.findBytes(rows.cells(names.indexOf(column), { isVerbatim }), { addsMissing: true }));
-    numbers.read(rows);
-    for (const { name, column } of flags)
-      if (nodes.attributes.has(name)) readBooleans(input, nodes, name, rows, column);
+    reader.read(rows);
   }
 }

@@ -57,13 +57,12 @@ export async function readLas(input: Input, dim: number): Promise<PointCloud> {
     ...extraFields(file),
   ];
   const stored = newColumns(input.name, fields, file.count);
-  const [pause, stride] = [pacer(), rowBytes(fields)];
+  const [pause, stride] = [pacer(input.reading.signal), rowBytes(fields)];
   let filled = 0;
   for (const points of blocks) {
     splitRecords(points, fields, stored, filled);
     filled += points.length / stride;
     await pause();
-    input.reading.signal?.throwIfAborted();
   }
   const columns = fields.flatMap((field, i) => (field.name ? decode(file, field, stored[i]) : []));
   warnOfStrays(file, columns);

@@ -62,7 +62,7 @@ async function clipEars(points: FloatArray, corners: Int32Array, normal: number[
 export async function triangulate(input: Input, points: FloatArray, polygons: Polygons): Promise<Int32Array> {
   const [all, ends] = [polygons.corners.values, polygons.ends.values];
   const triangles = new Column(Int32Array);
-  const pause = pacer();
+  const pause = pacer(input.reading.signal);
   let [numCut, numFlat] = [0, 0];
   for (let face = 0, start = 0; face < ends.length; start = ends[face++]) {
     const size = ends[face] - start;
@@ -78,7 +78,6 @@ export async function triangulate(input: Input, points: FloatArray, polygons: Po
     } else if (size <= MOST_CONCAVE_CORNERS) {
       triangles.append(await clipEars(points, all.subarray(start, ends[face]), normal));
       await pause();
-      input.reading.signal?.throwIfAborted();
     } else {
       const limit = `the limit for one that is not convex is ${MOST_CONCAVE_CORNERS}`;
       throw new HopkitError("TOO_LARGE", `${input.name}: face ${face} has ${size} corners, but ${limit}`);
