@@ -3,7 +3,9 @@ import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "esbuild";
-import { loadWordNet } from "../wordnet/graph.js";
+import { Graph } from "hopkit";
+import { importGraph } from "hopkit/paged";
+import { loadWordNet, type WordNet } from "../wordnet/graph.js";
 import { bunnySurface } from "./bunny.js";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
@@ -22,6 +24,24 @@ const builtPackage: Plugin = {
     redirect(/\/loader\/node\.js$/, "loader.web.js");
   },
 };
+
+/** A paged file is all that its reader has, so a sense's description goes in its label, before the key that makes it unique. */
+function withDescriptions({ graph, descriptions }: WordNet): Graph {
+  const labelsOf = (type: "word" | "sense" | "topic"): string[] =>
+    graph.labelsOf(
+      new Int32Array(graph.numNodes(type)).map((_, id) => id),
+      type,
+    );
+  const sense = labelsOf("sense").map((key, id) => `${descriptions[id]} (${key})`);
+  const relations = graph.relations
+    .filter((name) => !name.includes(":rev_"))
+    .map((name) => {
+      const { src, dst } = graph.edges(name);
+      return [name, { src, dst }];
+    });
+  const labels = { word: labelsOf("word"), sense, topic: labelsOf("topic") };
+  return Graph.fromRelations(Object.fromEntries(relations), { labels, addReverse: true }) as Graph;
+}
 
 /** Needs the package to be built first. Returns the folder that it wrote. */
 export async function buildPlayground(): Promise<string> {
@@ -49,9 +69,10 @@ export async function buildPlayground(): Promise<string> {
   });
   copyFileSync(join(HERE, "page/index.html"), join(folder, "index.html"));
 
-  const { graph, descriptions } = loadWordNet();
-  writeFileSync(join(folder, "wordnet.hopkit"), graph.toBytes());
-  writeFileSync(join(folder, "senses.txt"), descriptions.join("\n"));
+  const wordNet = loadWordNet();
+  writeFileSync(join(folder, "wordnet.hopkit"), wordNet.graph.toBytes());
+  writeFileSync(join(folder, "senses.txt"), wordNet.descriptions.join("\n"));
+  await importGraph(withDescriptions(wordNet), join(folder, "wordnet-paged.hopkit"));
   writeFileSync(join(folder, "bunny.f32"), bunnySurface(BUNNY_POINTS));
   return folder;
 }

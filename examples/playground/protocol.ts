@@ -68,6 +68,9 @@ export interface GraphQuery {
   perHop: number;
   /** A position in the root type's `metapaths`. */
   metapath: number;
+  /** Where the path ends, or "" for no path. */
+  end: string;
+  withCommunities: boolean;
   seed: number;
 }
 
@@ -84,8 +87,9 @@ export interface Timed {
 }
 
 export interface DrawnSample extends Timed {
+  hops: number;
   /** The root is first. */
-  nodes: (NamedNode & { hop: number })[];
+  nodes: (NamedNode & { id: number; hop: number; community?: number })[];
   edges: [source: number, target: number][];
 }
 
@@ -94,6 +98,11 @@ export interface Ranking extends Timed {
 }
 
 export interface GraphSamples {
+  /** Of the whole graph. */
+  communities?: { count: number; modularity: number };
+  /** It has no nodes if there is no path. A problem with its end spoils no other result. */
+  path?: Timed & { nodes: NamedNode[] };
+  pathProblem?: Problem;
   hgt: DrawnSample;
   neighbors: DrawnSample;
   pageRank: Ranking;
@@ -102,16 +111,27 @@ export interface GraphSamples {
   pinSage?: Ranking;
 }
 
+export interface PagedSample extends Pick<GraphSummary, "types" | "numEdges"> {
+  sample: DrawnSample;
+  reads: number;
+  bytesRead: number;
+  fileBytes: number | undefined;
+}
+
+export type Up = "y" | "z" | "-y";
+
 export interface CloudSummary {
   count: number;
   numSkipped: number;
-  /** Whether it is wide and low, as a survey of the ground is, so that z is likely up. */
-  isFlat: boolean;
+  /** Those that lie so far from the rest that the view leaves them out. */
+  numStrays: number;
+  up: Up;
   reading?: Reading;
 }
 
 export interface Subset extends Timed {
-  /** Centred, and scaled so that the whole cloud fits the unit ball. */
+  count: number;
+  /** Those to draw: centred, and scaled so that the cloud fits the unit ball. */
   points: Float32Array;
   /** The farthest that a probed point is from the subset, as a share of the cloud's radius. */
   widestGap: number;
@@ -137,31 +157,36 @@ export interface Embedding extends Timed {
 export interface Calls {
   openGraph(own?: OwnFile): Promise<GraphSummary>;
   sampleGraph(query: GraphQuery): GraphSamples;
+  /** The names of the root types that have a node that this text names. */
+  typesWith(label: string): string[];
+  samplePaged(url: string, root: string, seed: number): Promise<PagedSample>;
   openCloud(own?: OwnFile): Promise<CloudSummary>;
-  sampleCloud(count: number, seed: number): Subsets;
+  /** Without `size`, the voxels are sized to keep about `count`. */
+  sampleCloud(count: number, size: number | undefined, seed: number): Subsets;
   openCommunities(crossingShare: number, seed: number): Communities;
   embedCommunities(walksPerNode: number): Promise<Embedding>;
 }
 
 export interface Request {
-  id: number;
   name: keyof Calls;
   args: unknown[];
 }
 
 export interface Reply {
-  id: number;
   result?: unknown;
   error?: Problem;
 }
 
 export type BenchReport = { measurement: Measurement; done: number; total: number } | { error: string };
 
+/** Takes an error, or a problem that was thrown as it is. */
 export function problemOf(error: unknown): Problem {
-  const { code, option, settledBy = [] } = Object(error) as Partial<HopkitError>;
-  return { text: messageOf(error), code, option, settledBy };
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const {
+    message,
+    text = message ?? String(error),
+    code,
+    option,
+    settledBy,
+  } = Object(error) as Partial<HopkitError & Problem>;
+  return { text, code, option, settledBy };
 }

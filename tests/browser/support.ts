@@ -25,8 +25,8 @@ function findChromium() {
 }
 
 /**
- * Returns `open(folder, { path, headers, prepare })`, which serves a folder and gives a page on it with its errors.
- * `prepare` gets the page before it loads.
+ * Returns `open(folder, { path, headers, prepare, serve })`, which serves a folder and gives a page on it with its errors.
+ * `prepare` gets the page before it loads. `serve` answers the requests in place of the plain server.
  */
 export function useBrowser() {
   const servers = [];
@@ -42,15 +42,16 @@ export function useBrowser() {
     for (const server of servers) server.close();
   });
 
-  return async (folder, { path = "/", headers = {}, prepare = undefined } = {}) => {
-    const server = createServer(({ url }, response) => {
+  return async (folder, { path = "/", headers = {}, prepare = undefined, serve = undefined } = {}) => {
+    const plainly = ({ url }, response) => {
       const file = join(folder, new URL(url, "http://localhost").pathname.replace(/\/$/, "/index.html"));
       if (!statSync(file, { throwIfNoEntry: false })?.isFile())
         return response.writeHead(url === "/favicon.ico" ? 204 : 404).end();
       response
         .writeHead(200, { ...headers, "Content-Type": TYPES[extname(file)] ?? "application/octet-stream" })
         .end(readFileSync(file));
-    });
+    };
+    const server = createServer(serve ?? plainly);
     servers.push(server.listen(0, "127.0.0.1"));
     await once(server, "listening");
     const page = await browser.newPage();

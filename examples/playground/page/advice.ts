@@ -18,6 +18,10 @@ const CONTROLS_FOR: Record<string, SettingName[] | undefined> = {
 /** A clause's advice to a program, with the condition that leads up to it. Quoted text is a file's, and is passed over. */
 const ADVICE = /"(?:[^"\\]|\\.)*"|(?:; (?:(?:if|to) [^;]*?, )?|, or )(?:give|set|name the relation)\b.*/g;
 
+export const sentence = (text: string): string =>
+  text.replace(/^[a-z]+\b(?![.\d:-])/, (word) => word[0].toUpperCase() + word.slice(1)) +
+  (/[.?]$/.test(text) ? "" : ".");
+
 export function adviceFor({ text, option, settledBy = [] }: Problem, fileName: string, controls: Setting[]): Advice {
   const controlsFor = (option: string): Setting[] =>
     controls.filter(({ name }) => (CONTROLS_FOR[option] ?? [option]).includes(name));
@@ -28,12 +32,11 @@ export function adviceFor({ text, option, settledBy = [] }: Problem, fileName: s
   const atFault = option && text === bare && text.startsWith(`${option} `) ? controlsFor(option.split(/\W/)[0]) : [];
   if (atFault.length > 0) bare = labels(atFault, " or ") + bare.slice(option?.length);
   if (settledBy.length > 0) bare = bare.replace(ADVICE, (found) => (found.startsWith('"') ? found : ""));
-  const sentence = bare.replace(/^[a-z]+\b(?![.\d])/, (word) => word[0].toUpperCase() + word.slice(1));
 
   const ways = [...new Set(settledBy.map(({ option }) => option))].map(controlsFor).filter((way) => way.length > 0);
   const advice = ways.map((way) => labels(way, " and ")).join(", or ");
   return {
-    text: sentence.replace(/[.?]?$/, (end) => end || ".") + (advice && ` To change that, set ${advice}.`),
+    text: sentence(bare) + (advice && ` To change that, set ${advice}.`),
     settings: [...atFault, ...ways.flat()].map(({ name }) => name),
   };
 }

@@ -3,6 +3,7 @@ import { DESCRIPTIONS } from "../bench-cases.js";
 import type { BenchReport } from "../protocol.js";
 import { find, html } from "./dom.js";
 import { duration, percent, throughput } from "./format.js";
+import { Status } from "./status.js";
 
 const SCALE = 0.05;
 
@@ -17,36 +18,30 @@ function row({ case: name, medianMs, spreadMs, itemsPerSecond, unit }: Measureme
 }
 
 export function setUpBenchmark(): void {
-  const [toggle, status, table, rows] = ["button", ".source", "table", "tbody"].map((name) => find(`#bench ${name}`));
+  const [run, progress, table, rows] = [".primary", ".source", "table", "tbody"].map((name) => find(`#bench ${name}`));
   let worker: Worker | undefined;
+  const stop = (): void => worker?.terminate();
+  const status = new Status(find("#bench"), { stop, again: start });
 
-  function stop(message: string): void {
-    worker?.terminate();
-    worker = undefined;
-    toggle.textContent = "Run the benchmark";
-    status.textContent = message;
-  }
-
-  function show(report: BenchReport): void {
-    if ("error" in report) {
-      stop(`The benchmark failed: ${report.error}`);
-      return;
-    }
-    table.hidden = false;
-    rows.append(row(report.measurement));
-    if (report.done === report.total) stop(`Finished all ${report.total} cases.`);
-    else status.textContent = `Measured ${report.done} of ${report.total} cases…`;
-  }
-
-  function start(): void {
-    rows.replaceChildren();
-    toggle.textContent = "Stop";
-    status.textContent = "Making the inputs…";
+  function measure(onEnd: () => void, onError: (text: string) => void): void {
     worker = new Worker(new URL("bench-worker.js", import.meta.url), { type: "module" });
-    worker.addEventListener("message", ({ data }: MessageEvent<BenchReport>) => show(data));
-    worker.addEventListener("error", () => show({ error: "its worker could not be downloaded, or it stopped" }));
+    worker.onerror = () => onError("the benchmark could not be downloaded, or it stopped");
+    worker.onmessage = ({ data }: MessageEvent<BenchReport>) => {
+      if ("error" in data) return onError(data.error);
+      table.hidden = false;
+      rows.append(row(data.measurement));
+      status.markFresh();
+      progress.textContent = `Measured ${data.done} of ${data.total} cases.`;
+      if (data.done === data.total) onEnd();
+    };
     worker.postMessage(SCALE);
   }
 
-  toggle.addEventListener("click", () => (worker ? stop("Stopped.") : start()));
+  function start(): void {
+    stop();
+    rows.replaceChildren();
+    void status.run(() => new Promise<void>(measure).finally(stop));
+  }
+
+  run.addEventListener("click", start);
 }

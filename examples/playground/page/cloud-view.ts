@@ -1,9 +1,16 @@
 // Draws clouds on canvases that all turn together, by pointer or arrow keys.
+import type { Up } from "../protocol.js";
 import { clearedContext } from "./dom.js";
 
 const FIRST_YAW = 0.15;
 /** An object is seen from the side, and the ground from above. */
-const FIRST_PITCH = { yUp: 0.15, zUp: 0.9 };
+const FIRST_PITCH = { y: 0.15, "-y": 0.15, z: 0.9 };
+/** Turns about x, so that y is up and z comes out of the screen. */
+const UPRIGHT: Record<Up, (y: number, z: number) => number[]> = {
+  y: (y, z) => [y, z],
+  z: (y, z) => [z, -y],
+  "-y": (y, z) => [-y, -z],
+};
 const RADIANS_PER_PIXEL = 0.01;
 const RADIANS_PER_KEY = 0.12;
 const NUM_LAYERS = 24;
@@ -17,8 +24,8 @@ const KEY_TURNS: Record<string, [number, number] | undefined> = {
 export class CloudView {
   readonly #clouds = new Map<HTMLCanvasElement, Float32Array>();
   #yaw = FIRST_YAW;
-  #pitch = FIRST_PITCH.yUp;
-  #isZUp = false;
+  #pitch = FIRST_PITCH.y;
+  #up: Up = "y";
   #isFrameDue = false;
 
   constructor(canvases: HTMLCanvasElement[]) {
@@ -33,10 +40,10 @@ export class CloudView {
     this.#redraw();
   }
 
-  reset(isZUp: boolean): void {
-    this.#isZUp = isZUp;
+  reset(up: Up): void {
+    this.#up = up;
     this.#yaw = FIRST_YAW;
-    this.#pitch = isZUp ? FIRST_PITCH.zUp : FIRST_PITCH.yUp;
+    this.#pitch = FIRST_PITCH[up];
     this.#redraw();
   }
 
@@ -86,7 +93,7 @@ export class CloudView {
     const layers = Array.from({ length: NUM_LAYERS }, (): number[] => []);
     for (let at = 0; at < points.length; at += 3) {
       const x = points[at];
-      const [y, z] = this.#isZUp ? [points[at + 2], -points[at + 1]] : [points[at + 1], points[at + 2]];
+      const [y, z] = UPRIGHT[this.#up](points[at + 1], points[at + 2]);
       const right = cosYaw * x + sinYaw * z;
       const forward = cosYaw * z - sinYaw * x;
       const up = cosPitch * y - sinPitch * forward;

@@ -1,6 +1,6 @@
 // Strings become text nodes here, so a label from a file can never become markup.
 import type { Timed } from "../protocol.js";
-import { duration, whole } from "./format.js";
+import { duration } from "./format.js";
 
 type Attributes = Record<string, string | number>;
 type Child = Node | string;
@@ -42,7 +42,7 @@ export function bar(share: number, className = ""): HTMLElement {
   return element;
 }
 
-const NUM_TYPE_COLOURS = 6;
+export const NUM_TYPE_COLOURS = 6;
 export const typeClass = (type: number): string => `type-${type % NUM_TYPE_COLOURS}`;
 
 export function typeColours(): string[] {
@@ -62,7 +62,9 @@ export function showCall(card: HTMLElement, timed?: Timed): void {
   find("code", card).textContent = timed?.call ?? "";
 }
 
-export function showSliderValues(section: HTMLElement): void {
-  for (const slider of section.querySelectorAll<HTMLInputElement>("input[type=range]"))
-    find(`output[for=${slider.id}]`).textContent = whole(slider.valueAsNumber) + (slider.dataset.unit ?? "");
+/** Calls back whenever half of the element comes into view. */
+export function whenSeen(element: Element, onSeen: () => void): void {
+  const observe = (entries: IntersectionObserverEntry[]) =>
+    entries.some((it) => it.intersectionRatio >= 0.5) && onSeen();
+  new IntersectionObserver(observe, { threshold: 0.5 }).observe(element);
 }

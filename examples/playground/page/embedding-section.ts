@@ -1,32 +1,37 @@
-import { messageOf } from "../protocol.js";
 import { drawAgreement } from "./agreement-chart.js";
 import { SamplerClient } from "./client.js";
-import { find, showCall, showSliderValues } from "./dom.js";
+import { find, showCall, whenSeen } from "./dom.js";
+import { checkFields, setUpFields } from "./fields.js";
 import { counted, percent } from "./format.js";
 import { ScatterView } from "./scatter-view.js";
+import { Status } from "./status.js";
 
 const NUM_STAGES = 20;
 
 export function setUpEmbedding(): void {
   const section = find("#embedding");
-  const [status, chart] = [".source", ".chart"].map((name) => find(name, section));
+  const [source, chart] = [".source", ".chart"].map((name) => find(name, section));
   const crossing = find<HTMLInputElement>("#crossing");
   const view = new ScatterView(find<HTMLCanvasElement>("canvas", section));
-  let client: SamplerClient | undefined;
+  const client = new SamplerClient();
+  const start = (): void => void status.run(train);
+  const status: Status = new Status(section, { stop: () => client.stop(), again: start });
   let seed = 0;
   let drawChart: (() => void) | undefined;
 
-  async function train(trainer: SamplerClient): Promise<void> {
-    const { groups, numGroups, numEdges } = await trainer.call("openCommunities", crossing.valueAsNumber / 100, ++seed);
+  async function train(signal: AbortSignal): Promise<void> {
+    checkFields(section);
+    const { groups, numGroups, numEdges } = await client.call("openCommunities", crossing.valueAsNumber / 100, ++seed);
     const size = `${counted(groups.length, "node")} in ${numGroups} groups, and ${counted(numEdges, "edge")}`;
-    status.textContent = `A random graph: ${size}`;
+    source.textContent = `A random graph: ${size}`;
     const agreements: number[] = [];
     drawChart = () => chart.replaceChildren(drawAgreement(agreements, NUM_STAGES, 1 / numGroups, chart));
     let glide = Promise.resolve();
     for (let walksPerNode = 1; walksPerNode <= NUM_STAGES; walksPerNode++) {
       // The next stage trains while the dots move to the last.
-      const [embedding] = await Promise.all([trainer.call("embedCommunities", walksPerNode), glide]);
-      if (trainer !== client) return;
+      const [embedding] = await Promise.all([client.call("embedCommunities", walksPerNode), glide]);
+      signal.throwIfAborted();
+      status.markFresh();
       agreements.push(embedding.agreement);
       showCall(find("#vectors"), embedding);
       find("#stage").textContent = counted(walksPerNode, "walk");
@@ -36,26 +41,8 @@ export function setUpEmbedding(): void {
     }
   }
 
-  function start(): void {
-    client?.close();
-    const trainer = new SamplerClient();
-    client = trainer;
-    train(trainer).catch((error) => {
-      if (trainer === client) status.textContent = `Training failed: ${messageOf(error)}.`;
-    });
-  }
-
-  showSliderValues(section);
-  crossing.addEventListener("input", () => showSliderValues(section));
-  crossing.addEventListener("change", start);
-  find("form", section).addEventListener("submit", (event) => {
-    event.preventDefault();
-    start();
-  });
+  setUpFields(section, start);
   new ResizeObserver(() => drawChart?.()).observe(chart);
   // The first run waits until there is someone to see it.
-  const startOnceSeen = (entries: IntersectionObserverEntry[]): void => {
-    if (!client && entries.some(({ intersectionRatio }) => intersectionRatio >= 0.5)) start();
-  };
-  new IntersectionObserver(startOnceSeen, { threshold: 0.5 }).observe(find("canvas", section));
+  whenSeen(find("canvas", section), () => section.dataset.state || start());
 }

@@ -1,7 +1,7 @@
 import type { GraphSummary, NamedNode } from "../protocol.js";
 import { button, find, html } from "./dom.js";
 import { counted, finePercent, shorten, whole } from "./format.js";
-import { SubgraphCard, showRanking, showWalks } from "./graph-cards.js";
+import { colourByCommunity, SubgraphCard, showPath, showRanking, showWalks } from "./graph-cards.js";
 import { Section } from "./section.js";
 import { GRAPH_SETTINGS } from "./settings.js";
 
@@ -15,15 +15,17 @@ function sizeOf({ types, numEdges, numDirectedEdges }: GraphSummary): string {
 }
 
 export function setUpGraph(): Section {
-  const [root, hops, perHop] = ["#root", "#hops", "#per-hop"].map((id) => find<HTMLInputElement>(id));
-  const [rootType, metapath] = ["#root-type", "#metapath"].map((id) => find<HTMLSelectElement>(id));
+  const [root, end, hops, perHop] = ["#root", "#end", "#hops", "#per-hop"].map((id) => find<HTMLInputElement>(id));
+  const [rootType, metapath, colours] = ["#root-type", "#metapath", "#colours"].map((id) =>
+    find<HTMLSelectElement>(id),
+  );
   const [hgt, neighbors] = ["#hgt", "#neighbors"].map((id) => new SubgraphCard(find(id), onPick));
   let summary: GraphSummary;
   let wasTypedWhileLoading = root.value !== "";
 
   function pickRoot(label: string): void {
     root.value = label;
-    void section.refresh();
+    section.refresh();
   }
 
   /** Offers the roots and metapaths of the chosen type, and returns the first of those roots. */
@@ -34,6 +36,7 @@ export function setUpGraph(): Section {
       ...suggestedRoots.map((label) => button(shorten(label, 24), "chip", () => pickRoot(label))),
     );
     metapath.replaceChildren(...metapaths.map(({ name }) => html("option", {}, name)));
+    end.value = suggestedRoots[1] ?? "";
     return suggestedRoots[0];
   }
 
@@ -50,20 +53,26 @@ export function setUpGraph(): Section {
   if (matchMedia("(max-width: 480px)").matches) perHop.valueAsNumber = PER_HOP_ON_PHONES;
   rootType.addEventListener("input", () => pickRoot(showRootType()));
   root.addEventListener("input", () => {
-    wasTypedWhileLoading = !section.isReady;
+    wasTypedWhileLoading = !section.isOpen;
   });
 
   const section: Section = new Section(find("#graph"), {
     bundledName: "WordNet",
     settings: GRAPH_SETTINGS,
-    misplaced: "It holds points or a mesh, not a graph.",
-    async open(client, own) {
+    misplaced: ["It holds points or a mesh, not a graph.", "Open it as a point cloud"],
+    async open(client, own, isReread) {
       if (own) wasTypedWhileLoading = false;
-      summary = await client.call("openGraph", own);
-      rootType.replaceChildren(...summary.rootTypes.map(({ name }) => html("option", {}, name)));
+      summary = await client.open("openGraph", own);
+      const holding = async (label: string): Promise<string[]> => (isReread ? client.call("typesWith", label) : []);
+      const [rootTypes, endTypes] = [await holding(root.value), await holding(end.value)];
+      const [keptType, keptEnd] = [rootTypes.find((name) => name === rootType.value) ?? rootTypes.at(0), end.value];
+      rootType.replaceChildren(
+        ...summary.rootTypes.map(({ name }) => new Option(name, name, false, name === keptType)),
+      );
       find(".field:has(#root-type)").hidden = summary.rootTypes.length < 2;
       const suggested = showRootType();
-      if (!wasTypedWhileLoading || !root.value) root.value = suggested;
+      if (endTypes.includes(rootType.value)) end.value = keptEnd;
+      if (!(keptType || wasTypedWhileLoading) || !root.value) root.value = suggested;
       wasTypedWhileLoading = false;
       return { size: sizeOf(summary), reading: summary.reading };
     },
@@ -74,14 +83,24 @@ export function setUpGraph(): Section {
         hops: hops.valueAsNumber,
         perHop: perHop.valueAsNumber,
         metapath: metapath.selectedIndex,
+        end: end.value,
+        withCommunities: colours.value === "community",
         seed,
       };
-      const { walks, pinSage, pageRank, ...subgraphs } = await client.call("sampleGraph", query);
-      hgt.show(subgraphs.hgt, query.hops, summary);
-      neighbors.show(subgraphs.neighbors, query.hops, summary);
-      showWalks(find("#walks"), walks);
-      showRanking(find("#pinsage"), pinSage, { rival: pageRank, format: whole, onPick });
-      showRanking(find("#pagerank"), pageRank, { rival: pinSage, format: finePercent, onPick });
+      const samples = await client.call("sampleGraph", query);
+      const { pinSage, pageRank, communities } = samples;
+      const colourOf = communities && colourByCommunity([samples.hgt, samples.neighbors]);
+      hgt.show(samples.hgt, summary.types, colourOf);
+      neighbors.show(samples.neighbors, summary.types, colourOf);
+      find("#communities").textContent = communities
+        ? `findCommunities(graph) splits the whole graph into ${counted(communities.count, "community")}, with a modularity of ${communities.modularity.toFixed(3)}. #0 is the largest.`
+        : "";
+      showWalks(find("#walks"), samples.walks);
+      const style = { root: samples.hgt.nodes[0], typeName: summary.rootTypes[query.rootType].name, onPick };
+      showRanking(find("#pinsage"), pinSage, { ...style, rival: pageRank, format: whole });
+      showRanking(find("#pagerank"), pageRank, { ...style, rival: pinSage, format: finePercent });
+      showPath(find("#path"), samples.path);
+      return samples.pathProblem;
     },
   });
   return section;

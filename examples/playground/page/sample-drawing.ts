@@ -1,4 +1,4 @@
-// Draws a subgraph, with colour and shape for type and a ring for each hop.
+// Draws a subgraph, with a shape for each type and a ring for each hop.
 import type { DrawnSample, NamedNode } from "../protocol.js";
 import { svg, typeClass } from "./dom.js";
 import { shorten } from "./format.js";
@@ -10,6 +10,9 @@ const LABEL_ROOM = 94;
 const SMALLEST_RADIUS = 0.22;
 const SPIRAL_STEPS = 32;
 const SHAPES = ["M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "M-4.5-4.5h9v9h-9z", "M0-7L7 0L0 7L-7 0z"];
+
+/** Gives a class. */
+export type ColourOf = (node: DrawnSample["nodes"][number]) => string;
 
 const point = (angle: number, radius: number): string =>
   `${(radius * Math.sin(angle)).toFixed(1)} ${(-radius * Math.cos(angle)).toFixed(1)}`;
@@ -24,20 +27,20 @@ function spiral(startAngle: number, startRadius: number, endAngle: number, endRa
   return `M${corners.join("L")}`;
 }
 
-export function typeMark(type: number): SVGElement {
-  const attributes = { viewBox: "-7 -7 14 14", class: `mark ${typeClass(type)}`, "aria-hidden": "true" };
+export function typeMark(type: number, colour = typeClass(type)): SVGElement {
+  const attributes = { viewBox: "-7 -7 14 14", class: `mark ${colour}`, "aria-hidden": "true" };
   return svg("svg", attributes, svg("path", { d: SHAPES[type % SHAPES.length] }));
 }
 
 /** Fills `frame` at a unit to the pixel, so that labels keep their size on a small screen. */
 export function drawSample(
   sample: DrawnSample,
-  hops: number,
+  colourOf: ColourOf,
   frame: Element,
   onPick: (node: NamedNode) => void,
 ): SVGElement {
   const { clientWidth: width, clientHeight: height } = frame;
-  const { nodes, edges } = sample;
+  const { hops, nodes, edges } = sample;
   const places = radialLayout(sample);
   const outerRadius = Math.max(SMALLEST_RADIUS * width, Math.min(width, height) / 2 - LABEL_ROOM);
   const radiusOf = (hop: number): number => (outerRadius * hop) / hops;
@@ -56,7 +59,7 @@ export function drawSample(
     const d = isBranch
       ? spiral(start, from, end, to)
       : `M${point(start, from)}C${point(start, 0.6 * from)} ${point(end, 0.6 * from)} ${point(end, to)}`;
-    const style = isBranch ? `branch ${typeClass(nodes[outer].type)}` : "crossing";
+    const style = isBranch ? `branch ${colourOf(nodes[outer])}` : "crossing";
     links.set(`${inner} ${outer}`, svg("path", { d, class: style }));
   }
 
@@ -64,7 +67,7 @@ export function drawSample(
     const { angle, isLeaf } = places[i];
     const mark = svg(
       "g",
-      { class: `node ${typeClass(node.type)}`, transform: `translate(${point(angle, radiusOf(node.hop))})` },
+      { class: `node ${colourOf(node)}`, transform: `translate(${point(angle, radiusOf(node.hop))})` },
       svg("title", {}, node.description),
       svg("path", { d: SHAPES[node.type % SHAPES.length], transform: `scale(${i === 0 ? 1.9 : 1})` }),
     );

@@ -1,25 +1,27 @@
-// What the graph and cloud sections share: opening data, saying what went wrong, and sampling again.
-import { messageOf, type OwnFile, type Problem, problemOf, type Reading } from "../protocol.js";
+// What the graph and cloud sections share: opening data, and sampling again.
+import { type OwnFile, type Problem, problemOf, type Reading } from "../protocol.js";
 import { SamplerClient } from "./client.js";
-import { find, showSliderValues } from "./dom.js";
-import { shorten } from "./format.js";
+import { find, html } from "./dom.js";
+import { checkFields, setUpFields } from "./fields.js";
 import { ReadingPanel } from "./reading-panel.js";
 import type { Setting } from "./settings.js";
-
-const LONGEST_ERROR = 600;
+import { Status } from "./status.js";
 
 interface Behaviour {
   /** What is shown until the visitor opens a file. */
   bundledName: string;
   settings: Setting[];
   /** What to say of a file that is for the other section. */
-  misplaced: string;
-  /** `size` says how much was opened. */
-  open(client: SamplerClient, own?: OwnFile): Promise<{ size: string; reading?: Reading }>;
-  sample(client: SamplerClient, seed: number): Promise<void>;
+  misplaced: [reason: string, offer: string];
+  /** `size` says how much was opened. `isReread` if this file was open before, with other settings. */
+  open(
+    client: SamplerClient,
+    own: OwnFile | undefined,
+    isReread: boolean,
+  ): Promise<{ size: string; reading?: Reading }>;
+  /** May give a problem that left the other results whole. */
+  sample(client: SamplerClient, seed: number): Promise<Problem | undefined>;
 }
-
-type State = "loading" | "ready" | "failed";
 
 function acceptFiles(section: HTMLElement, onFile: (file: File) => void): void {
   const input = find<HTMLInputElement>("input[type=file]", section);
@@ -38,37 +40,37 @@ function acceptFiles(section: HTMLElement, onFile: (file: File) => void): void {
 
 export class Section {
   readonly #panel: ReadingPanel;
-  #client: SamplerClient | undefined;
+  readonly #status: Status;
+  readonly #client = new SamplerClient();
+  readonly #passOn: HTMLElement;
   #file: File | undefined;
   #seed = 1;
-  #isSampling = false;
-  #isStale = false;
+  #wasOpen = false;
 
   constructor(
     private readonly element: HTMLElement,
     private readonly behaviour: Behaviour,
   ) {
     this.#panel = new ReadingPanel(this.#part(".reading"), behaviour.settings, () => this.#load());
+    this.#status = new Status(element, { stop: () => this.#client.stop(), again: () => this.refresh() });
+    this.#passOn = html("button", { type: "button", class: "pass-on" }, behaviour.misplaced[1]);
+    this.#status.problem.append(this.#passOn);
     acceptFiles(element, (file) => this.open(file));
     this.#part(".restore").addEventListener("click", () => this.open());
-    this.#part(".retry").addEventListener("click", () => this.#load());
-    for (const control of element.querySelectorAll("[data-resamples]"))
-      control.addEventListener("input", () => this.refresh());
-    this.#part("form").addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#seed++;
-      void this.refresh();
+    setUpFields(element, (isSubmitted) => {
+      this.#seed += Number(isSubmitted);
+      this.refresh();
     });
-    void this.#load();
+    this.#load();
   }
 
-  get isReady(): boolean {
-    return this.element.dataset.state === "ready";
+  get isOpen(): boolean {
+    return this.element.dataset.data === "open";
   }
 
   /** Offers to open a file there, if it turns out to be of that section's kind. */
   passFilesTo(other: Section): void {
-    this.#part(".pass-on").addEventListener("click", () => {
+    this.#passOn.addEventListener("click", () => {
       other.open(this.#file);
       this.open();
       other.element.scrollIntoView();
@@ -78,70 +80,55 @@ export class Section {
   /** Without a file, opens the bundled data. */
   open(file?: File): void {
     this.#file = file;
+    this.#wasOpen = false;
     void this.#panel.reset(file);
     // A file may be dropped far below the place where its summary or its error will be.
     if (file && this.element.getBoundingClientRect().top < 0) this.element.scrollIntoView();
-    void this.#load();
+    this.#load();
   }
 
-  /** Samples again with the same seed. A dragged slider outruns the worker, so only its latest position is sampled. */
-  async refresh(): Promise<void> {
-    showSliderValues(this.element);
-    this.#isStale = true;
-    if (this.#isSampling) return;
-    this.#isSampling = true;
-    while (this.#isStale && this.#client && this.isReady) {
-      this.#isStale = false;
-      const client = this.#client;
-      const problem = await this.behaviour.sample(client, this.#seed).then(() => "", messageOf);
-      if (client !== this.#client) continue;
-      this.#showProblem(problem);
-      if (!problem) this.#part(".results").classList.remove("outdated");
-    }
-    this.#isSampling = false;
+  /** Samples again with the same seed. Data that is still loading will be sampled when it has come. */
+  refresh(): void {
+    if (this.isOpen) void this.#status.run(() => this.#sample());
+    else if (!this.#status.isBusy) this.#load();
   }
 
-  /** A new worker each time ends a slow read or a stalled download, and frees the memory of the last data. */
-  async #load(): Promise<void> {
-    this.#client?.close();
-    const client = new SamplerClient();
-    this.#client = client;
+  async #sample(): Promise<void> {
+    checkFields(this.element);
+    const problem = await this.behaviour.sample(this.#client, this.#seed);
+    this.#status.markFresh();
+    if (problem) throw problem;
+  }
+
+  #load(): void {
     const file = this.#file;
     const name = file?.name ?? this.behaviour.bundledName;
     this.#part(".restore").hidden = !file;
-    this.#part(".results").classList.add("outdated");
-    this.#showProblem("");
-    this.#enter("loading", `${name}: loading…`);
-    try {
-      const { size, reading } = await this.behaviour.open(client, file && { file, settings: this.#panel.settings });
+    this.#passOn.hidden = true;
+    this.#enter("closed", name);
+    void this.#status.run(async () => {
+      const { size, reading } = await this.behaviour
+        .open(this.#client, file && { file, settings: this.#panel.settings }, this.#wasOpen)
+        .catch((error) => Promise.reject(this.#refuse(name, problemOf(error))));
       if (reading) this.#panel.showReading(reading);
-      this.#enter("ready", `${name}: ${size}`);
-      await this.refresh();
-    } catch (error) {
-      if (client === this.#client) this.#fail(name, problemOf(error));
-    }
+      this.#wasOpen = true;
+      this.#enter("open", `${name}: ${size}`);
+      await this.#sample();
+    });
   }
 
-  #fail(name: string, problem: Problem): void {
+  /** Gives the problem in the page's terms. */
+  #refuse(name: string, problem: Problem): Problem {
+    this.#enter("refused", `${name} could not be opened`);
+    if (!this.#file) return { text: problem.text };
     const isMisplaced = problem.option === "source";
-    const reason = this.#file ? this.#panel.showFailure(problem) : `${problem.text}.`;
-    if (isMisplaced) this.#part(".reading").hidden = true;
-    this.#part(".pass-on").hidden = !isMisplaced;
-    // A file's decoder is downloaded too, but any other fault in reading it would only come again.
-    this.#part(".retry").hidden = this.#file !== undefined && problem.code !== undefined;
-    this.#enter("failed", `${name} could not be opened`);
-    this.#showProblem(isMisplaced ? this.behaviour.misplaced : shorten(reason, LONGEST_ERROR));
-    if (this.#file) this.#part(".problem").scrollIntoView({ block: "nearest" });
+    this.#passOn.hidden = !isMisplaced;
+    return { text: isMisplaced ? this.behaviour.misplaced[0] : this.#panel.showFailure(problem), code: problem.code };
   }
 
-  #enter(state: State, status: string): void {
-    this.element.dataset.state = state;
-    this.#part(".source").textContent = status;
-  }
-
-  #showProblem(text: string): void {
-    this.#part(".problem").hidden = !text;
-    this.#part(".problem p").textContent = text;
+  #enter(data: "closed" | "open" | "refused", summary: string): void {
+    this.element.dataset.data = data;
+    this.#part(".source").textContent = summary;
   }
 
   #part(selector: string): HTMLElement {

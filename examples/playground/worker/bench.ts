@@ -3,7 +3,7 @@ import { cases } from "../../../src/bench/cases/index.js";
 import { Inputs } from "../../../src/bench/inputs.js";
 import { measure } from "../../../src/bench/run.js";
 import { runsInOneThread } from "../bench-cases.js";
-import { type BenchReport, messageOf } from "../protocol.js";
+import { type BenchReport, problemOf } from "../protocol.js";
 
 const chosen = Object.entries(cases).filter(([name]) => runsInOneThread(name));
 const report = (message: BenchReport): void => self.postMessage(message);
@@ -15,6 +15,6 @@ self.addEventListener("message", async ({ data: scale }: MessageEvent<number>) =
       report({ measurement: await measure(name, benchCase, inputs), done: i + 1, total: chosen.length });
     }
   } catch (error) {
-    report({ error: messageOf(error) });
+    report({ error: problemOf(error).text });
   }
 });

@@ -1,10 +1,11 @@
 // Thins a cloud in three ways, to about the same number of points.
 import { type FloatArray, farthestPointSample, gatherRows, nearestPoints, permutation, voxelSample } from "hopkit";
 import type { Subset, Subsets } from "../protocol.js";
-import type { Cloud } from "./cloud.js";
+import { type Cloud, someRows } from "./cloud.js";
 import { timed } from "./timing.js";
 
 const MOST_SIZES_TRIED = 12;
+const MOST_DRAWN = 30_000;
 const CLOSE_ENOUGH = 0.01;
 
 /** A grid has no option for its number of cells, so this searches for a size that fills about `count` of them. */
@@ -21,20 +22,19 @@ function voxelSizeFor({ points, radius }: Cloud, count: number): number {
   return best.size;
 }
 
-function describe({ probes, centre, radius }: Cloud, kept: FloatArray): Pick<Subset, "points" | "widestGap"> {
+function describe({ probes, centre, radius }: Cloud, kept: FloatArray): Pick<Subset, "count" | "points" | "widestGap"> {
   let widest = 0;
   for (const distance of nearestPoints(kept, probes, { k: 1 }).distances) widest = Math.max(widest, distance);
   // Centred before it is rounded to float32, which would blur a survey's large coordinates.
-  const points = Float32Array.from(kept, (value, at) => (value - centre[at % 3]) / radius);
-  return { points, widestGap: widest / radius };
+  const points = Float32Array.from(someRows(kept, MOST_DRAWN), (value, at) => (value - centre[at % 3]) / radius);
+  return { count: kept.length / 3, points, widestGap: widest / radius };
 }
 
-export function sampleCloud(cloud: Cloud, wanted: number, seed: number): Subsets {
+export function sampleCloud(cloud: Cloud, count: number, givenSize: number | undefined, seed: number): Subsets {
   const { points, summary } = cloud;
-  const count = Math.min(wanted, summary.count);
-  const size = voxelSizeFor(cloud, count);
-  const farthest = timed("farthest", () => farthestPointSample(points, { count, start: "random", seed }));
+  const size = givenSize ?? voxelSizeFor(cloud, count);
   const voxels = timed("voxels", () => voxelSample(points, { size }));
+  const farthest = timed("farthest", () => farthestPointSample(points, { count, start: "random", seed }));
   const random = timed("random", () => permutation(summary.count, { seed }).subarray(0, count));
   return {
     farthest: {

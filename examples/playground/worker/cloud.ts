@@ -1,19 +1,22 @@
 // Opens the bunny or a visitor's cloud, and measures it for drawing.
 import { type FloatArray, gatherRows, HopkitError, permutation } from "hopkit";
 import { type ReadPointsOptions, readPoints } from "hopkit/io";
-import type { CloudSummary, OwnFile, Reading } from "../protocol.js";
+import type { CloudSummary, OwnFile, Reading, Up } from "../protocol.js";
 import { fetchBundled } from "./bundled.js";
 import { readOptions } from "./read-options.js";
 
 const MAX_PROBES = 50_000;
+/** A point is a stray beyond this many diagonals from the box that holds all but `TAIL` at each end of each axis. */
+const STRAY_DIAGONALS = 4;
+const TAIL = 0.05;
 const AXES = [0, 1, 2];
 
 export interface Cloud {
   /** The finite rows, in the file's own units. */
   points: FloatArray;
-  /** The points from which gaps are measured: all of them, unless the cloud is large. */
+  /** The points from which gaps are measured: all but the strays, unless the cloud is large. */
   probes: FloatArray;
-  /** Of a ball that holds them all. */
+  /** Of a ball that holds all but the strays. */
   centre: number[];
   radius: number;
   summary: CloudSummary;
@@ -29,38 +32,62 @@ async function readOwnCloud({ file, settings }: OwnFile): Promise<{ rows: FloatA
   return { rows, reading: { notes, found: { dim: String(dim) }, columnNames: [] } };
 }
 
-function finiteRows(rows: FloatArray): FloatArray {
-  const isKept = (row: number): boolean => Number.isFinite(rows[3 * row] + rows[3 * row + 1] + rows[3 * row + 2]);
-  const kept = new Int32Array(rows.length / 3).map((_, row) => row).filter(isKept);
-  if (kept.length === 0) throw new HopkitError("INVALID_FILE", "it has no points with three finite coordinates");
-  return gatherRows(rows, 3, kept);
+/** All the rows, or a random `count` of them. */
+export function someRows(points: FloatArray, count: number): FloatArray {
+  const numRows = points.length / 3;
+  return numRows <= count ? points : gatherRows(points, 3, permutation(numRows, { seed: 0 }).subarray(0, count));
 }
 
-function boundsOn(points: FloatArray, axis: number): { middle: number; extent: number } {
-  let [low, high] = [points[axis], points[axis]];
-  for (let at = axis; at < points.length; at += 3) {
-    low = Math.min(low, points[at]);
-    high = Math.max(high, points[at]);
-  }
-  return { middle: (low + high) / 2, extent: high - low };
+function keepRows(points: FloatArray, isKept: (at: number) => boolean): FloatArray {
+  const kept = new Int32Array(points.length / 3).map((_, row) => row).filter((row) => isKept(3 * row));
+  return 3 * kept.length === points.length ? points : gatherRows(points, 3, kept);
+}
+
+interface Box {
+  centre: number[];
+  extents: number[];
+}
+
+/** Leaves out a share `tail` at both ends of each axis. */
+function boxOf(points: FloatArray, tail: number): Box {
+  const ends = AXES.map((axis) => {
+    const sorted = points.filter((_, at) => at % 3 === axis).sort();
+    const numLeftOut = Math.ceil(tail * (sorted.length - 1));
+    return [sorted[numLeftOut], sorted[sorted.length - 1 - numLeftOut]];
+  });
+  return { centre: ends.map(([low, high]) => (low + high) / 2), extents: ends.map(([low, high]) => high - low) };
+}
+
+const distanceTo = ([x, y, z]: number[], points: FloatArray, at: number): number =>
+  Math.sqrt((points[at] - x) ** 2 + (points[at + 1] - y) ** 2 + (points[at + 2] - z) ** 2);
+
+function withoutStrays(points: FloatArray): FloatArray {
+  const { centre, extents } = boxOf(someRows(points, MAX_PROBES), TAIL);
+  const reach = STRAY_DIAGONALS * Math.hypot(...extents);
+  return reach > 0 ? keepRows(points, (at) => distanceTo(centre, points, at) <= reach) : points;
+}
+
+function likelyUp(points: FloatArray, { centre, extents: [x, y, z] }: Box): Up {
+  // A depth camera looks along z with y down, and sees only what is in a cone around that axis.
+  const isInCone = points.every((value, at) => Math.abs(value) < 1.5 * points[at - (at % 3) + 2]);
+  if (isInCone && 2 * Math.abs(centre[0]) < x && 2 * Math.abs(centre[1]) < y) return "-y";
+  // A survey of the ground is wide and low.
+  return z > 0 && 2 * z < Math.min(x, y) ? "z" : "y";
 }
 
 export async function openCloud(own?: OwnFile): Promise<Cloud> {
   const { rows, reading } = own
     ? await readOwnCloud(own)
     : { rows: new Float32Array(await fetchBundled("bunny.f32")), reading: undefined };
-  const points = finiteRows(rows);
+  const points = keepRows(rows, (at) => Number.isFinite(rows[at] + rows[at + 1] + rows[at + 2]));
   const count = points.length / 3;
-  const [x, y, z] = AXES.map((axis) => boundsOn(points, axis));
+  if (count === 0) throw new HopkitError("INVALID_FILE", "it has no points with three finite coordinates");
+  const framed = withoutStrays(points);
+  const probes = someRows(framed, MAX_PROBES);
+  const box = boxOf(probes, 0);
   let radius = 0;
-  for (let at = 0; at < points.length; at += 3)
-    radius = Math.max(radius, Math.hypot(points[at] - x.middle, points[at + 1] - y.middle, points[at + 2] - z.middle));
-  const isFlat = z.extent > 0 && 2 * z.extent < Math.min(x.extent, y.extent);
-  return {
-    points,
-    probes: gatherRows(points, 3, permutation(count, { seed: 0 }).subarray(0, MAX_PROBES)),
-    centre: [x.middle, y.middle, z.middle],
-    radius: radius || 1,
-    summary: { count, numSkipped: rows.length / 3 - count, isFlat, reading },
-  };
+  for (let at = 0; at < framed.length; at += 3) radius = Math.max(radius, distanceTo(box.centre, framed, at));
+  const [numSkipped, numStrays] = [rows.length / 3 - count, count - framed.length / 3];
+  const summary = { count, numSkipped, numStrays, up: likelyUp(probes, box), reading };
+  return { points, probes, centre: box.centre, radius: radius || 1, summary };
 }

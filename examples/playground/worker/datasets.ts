@@ -1,6 +1,6 @@
 // WordNet and the visitor's own graph, in one form.
-import { Graph, HopkitError } from "hopkit";
-import type { GraphSummary, NamedNode, OwnFile, Reading, RootType } from "../protocol.js";
+import { type Communities, Graph, HopkitError } from "hopkit";
+import type { GraphSummary, NamedNode, OwnFile, Ranking, Reading, RootType } from "../protocol.js";
 import { fetchBundled } from "./bundled.js";
 import { countEdges, readOwnGraph } from "./graph-file.js";
 
@@ -12,6 +12,9 @@ export interface Dataset {
   reading?: Reading;
   /** WordNet's, by sense id. */
   senses?: string[];
+  /** These two depend on no seed or slider and are slow, so they are kept. */
+  communities?: Communities;
+  lastRanked?: { key: string; ranking: Ranking };
 }
 
 const sourceType = (relation: string): string => relation.slice(0, relation.indexOf(":"));

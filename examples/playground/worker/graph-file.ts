@@ -105,10 +105,13 @@ export function countEdges(graph: Graph): number {
   }, 0);
 }
 
-/** Reads one node type, one way. The reader judges only columns that it picks, so it picks first even if some are chosen. */
-async function readPlainly(given: OwnFile): Promise<{ own: OwnFile; first: Attempt; verdict?: "one" | "two" }> {
+/** A first reading, with no direction. The reader judges only columns that it picks, so it picks even if some are chosen. */
+async function readPlainly(
+  given: OwnFile,
+  types?: Pair,
+): Promise<{ own: OwnFile; first: Attempt; verdict?: "one" | "two" }> {
   const { from, to } = given.settings;
-  const readWith = (ends: Settings) => read(changed(given, { ...ends, direction: undefined }));
+  const readWith = (ends: Settings) => read(changed(given, { ...ends, direction: undefined }), types);
   const verdictOf = ({ notes }: Attempt) =>
     notes.some((note) => note.isWarning && asksForTypes(note)) ? "two" : "one";
   if (!from && !to) {
@@ -130,7 +133,7 @@ async function readPlainly(given: OwnFile): Promise<{ own: OwnFile; first: Attem
 
 async function readWithTypes(given: OwnFile): Promise<Attempt> {
   const { fromType, toType, direction, relationColumn, types = (fromType || toType) && "two" } = given.settings;
-  const { own, first, verdict } = await readPlainly(given);
+  const { own, first, verdict } = await readPlainly(given, types === "two" ? UNNAMED_TYPES : undefined);
   const columns = columnsIn(first.notes);
   const isMatrix = first.graph.relations.join() === "row:entry:column" && first.notes.some(asksForTypes);
   const isOpen = !types && !relationColumn && !first.graph.isHeterogeneous;

@@ -5,6 +5,8 @@ import { sampleCloud } from "./cloud-samples.js";
 import { type Dataset, openOwnGraph, openWordNet, summarise } from "./datasets.js";
 import { CommunityGraph } from "./embedding.js";
 import { sampleGraph } from "./graph-samples.js";
+import { samplePaged } from "./paged.js";
+import { matching } from "./root.js";
 
 let dataset: Dataset;
 let cloud: Cloud;
@@ -16,11 +18,14 @@ const calls: Calls = {
     return summarise(dataset);
   },
   sampleGraph: (query) => sampleGraph(dataset, query),
+  typesWith: (label) =>
+    dataset.rootTypes.map(({ name }) => name).filter((type) => matching(dataset.graph, type, label).length === 1),
+  samplePaged,
   async openCloud(own) {
     cloud = await openCloud(own);
     return cloud.summary;
   },
-  sampleCloud: (count, seed) => sampleCloud(cloud, count, seed),
+  sampleCloud: (count, size, seed) => sampleCloud(cloud, count, size, seed),
   openCommunities(crossingShare, seed) {
     communities = new CommunityGraph(crossingShare, seed);
     return communities.summary;
@@ -28,11 +33,11 @@ const calls: Calls = {
   embedCommunities: (walksPerNode) => communities.embed(walksPerNode),
 };
 
-async function answer({ id, name, args }: Request): Promise<Reply> {
+async function answer({ name, args }: Request): Promise<Reply> {
   try {
-    return { id, result: await Reflect.apply(calls[name], undefined, args) };
+    return { result: await Reflect.apply(calls[name], undefined, args) };
   } catch (error) {
-    return { id, error: problemOf(error) };
+    return { error: problemOf(error) };
   }
 }
 

@@ -1,6 +1,6 @@
 // An HGT sample and a neighbour sample of about the same size, with their nodes named for the page.
-import { type Heterogeneous, type Shape, type Subgraph, sampleHgt, sampleNeighbors } from "hopkit";
-import type { DrawnSample, GraphQuery, GraphSamples } from "../protocol.js";
+import { type Graph, type Heterogeneous, type Shape, type Subgraph, sampleHgt, sampleNeighbors } from "hopkit";
+import type { DrawnSample, GraphQuery, GraphSamples, NamedNode } from "../protocol.js";
 import { type Dataset, endTypes, nameNode } from "./datasets.js";
 import type { Root } from "./root.js";
 import { timed } from "./timing.js";
@@ -9,7 +9,10 @@ const FANOUTS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24];
 const UNEVENNESS_PENALTY = 0.05;
 
 /** A homogeneous graph's bare values, as the records of a heterogeneous one. */
-function asRecords({ graph }: Dataset, sample: Subgraph<Shape>): Subgraph<Heterogeneous> {
+export function asRecords(
+  graph: Pick<Graph, "isHeterogeneous" | "nodeTypes" | "relations">,
+  sample: Subgraph<Shape>,
+): Subgraph<Heterogeneous> {
   if (graph.isHeterogeneous) return sample as Subgraph<Heterogeneous>;
   return {
     nodes: { [graph.nodeTypes[0]]: sample.nodes },
@@ -18,20 +21,24 @@ function asRecords({ graph }: Dataset, sample: Subgraph<Shape>): Subgraph<Hetero
   } as Subgraph<Heterogeneous>;
 }
 
-function flatten(dataset: Dataset, root: Root, sample: Subgraph<Shape>): Pick<DrawnSample, "nodes" | "edges"> {
-  const records = asRecords(dataset, sample);
+/** `name` is given a node's type, its id, and its position among the sample's nodes of that type. */
+export function flatten(
+  root: Root,
+  records: Subgraph<Heterogeneous>,
+  name: (type: string, id: number, i: number) => NamedNode,
+): Pick<DrawnSample, "hops" | "nodes" | "edges"> {
   const nodes: DrawnSample["nodes"] = [];
   const firstOfType = new Map<string, number>();
-  for (const type of new Set([root.type, ...dataset.graph.nodeTypes])) {
+  for (const type of new Set([root.type, ...Object.keys(records.nodes)])) {
     firstOfType.set(type, nodes.length);
     const hops = records.nodesPerHop[type].flatMap((size, hop) => Array<number>(size).fill(hop));
-    for (const [i, id] of records.nodes[type].entries()) nodes.push({ ...nameNode(dataset, type, id), hop: hops[i] });
+    for (const [i, id] of records.nodes[type].entries()) nodes.push({ ...name(type, id, i), id, hop: hops[i] });
   }
   const edges = Object.entries(records.edges).flatMap(([relation, { src, dst }]) => {
     const [firstSource, firstTarget] = endTypes(relation).map((type) => firstOfType.get(type) ?? 0);
     return Array.from(src, (source, i): [number, number] => [firstSource + source, firstTarget + dst[i]]);
   });
-  return { nodes, edges };
+  return { hops: records.nodesPerHop[root.type].length - 1, nodes, edges };
 }
 
 /** Neighbour sampling has no size option, so this searches for fanouts that give about this size, preferring even ones. */
@@ -56,7 +63,9 @@ export function sampleSubgraphs(
 ): Pick<GraphSamples, "hgt" | "neighbors"> {
   const { graph } = dataset;
   const sizeOf = (sample: Subgraph<Shape>): number =>
-    Object.values(asRecords(dataset, sample).nodes).reduce((sum, ids) => sum + ids.length, 0);
+    Object.values(asRecords(graph, sample).nodes).reduce((sum, ids) => sum + ids.length, 0);
+  const drawn = (sample: Subgraph<Shape>) =>
+    flatten(root, asRecords(graph, sample), (type, id) => nameNode(dataset, type, id));
 
   const numSamples = Array<number>(hops).fill(perHop);
   const hgt = timed("hgt", () => sampleHgt(graph, root.byType, { numSamples, seed }));
@@ -67,12 +76,12 @@ export function sampleSubgraphs(
     hgt: {
       call: `sampleHgt(graph, root, { numSamples: [${numSamples.join(", ")}] })`,
       ms: hgt.ms,
-      ...flatten(dataset, root, hgt.result),
+      ...drawn(hgt.result),
     },
     neighbors: {
       call: `sampleNeighbors(graph, root, { fanouts: [${fanouts.join(", ")}] })`,
       ms: neighbors.ms,
-      ...flatten(dataset, root, neighbors.result),
+      ...drawn(neighbors.result),
     },
   };
 }

@@ -208,6 +208,94 @@ test("thins a LAZ survey, with z up", async () => {
   expect(await page.inputValue("#up")).toBe("z");
 });
 
+test("keeps the root when a setting changes, whatever its capitals, and says which way samples go", async () => {
+  const { textOf, choose, set, sampleFrom } = await visit(withoutBundledData);
+  await choose("#graph", "mail.csv", "from,to\nAlice Smith,Bo\nBo,Cy\nCy,Di\nDi,Bo\n");
+  await textOf("#graph .notes").toMatch(/Samples follow them into the root.* set “Direction”/);
+  await sampleFrom("alice smith");
+  await textOf("#hgt .node text").toBe("Alice Smith");
+  await set("#graph", "direction", "both");
+  await textOf("#hgt .total").toBe("4 in all");
+  await textOf("#hgt .root").toBe("Alice Smith");
+});
+
+test("colours two cliques as two communities, and finds the path over their bridge", async () => {
+  const { page, textOf, choose, sampleFrom } = await visit(withoutBundledData);
+  const clique = (names) => names.flatMap((a, i) => names.slice(i + 1).map((b) => `${a},${b}\n`)).join("");
+  await choose("#graph", "two.csv", `from,to\n${clique([..."abcde"])}${clique([..."wxyz"])}e,w\nq,r\n`);
+  await page.selectOption("#graph [name=direction]", "both");
+  await textOf("#graph .source").toContain("36 counting");
+  await page.fill("#end", "z");
+  await sampleFrom("a");
+  await textOf("#path li").toBe("a,e,w,z");
+  await page.selectOption("#colours", "community");
+  // 17/18 - (21² + 13² + 2²) / 36²
+  await textOf("#communities").toContain("3 communities, with a modularity of 0.471");
+  const lettersIn = (colour) => page.locator(`#hgt .node.${colour} title`).allTextContents();
+  expect((await lettersIn("type-0")).sort().join("")).toBe("abcde");
+  expect((await lettersIn("type-1")).sort().join("")).toBe("wxyz");
+  await sampleFrom("q");
+  await textOf("#path .figure").toBe("No path joins the two.");
+});
+
+test("a stray row leaves a survey in view, voxels take a size, and a camera's scene is upright", async () => {
+  const { page, textOf, choose, set } = await visit(withoutBundledData);
+  const grid = (row) => Array.from({ length: 1600 }, (_, i) => row(i % 40, Math.floor(i / 40)).join(" ")).join("\n");
+  await choose("#cloud", "survey.xyz", `0 0 0\n${grid((x, y) => [636000 + x, 849000 + y, 430 + (x % 2)])}\n`);
+  await textOf("#cloud .source").toBe("survey.xyz: 1,601 points (1 far from the rest, and out of view)");
+  await textOf("#voxels .kept").toMatch(/^(39|40)\d points$/);
+  expect(await page.inputValue("#up")).toBe("z");
+  await set("#cloud", "size", "5");
+  await textOf("#voxels .kept").toBe("65 points");
+  await set("#cloud", "size", "0");
+  await textOf("#cloud .problem p").toMatch(/^“Voxel size” is 0, but must be a positive/);
+
+  await choose(
+    "#cloud",
+    "room.xyz",
+    grid((x, y) => [x / 20 - 1, y / 20 - 1, 2 + x / 100]),
+  );
+  await textOf("#cloud .source").toBe("room.xyz: 1,600 points");
+  expect(await page.inputValue("#up")).toBe("-y");
+});
+
+test("a long job shows that it is busy, can be stopped, and gives way to the next", async () => {
+  const { page, textOf, choose, set, stateOf, opacityOf } = await visit(withoutBundledData);
+  const random = seededRandom(1);
+  await choose("#cloud", "cube.bin", new Float32Array(4 * 500_000).map(random).buffer);
+  await textOf("#farthest .kept").toBe("2,048 points");
+  await page.evaluate(() => {
+    const kept = document.querySelector("#farthest .kept");
+    window.shown = [];
+    new MutationObserver(() => window.shown.push(kept.textContent)).observe(kept, { childList: true });
+  });
+  await set("#cloud", "count", "500000");
+  await opacityOf("#farthest canvas").toBeLessThan(0.5);
+  await page.click("#cloud .progress button");
+  await stateOf("#cloud").toBe("stopped");
+  await opacityOf("#farthest canvas").toBeLessThan(0.5);
+
+  await page.click("#cloud .progress button");
+  await stateOf("#cloud").toBe("busy");
+  await set("#cloud", "count", "100");
+  await stateOf("#cloud").toBe("ready");
+  expect(await page.evaluate("shown")).toEqual(["100 points"]);
+});
+
+test("offers to try again when a file's decoder fails to download, but not when the file is at fault", async () => {
+  const { page, errors, textOf, choose } = await visit(withoutBundledData);
+  await page.route("**/laz-decoder-*.js", (route) => route.abort());
+  await choose("#cloud", "field.laz", las([[1, 2, 3, 9]], { format: 7, isCompressed: true }));
+  await textOf("#cloud .source").toContain("could not be opened");
+  await page.unroute("**/laz-decoder-*.js");
+  await page.click("#cloud .retry");
+  await textOf("#cloud .source").toBe("field.laz: 1 point");
+  await choose("#cloud", "fetch.csv", "import,download\nfetch,import\n");
+  await textOf("#cloud .source").toContain("could not be opened");
+  expect(await page.isVisible("#cloud .retry")).toBe(false);
+  expect(errors.splice(0).filter((error) => !error.includes("ERR_FAILED"))).toEqual([]);
+});
+
 describe.skipIf(!dataFolder)("public data", () => {
   test("graphs have their known sizes", async () => {
     const tab = await visit(withoutBundledData);
@@ -237,10 +325,15 @@ describe.skipIf(!dataFolder)("public data", () => {
     await textOf("#graph .warning").toContain("not a list of edges");
   });
 
-  test("a LAZ survey has its known size", async () => {
-    const { page, textOf } = await visit(withoutBundledData);
+  test("a LAZ survey has its known size and cells, and a camera's scene is upright", async () => {
+    const { page, textOf, set } = await visit(withoutBundledData);
     await page.setInputFiles("#cloud input[type=file]", join(dataFolder, "clouds/autzen_trim.laz"));
     await textOf("#cloud .source").toBe("autzen_trim.laz: 110,000 points");
-    await textOf("#cloud .kept").toMatch(/^2,048 points,2,0\d\d points,2,048 points$/);
+    await textOf("#cloud .kept").toMatch(/^2,048 points,2,048 points,2,0\d\d points$/);
+    await set("#cloud", "size", "5");
+    await textOf("#voxels .kept").toBe("25,968 points");
+    await page.setInputFiles("#cloud input[type=file]", join(dataFolder, "clouds/capture0001.pcd"));
+    await textOf("#cloud .source").toContain("249,647 points");
+    expect(await page.inputValue("#up")).toBe("-y");
   });
 });

@@ -1,5 +1,6 @@
 import { afterEach, beforeAll, expect } from "vitest";
 import { buildPlayground } from "../../../examples/playground/build.js";
+import { serveFolder } from "../../../examples/playground/server.js";
 import { useBrowser } from "../support.js";
 
 export const PATIENCE = { timeout: 60_000 };
@@ -9,9 +10,11 @@ export const PHONE = { width: 375, height: 700 };
 export function usePlayground() {
   const open = useBrowser();
   let folder = "";
+  let serve = null;
   let visited = null;
   beforeAll(async () => {
     folder = await buildPlayground();
+    serve = serveFolder(folder);
   });
   afterEach(async () => {
     const { page, errors } = visited ?? {};
@@ -21,12 +24,20 @@ export function usePlayground() {
   });
 
   return async (prepare = undefined) => {
-    visited = await open(folder, { prepare });
+    visited = await open(folder, { prepare, serve });
     const { page } = visited;
     const texts = (selector) => page.locator(selector).allTextContents();
     return {
       ...visited,
+      folder,
       texts,
+      stateOf: (section) => expect.poll(() => page.getAttribute(section, "data-state"), PATIENCE),
+      opacityOf: (selector) =>
+        expect.poll(() => page.locator(selector).evaluate((it) => Number(getComputedStyle(it).opacity)), PATIENCE),
+      async isInView(selector) {
+        const { y, height } = await page.locator(selector).boundingBox();
+        return y >= 0 && y + height <= page.viewportSize().height;
+      },
       textOf: (selector) => expect.poll(() => texts(selector).then(String), PATIENCE),
       pixels: (card) => page.locator(`${card} canvas`).evaluate((canvas) => canvas.toDataURL()),
       overflow: () => page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth"),
