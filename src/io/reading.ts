@@ -2,6 +2,7 @@
 import { normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { checkFunction, checkSignal } from "../check/values.js";
 import { badValue, type Facts, type Remedy } from "../errors.js";
+import { sessions } from "../loader/session.js";
 import { factsOfDoubt } from "./errors.js";
 import { printable } from "./printable.js";
 
@@ -35,13 +36,18 @@ export class Reading {
   /** By its standard name. */
   readonly encoding: string;
   readonly onProgress: OnProgress | undefined;
+  /** @internal Takes a turn at the pool, if one was given. */
+  readonly onPool: ReturnType<typeof sessions.get>;
   readonly #onNote: ReadOptions["onNote"];
 
-  constructor(given: Partial<Record<(typeof READ_KEYS)[number] | "onProgress", unknown>> = {}) {
+  constructor(given: Partial<Record<(typeof READ_KEYS)[number] | "onProgress" | "pool", unknown>> = {}) {
     this.signal = checkSignal(given.signal);
     this.encoding = checkEncoding(given.encoding ?? "utf-8");
     this.onProgress = checkFunction(given.onProgress, "onProgress");
     this.#onNote = checkFunction(given.onNote, "onNote");
+    this.onPool = sessions.get(given.pool as object);
+    if (given.pool !== undefined && !this.onPool)
+      throw badValue("pool", given.pool, "must be a Pool from hopkit/loader");
   }
 
   /** Says how something was read. */

@@ -1,4 +1,5 @@
 // What a worker can be asked to do. A task's input and result, and what its jobs have in common, survive `postMessage`.
+import { Call } from "../engine/call.js";
 import type { Memory } from "../engine/memory.js";
 import type { PagedAccess } from "../graph/paged-access.js";
 import type { Options } from "../graph/sampler.js";
@@ -11,6 +12,7 @@ import { planPinSage } from "../walks/pinsage.js";
 import { planWalks } from "../walks/random-walk.js";
 import { type Common, type Job, type JobResult, runJob, runPagedJob } from "./samplers.js";
 import { searchPiece } from "./search.js";
+import { scanPiece, type TextPiece } from "./text.js";
 
 export interface Workplace<Shared = unknown> {
   common: Shared;
@@ -45,6 +47,8 @@ export const TASKS = {
     return planFarthest(common.points, common.options).pick(first, last);
   },
   search: searchPiece,
+  text: ({ memory }: Workplace, piece: TextPiece): TextPiece =>
+    new Call(memory()).run((call) => scanPiece(call, piece)),
   train: ({ memory }: Workplace, turn: Turn): boolean =>
     Boolean(
       memory()

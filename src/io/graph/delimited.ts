@@ -8,12 +8,14 @@ import { headText } from "../decoding.js";
 import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import { tooFewCells } from "../table/layout.js";
+import type { Rows } from "../table/rows.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
 import { plainInteger } from "../table/values.js";
 import { DictionaryReader, isDictionary } from "./dictionaries.js";
 import { doubtColumns } from "./doubts.js";
 import type { Destination, EdgeList } from "./edge-list.js";
 import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
+import { bypassOnPool } from "./pooled-text.js";
 import { AttributeReader, numericColumns } from "./text-attributes.js";
 
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
@@ -102,7 +104,7 @@ export async function readDelimited(input: Input, to: Destination): Promise<void
   );
   const directions = new Set<string>();
 
-  const numRows = await table.forEachBatch((rows) => {
+  const onRows = (rows: Rows): void => {
     edges.src.append(source.codesOfCells(rows.cells(picked.src, source), undressSource));
     edges.dst.append(target.codesOfCells(rows.cells(picked.dst, target), undressTarget));
     relations?.codes.append(relations.names.codesOfCells(rows.cells(picked.relation as number)));
@@ -110,7 +112,10 @@ export async function readDelimited(input: Input, to: Destination): Promise<void
       directions.add(/^undirected$/i.test(rows.scanner.cell(row, typeColumn)) ? "undirected" : "directed");
     attributes.read(rows);
     dictionaries?.read(rows);
-  });
+  };
+  const hasOnlyNumbers = !relations && !dictionaries && typeColumn === undefined;
+  const bypass = hasOnlyNumbers ? bypassOnPool(input, table, edges, picked) : undefined;
+  const numRows = await table.forEachBatch(onRows, undefined, bypass);
   checkCounts(input, table, numRows, Math.max(source.largest, target.largest));
   input.note(picked.description, { columns: picked.columns });
   attributes.finish();

@@ -91,6 +91,22 @@ export class NodeIds {
     return this.#admit(this.#encode(cells, plain), cells.blame);
   }
 
+  /** Whether all the cells so far have been small integers, which are their own codes. */
+  get hasOnlyIndexes(): boolean {
+    return !this.#looksUp && this.table.count === 0;
+  }
+
+  /** Counts these small integers in, unless one of them is not among the nodes that were given. */
+  static admitIndexes(ends: [NodeIds, Int32Array][]): boolean {
+    const largests = ends.map(([ids, codes]) => ids.#largestWith(codes));
+    if (ends.some(([ids], end) => ids.#isBeyond(largests[end]))) return false;
+    for (const [end, [ids, codes]] of ends.entries()) {
+      ids.largest = Math.max(ids.largest, largests[end]);
+      ids.numCells += codes.length;
+    }
+    return true;
+  }
+
   /** For formats that are not text. Numbers must be integers. */
   addValues(values: ArrayLike<string | number | bigint>, blame: Blame, to: IdColumn): void {
     const indexes = newArray(Int32Array, this.#looksUp ? 0 : values.length, "the ids");
@@ -193,19 +209,24 @@ export class NodeIds {
     return blame(row, `${problem}; if it is a position among them, give ids: "index"`, give("ids", "index"));
   }
 
-  #admit(codes: Int32Array, blame: Blame): Int32Array {
+  #largestWith(codes: Int32Array): number {
     let { largest } = this;
     for (let first = 0; first < codes.length; first += LABELS_PER_BATCH) {
       const part = codes.subarray(first, first + LABELS_PER_BATCH);
       this.call.copyTo(this.#codes, part);
       largest = Math.max(largest, this.call.kernels(ioKernels).largestOf(this.#codes, part.length));
     }
-    const { numNodes = INT32_MAX } = this;
-    const beyond =
-      largest >= numNodes && (this.#kind === "index" || this.#isPositional)
-        ? codes.findIndex((code) => code >= numNodes)
-        : NONE;
-    if (beyond !== NONE) throw blame(beyond, `is not among the ${numNodes} nodes that were given`);
+    return largest;
+  }
+
+  #isBeyond(code: number): boolean {
+    return code >= (this.numNodes ?? INT32_MAX) && (this.#kind === "index" || this.#isPositional);
+  }
+
+  #admit(codes: Int32Array, blame: Blame): Int32Array {
+    const largest = this.#largestWith(codes);
+    const beyond = this.#isBeyond(largest) ? codes.findIndex((code) => this.#isBeyond(code)) : NONE;
+    if (beyond !== NONE) throw blame(beyond, `is not among the ${this.numNodes} nodes that were given`);
     this.largest = largest;
     this.numCells += codes.length;
     return codes;

@@ -12,6 +12,7 @@ import {
   isRecord,
 } from "../../check/values.js";
 import { badValue, invalid, show } from "../../errors.js";
+import type { Pool } from "../../loader/pool.js";
 import { type OnProgress, READ_KEYS, type ReadOptions } from "../reading.js";
 import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
 import type { ColumnKey, FileOptions } from "./edge-list.js";
@@ -20,7 +21,7 @@ import type { IdKind, NodeOptions } from "./node-ids.js";
 
 const PER_FILE = ["columns", "attributes", "undirected", "format", ...TABLE_KEYS] as const;
 const PER_TYPE = ["ids", "labels", "numNodes"] as const;
-const KEYS = [...PER_FILE, ...PER_TYPE, ...READ_KEYS, "relationColumn", "addReverse", "onProgress"] as const;
+const KEYS = [...PER_FILE, ...PER_TYPE, ...READ_KEYS, "relationColumn", "addReverse", "onProgress", "pool"] as const;
 
 export type Format =
   "text" | "csv" | "tsv" | "parquet" | "mtx" | "npy" | "hopkit" | "adjlist" | "json" | "jsonl" | "graphml" | "ntriples";
@@ -43,6 +44,8 @@ export interface ReadGraphOptions extends PerFile, ReadOptions {
   /** Goes with `relationColumn`. */
   addReverse?: boolean | undefined;
   onProgress?: OnProgress | undefined;
+  /** Its workers scan large delimited text. The result is the same. */
+  pool?: Pool | undefined;
 }
 
 type Keyed<Key extends string, Value> = Partial<Record<Key, Value>> | undefined;
@@ -56,6 +59,7 @@ export type ReadRelationsOptions<NodeType extends string = string, AddReverse ex
   numNodes?: Keyed<NodeType, number>;
   addReverse?: AddReverse | undefined;
   onProgress?: OnProgress | undefined;
+  pool?: Pool | undefined;
 } & ReadOptions;
 
 export type Given = Partial<Record<(typeof KEYS)[number], unknown>>;

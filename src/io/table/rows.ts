@@ -69,6 +69,11 @@ export class Rows {
     return this.scanner.count;
   }
 
+  /** Whether a number in this column is now just its value: the first batch has been judged, and no date met. */
+  isSettled(column: number): boolean {
+    return this.doubts.has(column) && !this.#dated.has(column);
+  }
+
   /** Valid until the next column is asked for. A no-break space becomes a plain one, unless `isVerbatim`. */
   cells(column: number, { isVerbatim = false } = {}): Cells {
     return this.#asText(this.scanner.column(column), isVerbatim, (row) => [row, column]);

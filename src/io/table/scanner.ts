@@ -14,7 +14,7 @@ export const LONGEST_ROW = 2 ** 20;
 export const SPACES = " ";
 export const ROWS_PER_BATCH = 2048;
 /** An unfinished row is scanned again with the next bytes, so few bytes wait for more. */
-const FEWEST_NEW_BYTES = 2 ** 16;
+export const FEWEST_NEW_BYTES = 2 ** 16;
 /** The kernel may read this many bytes from the text's end on. */
 const SCANNED_AT_ONCE = 64;
 /** A row that starts with one of these is bad data, not a comment. */
@@ -105,6 +105,29 @@ export class Scanner {
     this.#cells = call.kernels(graphKernels).createLabelBatch(ROWS_PER_BATCH);
     this.#dropped = call.allocate(Int32Array, ROWS_PER_BATCH);
     this.#state = call.read(records.Scanner, this.#address);
+  }
+
+  get hasOddRows(): boolean {
+    return this.call.viewList(Int32Array, this.#state.oddRows).length > 0;
+  }
+
+  get nextLine(): number {
+    return this.#state.nextLine;
+  }
+
+  /** The bytes that it holds of a row that has not ended yet. */
+  get numUnfinished(): number {
+    return this.#length;
+  }
+
+  /** Passes over lines that were scanned elsewhere, from its unfinished row up to another. */
+  skip(numLines: number, unfinished: Uint8Array): void {
+    const at = (this.#address >>> 0) + records.Scanner.fields.nextLine[0];
+    this.call.memory.data.setInt32(at, this.nextLine + numLines, true);
+    this.#readState();
+    this.#length = 0;
+    this.#append(unfinished);
+    this.#scanned = this.#length;
   }
 
   /** Calls `onBatch` for the whole rows so far. `ending` says whether these bytes are the last of a whole text. */

@@ -9,15 +9,18 @@ import type { Hints } from "./header.js";
 import { couldBeRow, findLayout, fits, type Layout, quote, type TableOptions } from "./layout.js";
 import { Rows } from "./rows.js";
 import { ifQuotesAreText, type Line, QUOTINGS, Scanner, SPACES } from "./scanner.js";
-import { openText } from "./text.js";
+import { type Feed, openText } from "./text.js";
 import type { Decimal } from "./values.js";
 
 export type { TableOptions };
 
 export interface Table extends Layout {
   /** Streams the rows of data, once, and then reports how they were read. Gives their number. */
-  forEachBatch(onRows: (rows: Rows) => void, keepsEmpty?: (line: Line) => boolean): Promise<number>;
+  forEachBatch(onRows: (rows: Rows) => void, keepsEmpty?: (line: Line) => boolean, bypass?: Bypass): Promise<number>;
 }
+
+/** A feed that takes some rows in by itself, and says how many. */
+export type Bypass = (rows: Rows, onTaken: (count: number) => void) => Feed;
 
 const DELIMITER_NAMES: Record<string, string> = { "\t": "tabs", " ": "spaces", ",": "commas", ";": "semicolons" };
 const LONGEST_DELIMITER = 16;
@@ -139,22 +142,24 @@ function describe(layout: Layout, numRows: number, numComments: number): string 
 export async function openTable(call: Call, input: Input, options: TableOptions, hints: Hints): Promise<Table> {
   const text = await openText(input);
   const layout = findLayout(text, options, hints);
-  async function forEachBatch(onRows: (rows: Rows) => void, keepsEmpty?: (line: Line) => boolean): Promise<number> {
+  const forEachBatch: Table["forEachBatch"] = async (onRows, keepsEmpty, bypass) => {
     const scanner = new Scanner(call, input, layout, layout);
     const rows = new Rows(scanner, layout);
     const odd = new OddLines(input, layout, options);
     let numRows = 0;
-    await text.scanWith(scanner, () => {
+    const onBatch = (): void => {
       scanner.sift((line) =>
         line.filled > 0 ? odd.isRow(line) : line.line >= layout.firstLine && keepsEmpty?.(line) === true,
       );
       numRows += scanner.count;
       if (scanner.count > 0) onRows(rows);
-    });
+    };
+    const feed = bypass?.(rows, (count) => (numRows += count));
+    await text.scanWith(scanner, onBatch, feed);
     input.note(describe(layout, numRows, odd.numComments));
     for (const doubt of [...layout.doubts, ...Object.values(odd.doubts), ...rows.doubts.values()])
       if (doubt) input.warn(...doubt);
     return numRows;
-  }
+  };
   return { ...layout, forEachBatch };
 }

@@ -13,8 +13,15 @@ const FEWEST_SAMPLED_LINES = 50;
 
 export interface Text extends Opening {
   /** Feeds the whole text to a scanner, once. */
-  scanWith(scanner: Scanner, onBatch: () => void): Promise<void>;
+  scanWith(scanner: Scanner, onBatch: () => void, feed?: Feed): Promise<void>;
 }
+
+/** Hands `scan` the chunks, or else deals with them itself. */
+export type Feed = (chunks: AsyncIterable<Uint8Array>, scan: (bytes: Uint8Array) => void) => Promise<void>;
+
+const feedAll: Feed = async (chunks, scan) => {
+  for await (const chunk of chunks) scan(chunk);
+};
 
 async function* transcode(input: Input): AsyncGenerator<Uint8Array, void> {
   for await (const text of decodedChunks(input)) yield new TextEncoder().encode(text);
@@ -42,14 +49,16 @@ export async function openText(input: Input): Promise<Text> {
 
   const bytes = join(opening, input.name);
   const markBytes = getBOMEncoding(bytes) === "utf-8" ? 3 : 0;
+  async function* all(): AsyncGenerator<Uint8Array, void> {
+    yield bytes.subarray(markBytes);
+    for (let next = await chunks.next(); !next.done; next = await chunks.next()) yield next.value;
+  }
   return {
     name: input.name,
     text,
     isWhole,
-    async scanWith(scanner, onBatch) {
-      scanner.scan(bytes.subarray(markBytes), "more", onBatch);
-      for (let next = await chunks.next(); !next.done; next = await chunks.next())
-        scanner.scan(next.value, "more", onBatch);
+    async scanWith(scanner, onBatch, feed = feedAll) {
+      await feed(all(), (chunk) => scanner.scan(chunk, "more", onBatch));
       scanner.scan(new Uint8Array(0), "whole", onBatch);
     },
   };

@@ -30,7 +30,7 @@ export interface ImportOptions {
 const inputOf = (graph: unknown): PagedInput => inputOfGraph(anyStoreOf(graph).packed());
 
 function refuseReadOptions(given: object): void {
-  const allowed: string[] = [...READ_KEYS, "onProgress"];
+  const allowed: string[] = [...READ_KEYS, "onProgress", "pool"];
   for (const [option, value] of Object.entries(given))
     if (value !== undefined && value !== false && !allowed.includes(option))
       throw invalid(option, "is given, but source is a graph, which is already built");
