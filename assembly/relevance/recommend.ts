@@ -45,6 +45,8 @@ class Spread {
   /** At [row * width + lane]. */
   chances: List<f64>;
   width: i32;
+  /** It has every node of the type, in order, so that an edge finds its row with no lookup. */
+  isDense: bool;
 
   static create(width: i32): Spread {
     const spread = record<Spread>();
@@ -60,10 +62,23 @@ class Spread {
     const order = RadixOrder.create(this.nodes.length);
     const rows = list<i32>();
     order.sortBy(this.nodes.data);
+    const targets = graph.targetsOf(step.edges.relation);
+    let numEdges: f64 = 0;
+    for (let i = 0; i < order.count; i++)
+      numEdges += step.edges.end(order.sortedKeys[i]) - step.edges.begin(order.sortedKeys[i]);
+    if (numEdges > targets.end - targets.start) next.takeAll(targets.start, targets.end);
     for (let i = 0; i < order.count; i++)
       next.receive(graph, step, order.sortedKeys[i], this.chances.data.from(order.items[i] * this.width), rows);
     clearEntries(graph.nodeTable, next.nodes);
     return next;
+  }
+
+  private takeAll(first: i32, last: i32): void {
+    this.isDense = true;
+    for (let node = first; node < last; node++) this.nodes.push(node);
+    // Rows then begin at cache lines.
+    const chances = this.chances;
+    chances.data = changetype<Slice<f64>>(chances.reserve(<f64>(last - first) * this.width + 8).address(7) & ~63);
   }
 
   private receive(graph: Graph, step: RecommendStep, source: i32, chances: Slice<f64>, spare: List<i32>): void {
@@ -72,12 +87,15 @@ class Spread {
     const width = this.width;
     const begin = edges.begin(source);
     const degree = edges.end(source) - begin;
-    const rows = spare.reserve(degree);
-    rows.copyFrom(edges.targets.from(begin), degree);
-    relabel(graph.nodeTable, this.nodes, rows, degree);
+    let rows = edges.targets.from(begin);
+    if (!this.isDense) {
+      spare.reserve(degree).copyFrom(rows, degree);
+      rows = spare.data;
+      relabel(graph.nodeTable, this.nodes, rows, degree);
+    }
     // In two steps, since the product may be too large for a length.
     this.chances.reserve(<f64>this.nodes.length * width - this.chances.length);
-    const sums = this.chances.extendTo(this.nodes.length * width);
+    const sums = this.chances.extendTo(this.nodes.length * width).from(this.isDense ? -this.nodes.data[0] * width : 0);
     if (!weights.exists && width === WIDE) {
       addEvenly(sums, rows, degree, chances);
       return;

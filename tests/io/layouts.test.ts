@@ -193,3 +193,9 @@ test("integers of every length are read, and large ones are numbered with the sm
   expect(rowsOf(graph)).toEqual(rows.map((row) => row.join(">")));
   expect(graph.numNodes()).toBe(ids.length);
 });
+
+test("a dictionary's key does not take the place of a column", async () => {
+  const file = new Blob(["0 1 7 {'weight': 4}\n1 2 8 {'weight': 5}\n"]);
+  await expect(readGraph(file)).rejects.toThrow('"weight" names both a column and a key of the dictionaries');
+  expect([...(await readGraph(file, { attributes: [2] })).edgeAttribute("weight")]).toEqual([7, 8]);
+});

@@ -1,5 +1,6 @@
 // The attribute dictionaries that networkx writes after each edge, as in: 0 1 {'weight': 4, 'year': 2020}
 import { give, HopkitError, show } from "../../errors.js";
+import { badFile } from "../errors.js";
 import type { Input } from "../source.js";
 import type { Rows } from "../table/rows.js";
 import { parseNumber } from "../table/values.js";
@@ -72,7 +73,11 @@ export class DictionaryReader {
 
   /** A key's column, with NaN for the rows so far that lacked it. */
   #upToDate(key: string): Column<Float64Array> {
-    const values = (this.#keys.has(key) && this.edges.attributes.get(key)) || this.edges.addAttribute(key);
+    if (!this.#keys.has(key) && this.edges.attributes.has(key)) {
+      const problem = `${show(key)} names both a column and a key of the dictionaries`;
+      throw badFile(this.input, `${problem}; to keep the column, give its position in attributes`, give("attributes"));
+    }
+    const values = this.edges.attributes.get(key) ?? this.edges.addAttribute(key);
     if (this.#keys.add(key).size > MOST_KEYS) {
       const problem = `${this.input.name} has more than ${MOST_KEYS} keys; choose some with attributes`;
       throw new HopkitError("TOO_LARGE", problem, { settledBy: [give("attributes")] });
