@@ -115,6 +115,8 @@ export interface PagedSample extends Pick<GraphSummary, "types" | "numEdges"> {
   sample: DrawnSample;
   reads: number;
   bytesRead: number;
+  /** The part of `bytesRead` that came before the labels. */
+  sampleBytes: number;
   fileBytes: number | undefined;
 }
 

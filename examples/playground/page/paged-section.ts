@@ -20,14 +20,15 @@ export function setUpPaged(): void {
     void status.run(async () => {
       checkFields(section);
       const found = await client.call("samplePaged", url.value.trim(), root.value, seed);
-      const { bytesRead, fileBytes, reads, types, numEdges } = found;
+      const { bytesRead, sampleBytes, fileBytes, reads, types, numEdges } = found;
       const nodes = types.map(({ name, count }) => counted(count, name)).join(", ");
       find(".source", section).textContent = `${nodes} and ${counted(numEdges, "stored edge")}`;
       card.show(found.sample, types);
       find("#fetched").textContent = bytes(bytesRead);
       find("#file-size").textContent = fileBytes ? bytes(fileBytes) : "a size that the server does not tell";
-      find("#requests").textContent =
-        `${fileBytes ? `${finePercent(bytesRead / fileBytes)} of the file, in` : "In"} ${counted(reads, "request")}`;
+      const share = fileBytes ? `${finePercent(bytesRead / fileBytes)} of the file, in` : "In";
+      const parts = `${bytes(sampleBytes)} to sample, and ${bytes(bytesRead - sampleBytes)} for the drawing's labels`;
+      find("#requests").textContent = `${share} ${counted(reads, "request")}: ${parts}`;
       find(".gauge", section).replaceChildren(fileBytes ? bar(Math.min(1, bytesRead / fileBytes), "type-0") : "");
     });
   }

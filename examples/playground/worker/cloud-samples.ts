@@ -6,15 +6,18 @@ import { timed } from "./timing.js";
 
 const MOST_SIZES_TRIED = 12;
 const MOST_DRAWN = 30_000;
+/** A random part of a large cloud fills nearly all the cells that the whole does. */
+const LEAST_SEARCHED = 500_000;
 const CLOSE_ENOUGH = 0.01;
 
 /** A grid has no option for its number of cells, so this searches for a size that fills about `count` of them. */
 function voxelSizeFor({ points, radius }: Cloud, count: number): number {
+  const searched = someRows(points, Math.max(LEAST_SEARCHED, 100 * count));
   let [small, large] = [radius / 2 ** 14, 4 * radius];
   let best = { size: large, miss: Number.POSITIVE_INFINITY };
   for (let tried = 0; tried < MOST_SIZES_TRIED && best.miss > CLOSE_ENOUGH * count; tried++) {
     const size = Number((Math.sqrt(small) * Math.sqrt(large)).toPrecision(3));
-    const excess = voxelSample(points, { size }).counts.length - count;
+    const excess = voxelSample(searched, { size }).counts.length - count;
     if (Math.abs(excess) < best.miss) best = { size, miss: Math.abs(excess) };
     if (excess > 0) small = size;
     else large = size;

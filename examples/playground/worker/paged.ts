@@ -33,6 +33,7 @@ export async function samplePaged(address: string, typed: string, seed: number):
   try {
     const root = await findRoot(graph, typed);
     const sample = asRecords(graph, await graph.sampleNeighbors(root.byType, { fanouts: FANOUTS, seed }));
+    const sampleBytes = graph.stats.bytesRead;
     const labels = await Promise.all(graph.nodeTypes.map((type) => graph.labelsOf(sample.nodes[type], type)));
     const drawn = flatten(root, sample, (name, _, i) => {
       const type = graph.nodeTypes.indexOf(name);
@@ -45,6 +46,7 @@ export async function samplePaged(address: string, typed: string, seed: number):
       types: graph.nodeTypes.map((name) => ({ name, count: graph.numNodes(name) })),
       numEdges: graph.numEdges(),
       ...graph.stats,
+      sampleBytes,
       fileBytes: await sizeOf(url),
     };
   } finally {
