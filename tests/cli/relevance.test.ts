@@ -81,6 +81,6 @@ test("a small job starts no worker", () => {
   const watch = "data:text/javascript,process.on('worker',()=>process.exit(9))";
   const statusOf = (args) =>
     spawnSync(process.execPath, ["--import", watch, cliPath, ...args.split(" ")], { input: ring }).status;
-  const jobs = ["walks - --length 3", "embed - --length 3", "embed - --length 3 --workers 1"];
+  const jobs = ["walks - --length 3", "embed - --length 3 --dim 1", "embed - --length 3 --workers 1"];
   expect(jobs.map(statusOf)).toEqual([0, 0, 9]);
 });
