@@ -30,7 +30,8 @@ test.each([
 ])("%s is at most %i KB gzipped, and brings only its own modules", async (names, mostKilobytes, subjects) => {
   const code = await bundle(names);
   expect(subjectsIn(code)).toEqual(subjects);
-  expect(gzipSync(code).length).toBeLessThanOrEqual(1000 * mostKilobytes);
+  // At lower levels, builds of zlib differ by 1.5%.
+  expect(gzipSync(code, { level: 9 }).length).toBeLessThanOrEqual(1000 * mostKilobytes);
 });
 
 test("a loader does not bring the paged samplers", async () => {

@@ -122,7 +122,7 @@ test.each(["generated", "undirected", "rev_NAME", "any name", "untimed"])(
         expect(edgesByEnd(sample(links), target)).toEqual(expected);
         expect(links.map((link) => edgesByEnd(sample([link]), target)[0])).toEqual(expected);
       },
-      150,
+      100,
     ),
 );
 

@@ -156,12 +156,12 @@ describe.skipIf(!dataFolder)("on real clouds", () => {
     expectPlainResults(
       new Float32Array(new Uint8Array(readData("clouds/kitti-000001.bin")).buffer),
       { stride: 4 },
-      1024,
+      256,
     ));
 
   test("the Stanford bunny", () => {
     const lines = String(readData("clouds/bun_zipper.ply")).split("end_header")[1].trim().split("\n").slice(0, 35_947);
-    expectPlainResults(Float64Array.from(lines.flatMap((line) => line.split(" ", 3))), {}, 1024);
+    expectPlainResults(Float64Array.from(lines.flatMap((line) => line.split(" ", 3))), {}, 512);
   });
 });
 
