@@ -23,6 +23,7 @@ import { fromNodeLink } from "./node-link.js";
 import { samplePinSage, selectPinSageNeighbors } from "./pinsage.js";
 import { readPoints, writePoints } from "./point-files.js";
 import { farthestPointSample, nearestEdges, nearestPoints, pointIndex, voxelSample } from "./points.js";
+import { pooled } from "./pool.js";
 import { inducedSubgraph, relabelOneHop } from "./relabel.js";
 import { embedNodes, personalizedPageRank, recommend } from "./relevance.js";
 import { hopkitError, init } from "./setup.js";
@@ -34,6 +35,7 @@ export const PLAIN_CASES: PlainCase[] = [
   ...[fromEdges, fromRelations, fromCsc, farthestPointSample, nearestPoints, selectPinSageNeighbors],
   ...[sampleSurface, readMesh, readLas, writeLas],
   ...[nearestEdges, pointIndex, voxelSample],
+  ...[pooled(farthestPointSample), pooled(nearestPoints), pooled(nearestEdges)],
   ...[readTables, readArrays, writeArrays],
   ...[
     permutation,
@@ -57,6 +59,7 @@ export const GRAPH_CASES: GraphCase[] = [
   ...[sampleLinks, sampleLinks, sampleNegatives, linkLoader, toBlocks, endpoints, hasEdges],
   ...[randomWalk, randomWalk, samplePinSage, matchNeighbors, matchNeighbors, coarsen, loader],
   ...[personalizedPageRank, embedNodes, ...STRUCTURE],
+  ...[pooled(randomWalk), pooled(samplePinSage), pooled(recommend), pooled(embedNodes)],
   ...[withoutEdges, toHomogeneous, splitEdges, gatherFeatures, describeType, describeRelation, nodeIds],
   ...[...METHODS, fromBytes, loadGraph, saveGraph, liveGraph],
 ];
