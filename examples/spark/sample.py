@@ -57,7 +57,10 @@ def share(spark: SparkContext, graph: str) -> str:
 
 def sample(spark: SparkContext, sampler: str, graph: str, options: list[str], shards: int) -> Iterator[bytes]:
     """Yields every shard's output, in order."""
-    commands = [["hopkit", sampler, graph, *options, "--shard", f"{i}/{shards}"] for i in range(shards)]
+    # Spark gives a task one core.
+    commands = [
+        ["hopkit", sampler, graph, "--workers", "0", *options, "--shard", f"{i}/{shards}"] for i in range(shards)
+    ]
     chunks = spark.parallelize(commands, shards).flatMap(run_shard).persist(StorageLevel.DISK_ONLY)
     # The iterator alone would run the shards one after another. Counting runs them all, onto the executors' disks.
     chunks.count()

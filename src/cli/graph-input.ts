@@ -16,7 +16,7 @@ import {
 import { listFlags, toSource, withNotes } from "./sources.js";
 import { addTableFlags, type TableFlags, tableOptions } from "./table-flags.js";
 import { commandFlag, type FlagFor } from "./wording.js";
-import { type WorkerFlags, workersOption } from "./workers.js";
+import { type WorkerFlags, withPool, workersOption } from "./workers.js";
 
 export interface GraphFlags extends TableFlags, WorkerFlags {
   columns?: Keyed<(string | number)[]>;
@@ -115,8 +115,12 @@ export async function readWith<Result>(
   // A file that is named as one relation cannot be split into several.
   const isOneRelation = splitRelationArgument(files[0]) !== undefined && relationColumn === undefined;
   const flagFor: FlagFor = (option) => (isOneRelation && option === "relationColumn" ? undefined : commandFlag(option));
-  return withNotes(
-    (onNote, onProgress) => read(sources as Source, { ...options, labels, onProgress, onNote } as ReadGraphOptions),
-    flagFor,
+  // The reader itself leaves the pool idle for a small file.
+  return withPool(flags, Number.POSITIVE_INFINITY, (pool) =>
+    withNotes(
+      (onNote, onProgress) =>
+        read(sources as Source, { ...options, labels, onProgress, onNote, pool } as ReadGraphOptions),
+      flagFor,
+    ),
   );
 }

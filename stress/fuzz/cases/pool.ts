@@ -18,7 +18,7 @@ export function pooled<Plain extends Case>(plain: Plain): Plain {
       const kept = pools.get(build) ?? { pool: Reflect.construct(build.exports.Pool, [{ workers: 2 }]), numCalls: 0 };
       pools.set(build, kept);
       try {
-        return await kept.pool[plain.name](...args);
+        return await Reflect.apply(Reflect.get(kept.pool, plain.name), kept.pool, args);
       } finally {
         if (++kept.numCalls === CALLS_PER_POOL && pools.delete(build)) await kept.pool.close();
       }
