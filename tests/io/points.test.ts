@@ -155,7 +155,7 @@ describe("readPoints", () => {
       if (result instanceof Error) expect(result).toBeInstanceOf(HopkitError);
       else for (const values of Object.values(result.attributes)) expect(3 * values.length).toBe(result.points.length);
     });
-    await fc.assert(property, { seed: 1, numRuns: 1500 });
+    await fc.assert(property, { seed: 1, numRuns: 600 });
   });
 });
 

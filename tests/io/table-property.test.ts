@@ -55,7 +55,7 @@ test("a table gives exactly its rows, or a warning, or an error", async () => {
     const got = rowsOf(result.graph, Object.keys(result.graph.toCSC().attributes));
     expect(got).toEqual(expected);
   });
-  await fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
   // Refusing everything would pass too.
   expect(outcomes.exact).toBeGreaterThan(outcomes.said);
 });

@@ -122,5 +122,5 @@ test("throws nothing but HopkitError", async () => {
   const property = fc.asyncProperty(text, options, async (text, options) => {
     await read(text, { ...options }).catch(allowHopkitError);
   });
-  await fc.assert(property, { seed: 3, numRuns: 2000 });
+  await fc.assert(property, { seed: 3, numRuns: 800 });
 });

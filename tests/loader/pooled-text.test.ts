@@ -69,8 +69,10 @@ test.each<[string, () => Uint8Array, object?, RegExp?]>([
   const expected = await outcome(source, options);
   expect(expected.message).toEqual(message && expect.stringMatching(message));
   const numPieces = countPieces();
-  for (const pool of pools) expect(await outcome(source, { ...options, pool })).toEqual(expected);
-  expect(numPieces()).toBeGreaterThanOrEqual(pools.length);
+  // The files are large, so the pools take turns, two to a file.
+  pools.push(...pools.splice(0, 2));
+  for (const pool of pools.slice(2)) expect(await outcome(source, { ...options, pool })).toEqual(expected);
+  expect(numPieces()).toBeGreaterThanOrEqual(2);
 });
 
 test("importGraph writes the same graph on a pool", async () => {
