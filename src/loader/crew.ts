@@ -53,6 +53,7 @@ const dropped = new FinalizationRegistry<Crew>((crew) => crew.stop());
 
 /** Once stopped, or once any of its workers has died, it runs nothing until `prepare` starts new ones. */
 export class Crew {
+  readonly #employer: WeakRef<object>;
   #members: Member[] = [];
   #setting: Setting | undefined;
   #prepared: Promise<unknown> = Promise.resolve();
@@ -65,7 +66,7 @@ export class Crew {
     readonly size: number,
     private readonly signal?: AbortSignal | undefined,
   ) {
-    dropped.register(employer, this);
+    this.#employer = new WeakRef(employer);
   }
 
   get isBusy(): boolean {
@@ -76,6 +77,9 @@ export class Crew {
   prepare(setting: Setting): Promise<unknown> {
     const last = this.#setting;
     this.#setting = setting;
+    // Only while it has workers: an error's stack holds the employer, which a registered crew would then keep for ever.
+    this.#reason = undefined;
+    if (!last) dropped.register(this.#employer.deref() as object, this, this);
     if (setting !== last)
       this.#prepared = this.#settle(setting, last).catch((cause) => {
         const isOwn = cause instanceof HopkitError;
@@ -100,6 +104,7 @@ export class Crew {
   /** Rejects every unfinished job with `reason`, and ends the workers. */
   stop(reason?: unknown): Promise<unknown> {
     if (!this.#setting) return this.#stopped;
+    dropped.unregister(this);
     this.signal?.removeEventListener("abort", this.#onAbort);
     this.#stopped = Promise.all([this.#stopped, ...this.#members.map((member) => dismiss(member, reason))]).then(
       () => {},

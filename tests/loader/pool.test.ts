@@ -162,6 +162,18 @@ test("idle workers do not keep Node alive", () => {
   expect(runScript(script)).toMatchObject({ status: 0, stdout: "0,1,0\n" });
 });
 
+test("a closed loader can be collected, and its graph with it", () => {
+  const script = `const kept = await (async () => {
+      const own = Graph.fromEdges({ src: [0], dst: [0] });
+      const loader = new Loader(own, [0], { sampler: "walks", options: { length: 2 }, batchSize: 1, workers: 1 });
+      await loader.epoch(0).next();
+      await loader.close();
+      return new WeakRef(loader);
+    })();
+    do await new Promise((resume) => setTimeout(() => resume(gc()), 20)); while (kept.deref());`;
+  expect(runScript(script).status).toBe(0);
+});
+
 test("the workers of a pool or a loader that is dropped are ended, even in the middle of an epoch", () => {
   const script = `let [started, ended] = [0, 0];
     process.on("worker", (worker) => worker.on("exit", () => ended++) && started++);
