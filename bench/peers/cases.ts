@@ -7,10 +7,12 @@ export interface PeerCase {
   name: string;
   /** Describes the case at scale 1. */
   work: string;
-  input?: InputName;
+  input: InputName | undefined;
   task: Task;
   libraries: Library[];
 }
+
+type Row = [work: string, input: InputName | undefined, task: Task, ...libraries: Library[]];
 
 const roots = (perCall: number, type = "node"): Roots => ({ type, perCall });
 const hgt = (type: string, width: number, hops: number): Task => ({
@@ -19,255 +21,93 @@ const hgt = (type: string, width: number, hops: number): Task => ({
   numSamples: Array(hops).fill(width),
 });
 
-const NEIGHBORS = { sampler: "neighbors", roots: roots(1024) } as const;
-const WALKS = { sampler: "walks", roots: roots(10_000), length: 80 } as const;
+const NEIGHBORS = { sampler: "neighbors", roots: roots(1024), fanouts: [15, 10, 5] } satisfies Task;
+const WALKS = { sampler: "walks", roots: roots(10_000), length: 80 } satisfies Task;
+const PINSAGE = { metapath: ["rev_rates", "rates"], numTraversals: 3, stopProb: 0.5, numWalks: 200, numNeighbors: 10 };
 
-const SUBGRAPH_CASES: PeerCase[] = [
-  {
-    name: "hgt",
-    work: "Academic: 1,024 roots, 4 hops of 1,024 per type",
-    input: "academic",
-    task: hgt("paper", 1024, 4),
-    libraries: ["torch_sparse"],
-  },
-  {
-    name: "hgt-small",
-    work: "Academic: 128 roots, 6 hops of 128",
-    input: "academic",
-    task: hgt("paper", 128, 6),
-    libraries: ["torch_sparse"],
-  },
-  {
-    name: "neighbors",
-    work: "Social: 1,024 roots, fanouts 15, 10, 5",
-    input: "social",
-    task: { ...NEIGHBORS, fanouts: [15, 10, 5] },
-    libraries: ["pyg-lib", "GraphBolt"],
-  },
-  {
-    name: "neighbors-hetero",
-    work: "Academic: 1,024 roots, fanouts 10, 10",
-    input: "academic",
-    task: { ...NEIGHBORS, roots: roots(1024, "paper"), fanouts: [10, 10] },
-    libraries: ["pyg-lib"],
-  },
-  {
-    name: "neighbors-weighted",
-    work: "Social: 1,024 roots, fanouts 15, 10",
-    input: "social",
-    task: { ...NEIGHBORS, fanouts: [15, 10], weighted: true },
-    libraries: ["pyg-lib", "GraphBolt"],
-  },
-  {
-    name: "labor",
-    work: "Social: 1,024 roots, fanouts 15, 10, 5",
-    input: "social",
-    task: { ...NEIGHBORS, fanouts: [15, 10, 5], labor: true },
-    libraries: ["GraphBolt"],
-  },
-  {
-    name: "temporal",
-    work: "Social: as `neighbors`, among edges up to a time",
-    input: "social",
-    task: { ...NEIGHBORS, fanouts: [15, 10, 5], until: 0.8 },
-    libraries: ["pyg-lib"],
-  },
-  {
-    name: "blocks",
-    work: "Social: as `neighbors`, in DGL's blocks",
-    input: "social",
-    task: { sampler: "blocks", roots: roots(1024), fanouts: [15, 10, 5] },
-    libraries: ["DGL"],
-  },
-  {
-    name: "links",
-    work: "Social: 1,024 links, a negative each, fanouts 10, 10",
-    input: "social",
-    task: { sampler: "links", count: 1024, fanouts: [10, 10] },
-    libraries: ["PyG"],
-  },
-  {
-    name: "relabel",
-    work: "Social: 10,000 columns",
-    input: "social",
-    task: { sampler: "relabel", roots: roots(10_000) },
-    libraries: ["torch_sparse"],
-  },
-];
+// biome-ignore format: a table
+const GRAPH_ROWS = {
+  hgt: ["Academic: 1,024 roots, 4 hops of 1,024 per type", "academic", hgt("paper", 1024, 4), "torch_sparse"],
+  "hgt-small": ["Academic: 128 roots, 6 hops of 128", "academic", hgt("paper", 128, 6), "torch_sparse"],
+  neighbors: ["Social: 1,024 roots, fanouts 15, 10, 5", "social", NEIGHBORS, "pyg-lib", "GraphBolt"],
+  labor: ["The same, by LABOR", "social", { ...NEIGHBORS, labor: true }, "GraphBolt"],
+  temporal: ["The same, up to a time", "social", { ...NEIGHBORS, until: 0.8 }, "pyg-lib"],
+  blocks: ["The same, as DGL's blocks", "social", { ...NEIGHBORS, sampler: "blocks" }, "DGL"],
+  paged: ["The same, paged, caching 1 GiB", "social", { ...NEIGHBORS, memory: 2 ** 30 }, "pyg-lib"],
+  "paged-tight": ["The same, paged, caching 32 MiB", "social", { ...NEIGHBORS, memory: 2 ** 25 }, "pyg-lib"],
+  "neighbors-weighted": ["Social: 1,024 roots, fanouts 15, 10", "social",
+    { ...NEIGHBORS, fanouts: [15, 10], weighted: true }, "pyg-lib", "GraphBolt"],
+  "neighbors-hetero": ["Academic: 1,024 roots, fanouts 10, 10", "academic",
+    { ...NEIGHBORS, roots: roots(1024, "paper"), fanouts: [10, 10] }, "pyg-lib"],
+  "wordnet-hgt": ["WordNet: as `hgt`", "wordnet", hgt("sense", 1024, 4), "torch_sparse"],
+  "wordnet-neighbors": ["WordNet: as `neighbors`", "wordnet", { ...NEIGHBORS, roots: roots(1024, "sense") }, "pyg-lib"],
+  links: ["Social: 1,024 links, a negative each, fanouts 10, 10", "social",
+    { sampler: "links", count: 1024, fanouts: [10, 10] }, "PyG"],
+  relabel: ["Social: 10,000 columns", "social", { sampler: "relabel", roots: roots(10_000) }, "torch_sparse"],
 
-const WALK_CASES: PeerCase[] = [
-  {
-    name: "walks",
-    work: "Social: 10,000 walks of 80 steps",
-    input: "social",
-    task: WALKS,
-    libraries: ["torch_cluster", "pyg-lib", "DGL"],
-  },
-  {
-    name: "walks-weighted",
-    work: "The same, weighted",
-    input: "social",
-    task: { ...WALKS, weighted: true },
-    libraries: ["DGL"],
-  },
-  {
-    name: "node2vec",
-    work: "The same, with p 0.5 and q 2",
-    input: "social",
-    task: { ...WALKS, node2vec: { p: 0.5, q: 2 } },
-    libraries: ["torch_cluster", "DGL"],
-  },
-  {
-    name: "metapath",
-    work: "Academic: as many, over authors, papers and fields",
-    input: "academic",
-    task: {
-      ...WALKS,
-      roots: roots(10_000, "author"),
-      metapath: ["writes", "has_topic", "rev_has_topic", "rev_writes"],
-    },
-    libraries: ["DGL"],
-  },
-  {
-    name: "pinsage",
-    work: "Ratings: 1,024 items, 200 walks, 3 traversals",
-    input: "ratings",
-    task: {
-      sampler: "pinsage",
-      roots: roots(1024, "item"),
-      metapath: ["rev_rates", "rates"],
-      numTraversals: 3,
-      stopProb: 0.5,
-      numWalks: 200,
-      numNeighbors: 10,
-    },
-    libraries: ["DGL"],
-  },
-];
+  walks: ["Social: 10,000 walks of 80 steps", "social", WALKS, "torch_cluster", "pyg-lib", "DGL"],
+  "walks-weighted": ["The same, weighted", "social", { ...WALKS, weighted: true }, "DGL"],
+  node2vec: ["The same, with p 0.5, q 2", "social", { ...WALKS, node2vec: { p: 0.5, q: 2 } }, "torch_cluster", "DGL"],
+  metapath: ["Academic: as many, over three node types", "academic",
+    { ...WALKS, roots: roots(10_000, "author"), metapath: ["writes", "has_topic", "rev_has_topic", "rev_writes"] }, "DGL"],
+  pinsage: ["Ratings: 1,024 items, 200 walks, 3 traversals", "ratings",
+    { sampler: "pinsage", roots: roots(1024, "item"), ...PINSAGE }, "DGL"],
+  recommend: ["Ratings: ten items for each of 64 users", "ratings",
+    { sampler: "recommend", roots: roots(64, "user"), count: 10 }, "SciPy"],
+  pagerank: ["Mail: every score for 3 roots, to 1e-8 in all", "mail",
+    { sampler: "pagerank", roots: roots(3), error: 1e-8 }, "igraph"],
+  embed: ["Mail: a walk of 9 steps a node, 128 dimensions", "mail",
+    { sampler: "embed", dim: 128, length: 9, window: 5, negatives: 5 }, "gensim"],
 
-const WHOLE_GRAPH_CASES: PeerCase[] = [
-  {
-    name: "matching",
-    work: "Social: a maximal matching",
-    input: "social",
-    task: { sampler: "matching" },
-    libraries: ["torch_cluster", "DGL"],
-  },
-  {
-    name: "matching-weighted",
-    work: "The same, by heaviest edge",
-    input: "social",
-    task: { sampler: "matching", weighted: true },
-    libraries: ["torch_cluster", "DGL"],
-  },
-  {
-    name: "build",
-    work: "Social, from its edge list",
-    input: "social",
-    task: { sampler: "build" },
-    libraries: ["SciPy"],
-  },
-  {
-    name: "first-walks",
-    work: "The same, and then its first 10,000 walks",
-    input: "social",
-    task: { ...WALKS, sampler: "first_walks" },
-    libraries: ["DGL"],
-  },
-  {
-    name: "read-text",
-    work: "Social, from a tab-separated file",
-    input: "social",
-    task: { sampler: "read_text" },
-    libraries: ["polars with SciPy"],
-  },
-  {
-    name: "pagerank",
-    work: "Mail: every score for 3 roots, to 1e-8 in all",
-    input: "mail",
-    task: { sampler: "pagerank", roots: roots(3), error: 1e-8 },
-    libraries: ["igraph"],
-  },
-  {
-    name: "embed",
-    work: "Mail: a walk of 9 steps a node, 128 dimensions",
-    input: "mail",
-    task: { sampler: "embed", dim: 128, length: 9, window: 5, negatives: 5 },
-    libraries: ["gensim"],
-  },
-];
+  communities: ["Planted: Leiden", "planted", { sampler: "communities" }, "NetworKit", "igraph"],
+  components: ["Social", "social", { sampler: "components" }, "NetworKit", "SciPy"],
+  paths: ["Social: 100 shortest paths", "social", { sampler: "paths", roots: roots(200) }, "NetworKit"],
+  matching: ["Social: a maximal matching", "social", { sampler: "matching" }, "torch_cluster", "DGL"],
+  "matching-weighted": ["The same, by heaviest edge", "social",
+    { sampler: "matching", weighted: true }, "torch_cluster", "DGL"],
+  build: ["Social, from its edge list", "social", { sampler: "build" }, "SciPy"],
+  "first-walks": ["The same, and then `walks`", "social", { ...WALKS, sampler: "first_walks" }, "DGL"],
+  "read-text": ["Social, from a tab-separated file", "social", { sampler: "read_text" }, "polars with SciPy"],
+  "paged-import": ["The same, to a paged file, in 64 MiB", "social",
+    { sampler: "read_text", memory: 2 ** 26 }, "polars with SciPy"],
+} satisfies Record<string, Row>;
 
-const WORDNET_CASES: PeerCase[] = [
-  {
-    name: "wordnet-hgt",
-    work: "WordNet: 1,024 roots, 4 hops of 1,024 per type",
-    input: "wordnet",
-    task: hgt("sense", 1024, 4),
-    libraries: ["torch_sparse"],
-  },
-  {
-    name: "wordnet-neighbors",
-    work: "WordNet: 1,024 roots, fanouts 15, 10, 5",
-    input: "wordnet",
-    task: { ...NEIGHBORS, roots: roots(1024, "sense"), fanouts: [15, 10, 5] },
-    libraries: ["pyg-lib"],
-  },
-];
-
-const GROUPING_CASES: PeerCase[] = [
-  {
-    name: "knn",
-    work: "LiDAR: the 16 nearest to each point",
-    input: "lidar",
-    task: { sampler: "knn", k: 16, every: 1 },
-    libraries: ["pykdtree", "SciPy", "torch_cluster"],
-  },
-  {
-    name: "knn-3",
-    work: "LiDAR: for each point, the 3 nearest among every 30th",
-    input: "lidar",
-    task: { sampler: "knn", k: 3, every: 30 },
-    libraries: ["pykdtree", "SciPy", "torch_cluster"],
-  },
-  {
-    name: "knn-64d",
-    work: "The 20 nearest to each of 10,000 points in 64 dimensions",
-    input: "gaussian-64d-small",
-    task: { sampler: "knn", k: 20, every: 1 },
-    libraries: ["PyTorch", "scikit-learn"],
-  },
-  {
-    name: "voxels",
-    work: "LiDAR: the means of cells of 10 cm",
-    input: "lidar",
-    task: { sampler: "voxels", size: 0.1 },
-    libraries: ["PyG"],
-  },
-];
-
-function fps(name: string, work: string, input: InputName, count: number): PeerCase {
-  return { name, work, input, task: { sampler: "fps", count }, libraries: ["torch_cluster", "DGL"] };
+function rowsAt(scale: number): Record<string, Row> {
+  const fps = (work: string, input: InputName, count: number): Row => [
+    work,
+    input,
+    { sampler: "fps", count: scaled(count, scale) },
+    "torch_cluster",
+    "DGL",
+  ];
+  const knn = (k: number, every = 1): Task => ({ sampler: "knn", k, every });
+  // biome-ignore format: a table
+  return {
+    ...GRAPH_ROWS,
+    shuffle: ["A permutation of 10M", undefined, { sampler: "shuffle", count: scaled(1e7, scale) }, "PyTorch", "NumPy"],
+    "fps-batch": fps("512 of 1,024 points, in 32 clouds", "cube-batch", 512),
+    "fps-50k": fps("4,096 of 50,000 points", "cube", 4096),
+    "fps-lidar": fps("LiDAR: 4,096 points", "lidar", 4096),
+    "fps-dragon": fps("Dragon: 4,096 points", "dragon", 4096),
+    "fps-64d": fps("500 of 20,000 points in 64 dimensions", "gaussian-64d", 500),
+    knn: ["LiDAR: each point's 16 nearest", "lidar", knn(16), "pykdtree", "SciPy", "torch_cluster"],
+    "knn-3": ["LiDAR: the 3 nearest among every 30th", "lidar", knn(3, 30), "pykdtree", "SciPy", "torch_cluster"],
+    "knn-64d": ["The 20 nearest, among 10,000 in 64 dimensions", "gaussian-64d-small", knn(20), "PyTorch", "scikit-learn"],
+    voxels: ["LiDAR: the means of 10 cm cells", "lidar", { sampler: "voxels", size: 0.1 }, "PyG"],
+  };
 }
 
+/** These are run again with two threads for everyone, as `walks-2` and so on. */
+const SHARED = ["walks", "embed", "read-text", "knn", "knn-64d"];
+
 export function casesAt(scale: number): PeerCase[] {
-  return [
-    ...SUBGRAPH_CASES,
-    ...WALK_CASES,
-    ...WHOLE_GRAPH_CASES,
-    ...WORDNET_CASES,
-    {
-      name: "shuffle",
-      work: "A permutation of 10M",
-      task: { sampler: "shuffle", count: scaled(10_000_000, scale) },
-      libraries: ["PyTorch", "NumPy"],
-    },
-    fps("fps-batch", "512 of 1,024 points, in each of 32 clouds", "cube-batch", scaled(512, scale)),
-    fps("fps-50k", "4,096 of 50,000 points", "cube", scaled(4096, scale)),
-    fps("fps-lidar", "LiDAR: 4,096 of its points", "lidar", scaled(4096, scale)),
-    fps("fps-dragon", "4,096 of the Stanford dragon's 100,250 points", "dragon", scaled(4096, scale)),
-    fps("fps-64d", "500 of 20,000 points in 64 dimensions", "gaussian-64d", scaled(500, scale)),
-    ...GROUPING_CASES,
-  ];
+  const cases = Object.entries(rowsAt(scale)).map(
+    ([name, [work, input, task, ...libraries]]): PeerCase => ({ name, work, input, task, libraries }),
+  );
+  const onTwo = cases
+    .filter(({ name }) => SHARED.includes(name))
+    .map((one) => ({ ...one, name: `${one.name}-2`, work: "On two threads", task: { ...one.task, threads: 2 } }));
+  return [...cases, ...onTwo];
 }
 
 export const CASE_NAMES = casesAt(1).map(({ name }) => name);

@@ -7,8 +7,8 @@ export interface Roots {
 
 export type RootedTask = { roots: Roots } & (
   | { sampler: "hgt"; numSamples: number[] }
-  // With `until`, an edge's weight is its time.
-  | { sampler: "neighbors"; fanouts: number[]; weighted?: boolean; labor?: boolean; until?: number }
+  // With `until`, an edge's weight is its time. With `memory`, hopkit's graph is paged.
+  | { sampler: "neighbors"; fanouts: number[]; weighted?: boolean; labor?: boolean; until?: number; memory?: number }
   | { sampler: "blocks"; fanouts: number[] }
   | { sampler: "relabel" }
   | { sampler: "walks"; length: number; weighted?: boolean; node2vec?: { p: number; q: number }; metapath?: string[] }
@@ -22,6 +22,9 @@ export type RootedTask = { roots: Roots } & (
     }
   // `error` is the most by which all the scores together may be off.
   | { sampler: "pagerank"; error: number }
+  | { sampler: "recommend"; count: number }
+  // From each root at an even place to the next.
+  | { sampler: "paths" }
 );
 
 export type CloudTask =
@@ -31,16 +34,17 @@ export type CloudTask =
   | { sampler: "voxels"; size: number };
 
 /** `sampler` names a function in each library's native/with_*.py. */
-export type Task =
+export type Task = { threads?: number } & (
   | RootedTask
   | CloudTask
   | { sampler: "links"; count: number; fanouts: number[] }
   | { sampler: "embed"; dim: number; length: number; window: number; negatives: number }
   | { sampler: "matching"; weighted?: boolean }
-  | { sampler: "build" }
+  | { sampler: "build" | "communities" | "components" }
   | { sampler: "first_walks"; roots: Roots; length: number }
-  | { sampler: "read_text" }
-  | { sampler: "shuffle"; count: number };
+  | { sampler: "read_text"; memory?: number }
+  | { sampler: "shuffle"; count: number }
+);
 
 export interface Job {
   task: Task;
@@ -54,7 +58,7 @@ export interface Timing {
   medianMs: number;
   firstMs: number;
   calls: number;
-  /** Of the first call's result: its edges, visits, picks, cells, matched nodes, or scores above the mean. */
+  /** Of the first call's result: its edges, visits, picks, cells, nodes, high scores, or modularity in millionths. */
   size: number;
   peakMb: number;
 }

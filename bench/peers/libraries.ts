@@ -26,6 +26,7 @@ const ENVIRONMENTS = {
     "numpy=2",
     "scipy=1",
   ],
+  networkit: ["python=3.13", "networkit=11", "numpy=2", "scipy=1"],
 };
 
 export const LIBRARIES = {
@@ -40,6 +41,7 @@ export const LIBRARIES = {
   GraphBolt: { environment: "dgl", module: "with_graphbolt" },
   "polars with SciPy": { environment: "tools", module: "with_polars" },
   igraph: { environment: "tools", module: "with_igraph" },
+  NetworKit: { environment: "networkit", module: "with_networkit" },
   gensim: { environment: "tools", module: "with_gensim" },
   pykdtree: { environment: "tools", module: "with_pykdtree" },
   "scikit-learn": { environment: "tools", module: "with_sklearn" },

@@ -8,6 +8,7 @@ interface Sized {
 }
 
 const ROUNDING_TOLERANCE = 0.002;
+const MODULARITY_TOLERANCE = 0.005;
 const RANDOM_TOLERANCE = 0.1;
 /** Most of HGT's edges come from a few hubs, so their number varies more. */
 const HGT_TOLERANCE = 0.25;
@@ -24,7 +25,12 @@ function allowedShares(task: Task): [least: number, most: number] {
     case "fps":
     case "knn":
     case "shuffle":
+    case "components":
+    case "paths":
+    case "recommend":
       return [1, 1];
+    case "communities":
+      return [1 - MODULARITY_TOLERANCE, 1 + MODULARITY_TOLERANCE];
     case "pagerank":
     case "voxels":
     case "embed":

@@ -6,7 +6,7 @@ import { scan } from "../../../src/bench/scan.js";
 import { cachedFolder } from "../cache.js";
 import { dragonCloud } from "./dragon.js";
 import { type CloudData, type GraphInput, writeInput } from "./files.js";
-import { academicGraph, randomClouds, ratingsGraph, scaled, socialGraph } from "./synthetic.js";
+import { academicGraph, plantedGraph, randomClouds, ratingsGraph, scaled, socialGraph } from "./synthetic.js";
 import { wordNetGraph } from "./wordnet.js";
 
 type Maker = (scale: number, random: () => number) => GraphInput | CloudData | Promise<CloudData>;
@@ -16,6 +16,7 @@ const MAKERS = {
   social: (scale, random) => ({ ...socialGraph(scaled(1_000_000, scale), 10, random), isAlsoText: true }),
   // With about the nodes and edges of the Enron mail graph.
   mail: (scale, random) => socialGraph(scaled(36_692, scale), 5, random),
+  planted: (scale, random) => plantedGraph(scaled(300_000, scale), 10, random),
   ratings: ratingsGraph,
   cube: (scale, random) => randomClouds(1, scaled(50_000, scale), 3, random),
   "cube-batch": (scale, random) => randomClouds(32, scaled(1024, scale), 3, random),

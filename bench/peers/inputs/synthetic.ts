@@ -113,6 +113,21 @@ export function socialGraph(numNodes: number, pairsPerNode: number, random: Rand
   return undirectedGraph(numNodes, draw(), draw(), random);
 }
 
+/** Seven edges in ten stay within their community, whose size is log-normal. */
+export function plantedGraph(numNodes: number, pairsPerNode: number, random: Random): GraphInput {
+  const names = permutation(numNodes, random);
+  const communityOf: Int32Array[] = [];
+  for (let first = 0, size = 0; first < numNodes; first += size) {
+    size = Math.round(Math.min(Math.max(Math.exp(4.5 + 1.2 * normal(random)), 10), 5000));
+    const members = names.subarray(first, first + size);
+    for (const node of members) communityOf[node] = members;
+  }
+  const [a, b] = [0, 1].map(() => drawNodes(numNodes, pairsPerNode * numNodes, 0.9, random));
+  for (const [i, node] of a.entries())
+    if (random() < 0.7) b[i] = communityOf[node][Math.floor(random() * communityOf[node].length)];
+  return undirectedGraph(numNodes, a, b, random);
+}
+
 export function randomClouds(numClouds: number, numPoints: number, dim: number, coordinate: Random): CloudData {
   return { points: Float32Array.from({ length: numClouds * numPoints * dim }, coordinate), dim, numClouds };
 }

@@ -47,6 +47,11 @@ class Input:
             if self.is_typed():
                 yield EdgeList((target, f"rev_{name}", source), dst, src)
 
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Each edge of a symmetric graph once."""
+        _, src, dst = next(self.edge_lists())
+        return src[src < dst], dst[src < dst]
+
     def weights(self) -> Floats:
         return np.fromfile(self._folder / "edge.weight.f32", np.float32)
 

@@ -15,6 +15,7 @@ class Roots(TypedDict):
 
 class Task(TypedDict, total=False):
     sampler: str
+    threads: int
     roots: Roots
     weighted: bool
     numSamples: list[int]

@@ -20,7 +20,8 @@ def embed(task: Task, data: Input) -> AnyWorkload:
 
     skip_gram = {"sg": 1, "vector_size": task["dim"], "window": task["window"], "negative": task["negatives"]}
     every_visit_once = {"min_count": 1, "sample": 0, "epochs": 1}
+    workers = task.get("threads", 1)
     return Workload(
-        lambda _: gensim.models.Word2Vec(corpus_file=corpus.name, workers=1, **skip_gram, **every_visit_once),
+        lambda _: gensim.models.Word2Vec(corpus_file=corpus.name, workers=workers, **skip_gram, **every_visit_once),
         lambda model: int(np.count_nonzero(model.wv.vectors)),
     )

@@ -15,3 +15,11 @@ def pagerank(task: Task, data: Input) -> AnyWorkload:
         lambda call: graph.personalized_pagerank(reset_vertices=roots(call).tolist()),
         lambda scores: sum(score > 1 / len(scores) for score in scores),
     )
+
+
+def communities(_task: Task, data: Input) -> AnyWorkload:
+    graph = igraph.Graph(data.num_nodes()["node"], np.column_stack(data.pairs()).tolist())
+    return Workload(
+        lambda _: graph.community_leiden("modularity", n_iterations=2),
+        lambda found: round(1e6 * graph.modularity(found)),
+    )

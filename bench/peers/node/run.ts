@@ -4,5 +4,5 @@ import { timeCalls } from "./stopwatch.js";
 import { workloadOf } from "./workloads.js";
 
 const { task, folder, seconds }: Job = JSON.parse(process.argv[2]);
-const timing = await timeCalls(workloadOf(task, folder), seconds);
+const timing = await timeCalls(await workloadOf(task, folder), seconds);
 console.log(JSON.stringify({ ...timing, versions: { Node: process.versions.node } } satisfies Answer));

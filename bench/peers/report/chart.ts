@@ -8,7 +8,7 @@ const NAMES_END = 150;
 const PLOT = { left: 170, right: 690, top: 56 };
 const ROW_HEIGHT = 20;
 const BAR_HEIGHT = 12;
-const TITLE = "hopkit's speed over the fastest library's, on one core (log scale)";
+const TITLE = "hopkit's speed over the fastest library's (log scale)";
 
 // The chart has its own backdrop, since a page's theme need not be the one that the media query sees.
 const STYLE = `

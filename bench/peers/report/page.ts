@@ -18,7 +18,7 @@ function setting({ date, hardware, hopkitVersion, cases }: Results): string {
 
 export const PAGES: Readonly<Record<string, (results: Results) => Sections>> = {
   "README.md": ({ cases, hardware }) => ({
-    headlines: `On one core (${hardware.cpu}), with the same inputs for all:\n\n${headlineTable(comparisons(cases))}`,
+    headlines: `On one core (${hardware.cpu}) unless it says two, with the same inputs for all:\n\n${headlineTable(comparisons(cases))}`,
   }),
   "docs/performance.md": (results) => ({
     speed: speedTable(comparisons(results.cases)),
