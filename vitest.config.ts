@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
+import { OUTSIDE } from "./vitest.outside.config.js";
 
 // The tests import the built package by name, as users do.
 export default defineConfig({
@@ -14,7 +15,7 @@ export default defineConfig({
   ],
   test: {
     include: ["tests/**/*.test.ts"],
-    exclude: ["tests/browser/**", "tests/package/**", "tests/servers/**", "tests/postgres/**"],
+    exclude: OUTSIDE,
     testTimeout: 60_000,
     // Tests of damaged files print warnings by the hundred.
     silent: "passed-only",

@@ -1,9 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-// The tests that need Chromium or the npm registry, which `npm test` does without.
+/** Their tests need Chromium, the npm registry or a server, which `npm test` does without. Each has a script. */
+export const OUTSIDE = ["browser", "package", "servers", "postgres"].map((folder) => `tests/${folder}/**/*.test.ts`);
+
 export default defineConfig({
   test: {
-    include: ["tests/browser/**/*.test.ts", "tests/package/*.test.ts"],
+    include: OUTSIDE,
     testTimeout: 180_000,
     hookTimeout: 300_000,
     fileParallelism: false,

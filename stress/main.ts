@@ -6,12 +6,20 @@ import { temporaryFolder } from "./support/temporary.js";
 
 /** Each script gets a process of its own, and fails by exiting with anything but 0. */
 const PARTS: Readonly<Record<string, readonly string[]>> = {
+  // Graphs of 250M edges or more give right results from addresses above 2 GiB.
   huge: ["huge/directed.ts", "huge/undirected.ts", "huge/padded.ts"],
+  // The stated limits are reached, but that on a result array is checked only for its refusal.
   limits: ["limits/edges.ts", "limits/nodes.ts", "limits/hub.ts", "limits/others.ts"],
+  // A stream of 600M stored edges, or as many as PAGED_EDGES says, is imported and sampled rightly within 1 GiB.
   paged: ["paged/main.ts"],
+  // On ten times the input, time and memory grow about as the job does.
   scaling: ["scaling/main.ts"],
-  costs: ["costs/links.ts", "costs/live.ts", "costs/memory.ts", "costs/streaming.ts"],
+  // An awkward input, such as a hub, takes at most a few times as long as a plain one.
+  costs: ["costs/links.ts", "costs/live.ts", "costs/sizes.ts", "costs/streaming.ts"],
+  // Memory does not climb over a million calls, or 200 graphs and loaders.
   soak: ["soak/calls.ts", "soak/graphs.ts", "soak/live.ts", "soak/loaders.ts"],
+  // Spoilt arguments and files give a HopkitError or a possible result, with every memory access checked.
+  // Shared memory, Parquet and URLs are not fuzzed.
   fuzz: ["fuzz/main.ts"],
 };
 

@@ -1,4 +1,4 @@
-// Micro-F1 of classifying nodes from embedNodes' vectors, beside gensim's: npm run bench:embeddings -- [DATA_FOLDER]
+// Micro-F1 of classifying nodes from embedNodes' vectors, beside gensim's. The argument is the data's folder.
 // PYTHON may name an interpreter that has gensim and scikit-learn. Otherwise micromamba installs one.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

@@ -1,8 +1,8 @@
-// How busy a loader keeps the calling thread, with 100 float features a node: npm run bench:loader-features
+// How busy a loader keeps the calling thread, with 100 float features a node.
 import { performance } from "node:perf_hooks";
 import { Graph, gatherFeatures } from "hopkit";
 import { Loader } from "hopkit/loader";
-import { randomEdges } from "./meters.js";
+import { randomEdges } from "../meters.js";
 
 const NUM_NODES = 1_000_000;
 const graph = Graph.fromEdges(randomEdges(NUM_NODES, 20 * NUM_NODES), { numNodes: NUM_NODES });

@@ -1,7 +1,7 @@
-// What graphs and workers cost in memory: npm run bench:footprint
+// What graphs and workers cost in memory.
 import { Graph, type Homogeneous, sampleHgt } from "hopkit";
 import { Loader } from "hopkit/loader";
-import { randomEdges, residentMegabytes } from "./meters.js";
+import { randomEdges, residentMegabytes } from "../meters.js";
 
 /** `make` is given inputs that stay alive throughout, so only what it returns is measured. */
 async function reportMemory<Input>(what: string, input: Input, make: (input: Input) => unknown): Promise<Input> {

@@ -1,8 +1,8 @@
-// What a server feels: the time to a first sample, and of one small call after that: npm run bench:latency
+// What a server feels: the time to a first sample, and of one small call after that.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { Graph, sampleNeighbors } from "hopkit";
-import { median, oneRootMicroseconds, randomEdges } from "./meters.js";
+import { median, oneRootMicroseconds, randomEdges } from "../meters.js";
 
 const script = fileURLToPath(new URL("first-sample.js", import.meta.url));
 const starts = Array.from({ length: 31 }, () => Number(execFileSync(process.execPath, [script], { encoding: "utf8" })));

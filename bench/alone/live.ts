@@ -1,9 +1,9 @@
-// What a change to a live graph costs, in time and memory: npm run bench:live [-- events | batches | removal | window]
+// What a change to a live graph costs, in time and memory. An argument names one of the PARTS.
 // Each part has a process to itself, so that its memory is its own.
 import { execFileSync } from "node:child_process";
 import { Graph, type Heterogeneous, LiveGraph, sampleNeighbors } from "hopkit";
-import { endpoints } from "../src/bench/random.js";
-import { median, milliseconds, random, residentMegabytes } from "./meters.js";
+import { endpoints } from "../../src/bench/random.js";
+import { median, milliseconds, random, residentMegabytes } from "../meters.js";
 
 type Ratings = Heterogeneous<"user" | "item", "user:rates:item" | "item:rev_rates:user">;
 type AnyRatings = Graph<Ratings> | LiveGraph<Ratings>;
@@ -174,7 +174,7 @@ const PARTS = new Map(Object.entries({ events, batches, removal, window }));
 const [script, name] = process.argv.slice(1);
 if (name === undefined) {
   for (const part of PARTS.keys())
-    execFileSync(process.execPath, [...process.execArgv, script, part], { stdio: "inherit" });
+    execFileSync(process.execPath, [...process.execArgv, script, "live", part], { stdio: "inherit" });
 } else {
   const run = PARTS.get(name);
   if (!run) throw new Error(`the parts are ${[...PARTS.keys()].join(", ")}`);

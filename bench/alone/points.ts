@@ -1,41 +1,28 @@
-// Point-cloud pipelines, and clouds that could be cliffs: npm run bench:points [-- pipeline | index | awkward]
-// The pipeline reads clouds/kitti-000001.bin in HOPKIT_TEST_DATA. --against FILE also runs it on another build's index.js.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { parseArgs } from "node:util";
-import * as hopkit from "hopkit";
-import { median, milliseconds, random } from "./meters.js";
-
-const { values, positionals } = parseArgs({ options: { against: { type: "string" } }, allowPositionals: true });
-const { farthestPointSample, nearestEdges, nearestPoints, PointIndex, voxelSample } = hopkit;
+// Point-cloud pipelines, and clouds that could be cliffs. Arguments name parts: pipeline, index or awkward.
+import { farthestPointSample, gatherRows, nearestEdges, nearestPoints, PointIndex, voxelSample } from "hopkit";
+import { scan } from "../../src/bench/scan.js";
+import { median, milliseconds, random } from "../meters.js";
 
 /** PointNet++'s three levels down and one step back up, with the milliseconds of each kind of step. */
-function pointNet(build: typeof hopkit, frame: Float32Array): Record<string, number> {
+function pointNet(frame: Float32Array): Record<string, number> {
   const levels = [frame];
   const farthest = milliseconds(() => {
     for (const [i, count] of [4096, 1024, 256].entries())
-      levels.push(build.gatherRows(levels[i], 3, build.farthestPointSample(levels[i], { count }).indices));
+      levels.push(gatherRows(levels[i], 3, farthestPointSample(levels[i], { count }).indices));
   });
   const balls = milliseconds(() => {
     for (const [i, radius] of [0.5, 1, 2].entries())
-      build.nearestPoints(levels[i], levels[i + 1], { k: 32, radius, order: "index", pad: "first" });
+      nearestPoints(levels[i], levels[i + 1], { k: 32, radius, order: "index", pad: "first" });
   });
-  const back = milliseconds(() => build.nearestPoints(levels[1], frame, { k: 3 }));
+  const back = milliseconds(() => nearestPoints(levels[1], frame, { k: 3 }));
   return { "farthest points": farthest, "ball queries": balls, "3 nearest": back, all: farthest + balls + back };
 }
 
-async function pipeline(): Promise<void> {
-  const folder = process.env.HOPKIT_TEST_DATA;
-  if (!folder) return console.log("The pipeline needs HOPKIT_TEST_DATA.");
-  const rows = new Float32Array(new Uint8Array(readFileSync(join(folder, "clouds/kitti-000001.bin"))).buffer);
-  const frame = rows.filter((_, i) => i % 4 < 3);
-  const builds = [hopkit, ...(values.against ? [await import(pathToFileURL(values.against).href)] : [])];
-  const rounds = Array.from({ length: 21 }, () => builds.map((build) => pointNet(build, frame)));
-  for (const step of Object.keys(rounds[0][0])) {
-    const times = builds.map((_, i) => `${median(rounds.map((round) => round[i][step])).toFixed(1)} ms`);
-    console.log(`${step}: ${times.join(", against ")}`);
-  }
+function pipeline(): void {
+  const frame = scan(120_000);
+  const rounds = Array.from({ length: 21 }, () => pointNet(frame));
+  for (const step of Object.keys(rounds[0]))
+    console.log(`${step}: ${median(rounds.map((round) => round[step])).toFixed(1)} ms`);
 }
 
 function index(): void {
@@ -94,5 +81,6 @@ function awkward(): void {
   console.table(table);
 }
 
+const parts = process.argv.slice(2);
 for (const [name, run] of Object.entries({ pipeline, index, awkward }))
-  if (positionals.length === 0 || positionals.includes(name)) await run();
+  if (parts.length === 0 || parts.includes(name)) run();

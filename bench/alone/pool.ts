@@ -1,8 +1,8 @@
-// What a pool gains, and what it costs the calling thread: npm run bench:pool
+// What a pool gains, and what it costs the calling thread.
 import { performance } from "node:perf_hooks";
 import { Graph, PointIndex } from "hopkit";
 import { Pool } from "hopkit/loader";
-import { median, milliseconds, random, randomEdges } from "./meters.js";
+import { median, milliseconds, random, randomEdges } from "../meters.js";
 
 const NUM_NODES = 1_000_000;
 const graph = Graph.fromEdges(randomEdges(NUM_NODES, 20 * NUM_NODES));

@@ -1,4 +1,4 @@
-import type { Edges } from "../index.js";
+import type { Edges, Graph } from "../index.js";
 import type { Inputs } from "./inputs.js";
 
 /** The timed call. It is told how many calls came before it, and returns how many items it made. */
@@ -14,4 +14,21 @@ export interface Case {
 export function countEdges({ edges }: { edges: Edges | Record<string, Edges> }): number {
   const lists = edges.ids instanceof Int32Array ? [edges as Edges] : Object.values(edges as Record<string, Edges>);
   return lists.reduce((sum, { ids }) => sum + ids.length, 0);
+}
+
+/** A case that goes through all the edges of a graph. */
+export function wholeGraph<G extends Graph>(
+  graphOf: (inputs: Inputs) => G,
+  run: (graph: G, seed: number) => unknown,
+): Case {
+  return {
+    unit: "edges",
+    prepare(inputs) {
+      const graph = graphOf(inputs);
+      return (seed) => {
+        run(graph, seed);
+        return graph.numEdges();
+      };
+    },
+  };
 }

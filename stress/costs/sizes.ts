@@ -1,5 +1,5 @@
-// What a sample costs when many small graphs are used in turn.
-import { Graph, type Homogeneous, permutation, sampleNeighbors } from "hopkit";
+// What a small call costs among many graphs, in a large one, and at a hub.
+import { Graph, type Homogeneous, permutation, personalizedPageRank, sampleLinks, sampleNeighbors } from "hopkit";
 import { randomEdges } from "../../bench/meters.js";
 import { checkCost } from "../support/costs.js";
 
@@ -28,3 +28,25 @@ for (const [numGraphs, numEdges] of [
     return { plain: roundOn(4, numEdges), awkward };
   });
 }
+
+await checkCost("PageRank from one root, among 10M nodes against 100,000", 4, () => {
+  const rankAmong = (numNodes: number): (() => unknown) => {
+    const graph = Graph.fromEdges(randomEdges(numNodes, 10 * numNodes), { numNodes });
+    let root = 0;
+    return () => personalizedPageRank(graph, [root++ % numNodes], { tolerance: 1e-4 });
+  };
+  return { plain: rankAmong(100_000), awkward: rankAmong(10_000_000) };
+});
+
+// Node 0 has a million edges, and node 1 the last 100.
+const src = new Int32Array(1_000_100).map((_, id) => 2 + id);
+const withHub = Graph.fromEdges({ src, dst: src.map((_, id) => Number(id >= 1e6)) }, { undirected: true });
+const fanouts = [10];
+for (const [what, call] of Object.entries<(node: number, id: number) => unknown>({
+  excluding: (node, id) => sampleNeighbors(withHub, [node], { fanouts, exclude: [id] }),
+  hiding: (_, id) => sampleLinks(withHub, { ids: [id] }, { sampler: "neighbors", options: { fanouts }, negatives: {} }),
+}))
+  await checkCost(`${what} an edge of a hub of 1M, against one of a node of 100`, 2, () => ({
+    plain: () => call(1, 1_000_050),
+    awkward: () => call(0, 500_000),
+  }));

@@ -1,8 +1,7 @@
 // Builders of small files, independent of the readers under test.
-import { HopkitError } from "hopkit";
 import { readPoints } from "hopkit/io";
-import { expect } from "vitest";
-import { withRemedies } from "../support/facts";
+
+export { expectRefusal } from "./graph-support";
 
 export const join = (...parts) =>
   Buffer.concat(
@@ -12,16 +11,6 @@ export const join = (...parts) =>
   );
 
 export const read = (contents, options = {}, name = "cloud") => readPoints(new File([contents], name), options);
-
-export async function expectRefusal(promise, message, code = "INVALID_FILE") {
-  const error = await promise.then(
-    () => undefined,
-    (thrown) => thrown,
-  );
-  expect(error).toBeInstanceOf(HopkitError);
-  expect(withRemedies(error.message, error)).toMatch(message);
-  expect(error.code).toBe(code);
-}
 
 export function npy(descr, shape, body, order = "False") {
   const text = `{'descr': ${descr}, 'fortran_order': ${order}, 'shape': (${shape}), }\n`;

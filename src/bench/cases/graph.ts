@@ -7,8 +7,8 @@ import {
   sampleNeighbors,
   splitEdges,
 } from "../../index.js";
-import type { Case } from "../case.js";
-import { type Inputs, rootBatches } from "../inputs.js";
+import { type Case, wholeGraph } from "../case.js";
+import { rootBatches } from "../inputs.js";
 
 function matching(weights: string | undefined): Case {
   return {
@@ -16,20 +16,6 @@ function matching(weights: string | undefined): Case {
     prepare(inputs) {
       const graph = inputs.social();
       return (seed) => matchNeighbors(graph, { weights, seed }).length;
-    },
-  };
-}
-
-/** A case that goes through all the edges of a graph. */
-function wholeGraph<G extends Graph>(graphOf: (inputs: Inputs) => G, run: (graph: G, seed: number) => unknown): Case {
-  return {
-    unit: "edges",
-    prepare(inputs) {
-      const graph = graphOf(inputs);
-      return (seed) => {
-        run(graph, seed);
-        return graph.numEdges();
-      };
     },
   };
 }

@@ -7,24 +7,9 @@ import {
   type Homogeneous,
   randomWalk,
 } from "../../index.js";
-import type { Case } from "../case.js";
-import { type Inputs, rootBatches } from "../inputs.js";
+import { type Case, wholeGraph } from "../case.js";
+import { rootBatches } from "../inputs.js";
 import { village } from "./relevance.js";
-
-type Run = (graph: Graph<Homogeneous>, seed: number) => unknown;
-
-function onWhole(make: (inputs: Inputs) => Graph<Homogeneous>, run: Run): Case {
-  return {
-    unit: "edges",
-    prepare(inputs) {
-      const graph = make(inputs);
-      return (seed) => {
-        run(graph, seed);
-        return graph.numEdges();
-      };
-    },
-  };
-}
 
 /** Each query gets the five nodes of a walk, which are as near each other on a graph of any size. */
 function onNearNodes(run: (graph: Graph<Homogeneous>, nodes: Int32Array) => unknown): Case {
@@ -42,8 +27,8 @@ function onNearNodes(run: (graph: Graph<Homogeneous>, nodes: Int32Array) => unkn
 }
 
 export const structureCases: Record<string, Case> = {
-  communities: onWhole(village, (graph, seed) => findCommunities(graph, { seed })),
-  components: onWhole((inputs) => inputs.social(), findComponents),
+  communities: wholeGraph(village, (graph, seed) => findCommunities(graph, { seed })),
+  components: wholeGraph((inputs) => inputs.social(), findComponents),
   paths: onNearNodes((graph, nodes) => findPath(graph, [nodes[0]], [nodes[3]])),
   connect: onNearNodes((graph, nodes) => connectNodes(graph, [nodes[0], nodes[2], nodes[4]])),
 };
