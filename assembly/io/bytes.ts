@@ -1,5 +1,5 @@
 // The bytes that mean something in delimited text.
-import { Slice } from "../engine/slice";
+import { Ids, Slice } from "../engine/slice";
 
 export const TAB: u8 = 9;
 export const LF: u8 = 10;
@@ -17,6 +17,11 @@ export const ZERO: u8 = 48;
 export const BACKSLASH: u8 = 92;
 export const LEFT_BRACE: u8 = 123;
 
+/** From "0" to "z", so neither a space, a quote, a marker nor an opening of brackets that group. */
+export function isPlainByte(byte: u8): bool {
+  return <u32>byte - ZERO < 75;
+}
+
 /** A bit for each of 16 bytes, which is set for a line end or one of the two given. */
 function matchBytes(address: usize, one: v128, other: v128): u32 {
   const bytes = v128.load(address);
@@ -33,6 +38,36 @@ export function matchBlock(text: Slice<u8>, at: i32, one: v128, other: v128): u6
     matchBytes(text.address(at + 32), one, other) | (matchBytes(text.address(at + 48), one, other) << 16),
   );
   return ((<u64>high) << 32) | low;
+}
+
+function withoutLowest(bits: u64): u64 {
+  return bits & (bits - 1);
+}
+
+/**
+ * Lists where those bytes are, 64 at a time, as in Langdale and Lemire's "Parsing Gigabytes of JSON per Second" (2019).
+ * Returns how many it found, up to the end of its last block. It may write twelve more.
+ */
+export function listStops(text: Slice<u8>, end: i32, one: u8, other: u8, out: Ids): i32 {
+  let total = 0;
+  for (let block = 0; block < end; block += 64) {
+    let found = inline.always(matchBlock(text, block, i8x16.splat(one), i8x16.splat(other)));
+    const count = <i32>popcnt(found);
+    // So many are written whether they are there or not, which spares a branch that could not be predicted.
+    for (let i = 0; i < max(count, 12); i += 4) {
+      const second = withoutLowest(found);
+      const third = withoutLowest(second);
+      const fourth = withoutLowest(third);
+      const to = out.from(total + i);
+      to[0] = block + <i32>ctz(found);
+      to[1] = block + <i32>ctz(second);
+      to[2] = block + <i32>ctz(third);
+      to[3] = block + <i32>ctz(fourth);
+      found = withoutLowest(fourth);
+    }
+    total += count;
+  }
+  return total;
 }
 
 /** The first byte from `at` on that is a line end or one of the two given. There must be one. */

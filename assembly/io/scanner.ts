@@ -9,6 +9,7 @@ import {
   DOT,
   findByte,
   HASH,
+  isPlainByte,
   isWhiteSpace,
   LEFT_BRACE,
   LEFT_PARENTHESIS,
@@ -25,13 +26,10 @@ import { unescapeCopyText, unescapeQuoted } from "./escapes";
 
 /** What `scanCell` gives in place of a position when the text ends within quotes. */
 const CUT_SHORT: i32 = -1;
-/** The bytes from "0" to "z", none of which is a space, a quote, a marker or an opening of brackets that group. */
-const FIRST_PLAIN: u32 = 48;
-const NUM_PLAIN: u32 = 75;
 
 /** Most cells start and end with a byte that needs no thought. */
 function isPlainCell(text: Slice<u8>, begin: i32, end: i32): bool {
-  return end > begin && <u32>text[begin] - FIRST_PLAIN < NUM_PLAIN && <u32>text[end - 1] - FIRST_PLAIN < NUM_PLAIN;
+  return end > begin && isPlainByte(text[begin]) && isPlainByte(text[end - 1]);
 }
 
 @unmanaged
@@ -146,8 +144,8 @@ export class Scanner {
   }
 
   /**
-   * A quicker way through rows that are not odd and have only plain cells. It finds the stops of 64 bytes at once, as in
-   * Langdale and Lemire's "Parsing Gigabytes of JSON per Second" (2019). Returns the number of cells so far.
+   * A quicker way through rows that are not odd and have only plain cells. It finds the stops of 64 bytes at once.
+   * Returns the number of cells so far.
    */
   private scanPlainRows(firstCell: i32): i32 {
     const text = this.text;
@@ -402,10 +400,13 @@ export function dropRows(scanner: Scanner, dropped: Ids, count: i32): void {
 export function takeColumn(scanner: Scanner, column: i32, cells: LabelBatch): void {
   const begins = scanner.begins.from(column);
   const ends = scanner.ends.from(column);
-  for (let i = 0, numRows = scanner.numRows; i < numRows; i++) {
-    const row = scanner.rows[i];
-    const isThere = column < row.numCells;
-    cells.begins[i] = isThere ? begins[row.firstCell] : 0;
-    cells.ends[i] = isThere ? ends[row.firstCell] : 0;
+  const cellBegins = cells.begins;
+  const cellEnds = cells.ends;
+  for (let i = 0, numRows = scanner.numRows, rows = scanner.rows; i < numRows; i++) {
+    const firstCell = rows[i].firstCell;
+    if (column < rows[i].numCells) {
+      cellBegins[i] = begins[firstCell];
+      cellEnds[i] = ends[firstCell];
+    } else cellBegins[i] = cellEnds[i] = 0;
   }
 }

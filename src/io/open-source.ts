@@ -35,6 +35,9 @@ export interface Opened {
   file?: { path: string | URL; chunksSync(): Iterable<Uint8Array> };
 }
 
+/** Each read waits for another thread to wake, so a large file is read in larger steps. */
+const LARGE_READ_BYTES = 2 ** 21;
+
 function whenClosed(closed: AbortSignal, release: () => unknown): void {
   // The read has its outcome by then, which a failure to let go should not change.
   const quietly = (): void => void (async () => release())().catch(() => {});
@@ -61,10 +64,11 @@ async function openFile(path: string | URL, closed: AbortSignal): Promise<Opened
   };
   // Two buffers take turns, so that one is filled while the other is parsed.
   async function* chunks(): Chunks {
-    let spare: Uint8Array = new Uint8Array(CHUNK_BYTES);
-    for (let next = readInto(new Uint8Array(CHUNK_BYTES)); ; ) {
+    const length = before.size > 8 * LARGE_READ_BYTES ? LARGE_READ_BYTES : CHUNK_BYTES;
+    let spare: Uint8Array = new Uint8Array(length);
+    for (let next = readInto(new Uint8Array(length)); ; ) {
       const { buffer, bytesRead } = await next;
-      if (bytesRead < CHUNK_BYTES) checkUnchanged();
+      if (bytesRead < length) checkUnchanged();
       if (bytesRead === 0) return;
       next = readInto(spare);
       spare = buffer;

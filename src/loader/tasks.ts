@@ -4,6 +4,7 @@ import type { Memory } from "../engine/memory.js";
 import type { PagedAccess } from "../graph/paged-access.js";
 import type { Options } from "../graph/sampler.js";
 import type { Store } from "../graph/store.js";
+import { readPlainRows, type TextPiece } from "../io/table/plain-rows.js";
 import { relevanceKernels } from "../kernels.js";
 import { type FarthestPoints, planFarthest } from "../points/farthest.js";
 import { planRecommend } from "../relevance/recommend.js";
@@ -12,7 +13,6 @@ import { planPinSage } from "../walks/pinsage.js";
 import { planWalks } from "../walks/random-walk.js";
 import { type Common, type Job, type JobResult, runJob, runPagedJob } from "./samplers.js";
 import { searchPiece } from "./search.js";
-import { scanPiece, type TextPiece } from "./text.js";
 
 export interface Workplace<Shared = unknown> {
   common: Shared;
@@ -48,7 +48,7 @@ export const TASKS = {
   },
   search: searchPiece,
   text: ({ memory }: Workplace, piece: TextPiece): TextPiece =>
-    new Call(memory()).run((call) => scanPiece(call, piece)),
+    new Call(memory()).run((call) => readPlainRows(call, piece)),
   train: ({ memory }: Workplace, turn: Turn): boolean =>
     Boolean(
       memory()

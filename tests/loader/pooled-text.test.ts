@@ -75,6 +75,27 @@ test.each<[string, () => Uint8Array, object?, RegExp?]>([
   expect(numPieces()).toBeGreaterThanOrEqual(2);
 });
 
+// A quote in every row keeps the scanner at work on all of them, so this holds the quicker way to the scanner's.
+test.each(
+  [",", "\t", " ", ";"].flatMap((delimiter, i) =>
+    [
+      ["1,2,3,x", "1,2,,x", "1,2,-0.5,", "1,2,1e-7,-x", "0,99999999,0.12345678901234568,x"],
+      ["007,2,3,x", "1,2147483647,3,x", "1,2,12345678901234567,x", "1,2, 3,x", "1,2,3,\u00a0", "1,,3,x"],
+      ["#1,2,3,x", "1,2,3,# x", "1,2,3\n4,5,6,7,x", "1,2,3,x\r4,5,6,x", "1,2,3,x\r\n4,5,6,x", ""],
+    ]
+      .flat()
+      .filter((_, k) => delimiter === " " || (k + i) % 2 === 0)
+      .map((row, k) => [row, delimiter, ["\n", "\r\n"][k % 2]]),
+  ),
+)("%j among plain rows, with %j and %j, is read as it is among quoted ones", async (row, delimiter, end) => {
+  const fileOf = (remark) => {
+    const rows = Array.from({ length: 20_000 }, (_, i) => `${(i * 7919) % 5003},${i % 4999},${i / 4},${remark}`);
+    const lines = ["source,target,weight,remark", ...rows.with(12_000, row)];
+    return Buffer.from(lines.join(end).replaceAll(",", delimiter));
+  };
+  expect(await outcome(fileOf(FILLER), { delimiter })).toEqual(await outcome(fileOf(`"${FILLER}"`), { delimiter }));
+});
+
 test("importGraph writes the same graph on a pool", async () => {
   const folder = mkdtempSync(join(tmpdir(), "hopkit-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));

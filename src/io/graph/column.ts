@@ -24,12 +24,13 @@ export class Column<Instance extends Values> {
   #capacity = 0;
   #reserved = 0;
 
-  /** `likelyLength` saves growing to that in steps. */
+  /** `capacity` saves growing to that in steps. */
   constructor(
     protected readonly Type: ValuesType<Instance>,
-    private readonly likelyLength = 0,
+    capacity = 0,
   ) {
     this.#values = new Type(new ArrayBuffer(0), 0, 0);
+    if (capacity > 0) this.#grow(capacity);
   }
 
   push(value: number): void {
@@ -38,8 +39,7 @@ export class Column<Instance extends Values> {
   }
 
   append(values: ArrayLike<number>): void {
-    if (this.length + values.length > this.#capacity)
-      this.#grow(Math.max(values.length, this.likelyLength - this.length));
+    if (this.length + values.length > this.#capacity) this.#grow(values.length);
     this.#values.set(values, this.length);
     this.length += values.length;
   }
@@ -74,7 +74,7 @@ export class Column<Instance extends Values> {
         buffer.resize(bytes);
       } else {
         // Each resizable buffer is a mapping, of which a process may have fewer than a file has short columns.
-        const reserved = bytes < 4096 ? 0 : Math.min(16 * bytes, MOST_BYTES);
+        const reserved = bytes < 4096 ? 0 : Math.min((used > 0 ? 16 : 1) * bytes, MOST_BYTES);
         buffer = reserved ? new Resizable(bytes, { maxByteLength: reserved }) : new ArrayBuffer(bytes);
         new Type(buffer, 0, this.length).set(this.values);
         this.release();
@@ -89,12 +89,9 @@ export class Column<Instance extends Values> {
 }
 
 /** Decides where a reader's columns are kept. */
-export type NewColumn = <Instance extends Values>(
-  Type: ValuesType<Instance>,
-  likelyLength?: number,
-) => Column<Instance>;
+export type NewColumn = <Instance extends Values>(Type: ValuesType<Instance>, capacity?: number) => Column<Instance>;
 
-export const inMemory: NewColumn = (Type, likelyLength) => new Column(Type, likelyLength);
+export const inMemory: NewColumn = (Type, capacity) => new Column(Type, capacity);
 
 /** Whether any value passes. It looks at the last chunk first. */
 export function hasAny(column: Column<Values> | IdColumn, test: (value: number) => boolean): boolean {
@@ -105,6 +102,8 @@ export function hasAny(column: Column<Values> | IdColumn, test: (value: number) 
 
 /** A multiple of the builders' chunk. */
 const IDS_PER_BLOCK = 2 ** 20;
+/** V8 collects garbage whenever buffers have grown by some megabytes, however many. Untouched blocks take no memory. */
+const BLOCKS_AT_ONCE = 24;
 
 /** One end of every edge, in blocks that can be freed one by one. */
 export class IdColumn extends IdStream {
@@ -119,9 +118,13 @@ export class IdColumn extends IdStream {
   append(ids: Int32Array): void {
     for (let first = 0; first < ids.length; ) {
       const used = this.length % IDS_PER_BLOCK;
-      if (used === 0) this.#blocks.push(this.newColumn(Int32Array, this.length > 0 ? IDS_PER_BLOCK : 0));
+      const block = Math.floor(this.length / IDS_PER_BLOCK);
+      if (block === this.#blocks.length) {
+        const [count, capacity] = block === 0 ? [1, 0] : [BLOCKS_AT_ONCE, IDS_PER_BLOCK];
+        this.#blocks.push(...Array.from({ length: count }, () => this.newColumn(Int32Array, capacity)));
+      }
       const part = ids.subarray(first, first + IDS_PER_BLOCK - used);
-      this.#blocks[this.#blocks.length - 1].append(part);
+      this.#blocks[block].append(part);
       this.length += part.length;
       first += part.length;
     }
@@ -142,7 +145,7 @@ export class IdColumn extends IdStream {
   }
 
   releaseBefore(end: number): void {
-    const numWhole = end >= this.length ? this.#blocks.length : Math.floor(end / IDS_PER_BLOCK);
+    const numWhole = end >= this.length ? Math.ceil(this.length / IDS_PER_BLOCK) : Math.floor(end / IDS_PER_BLOCK);
     while (this.#numReleased < numWhole) this.#blocks[this.#numReleased++].release();
   }
 }

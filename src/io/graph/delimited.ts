@@ -15,7 +15,7 @@ import { DictionaryReader, isDictionary } from "./dictionaries.js";
 import { doubtColumns } from "./doubts.js";
 import type { Destination, EdgeList } from "./edge-list.js";
 import { isEdgeHeader, type Picked, pickColumns, pickIdColumn } from "./pick-columns.js";
-import { bypassOnPool } from "./pooled-text.js";
+import { bypassByPieces } from "./pieces.js";
 import { AttributeReader, numericColumns } from "./text-attributes.js";
 
 const ID_HEADER = /^(.*[ _:]id|id|node|name|label|key)$/i;
@@ -114,7 +114,7 @@ export async function readDelimited(input: Input, to: Destination): Promise<void
     dictionaries?.read(rows);
   };
   const hasOnlyNumbers = !relations && !dictionaries && typeColumn === undefined;
-  const bypass = hasOnlyNumbers ? bypassOnPool(input, table, edges, picked) : undefined;
+  const bypass = hasOnlyNumbers ? bypassByPieces(input, table, edges, picked) : undefined;
   const numRows = await table.forEachBatch(onRows, undefined, bypass);
   checkCounts(input, table, numRows, Math.max(source.largest, target.largest));
   input.note(picked.description, { columns: picked.columns });

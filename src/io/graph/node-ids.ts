@@ -96,13 +96,12 @@ export class NodeIds {
     return !this.#looksUp && this.table.count === 0;
   }
 
-  /** Counts these small integers in, unless one of them is not among the nodes that were given. */
-  static admitIndexes(ends: [NodeIds, Int32Array][]): boolean {
-    const largests = ends.map(([ids, codes]) => ids.#largestWith(codes));
-    if (ends.some(([ids], end) => ids.#isBeyond(largests[end]))) return false;
-    for (const [end, [ids, codes]] of ends.entries()) {
+  /** Counts in a small integer a row for each end, given the largest, unless that is not among the nodes that were given. */
+  static admitIndexes(ends: NodeIds[], { count, largests }: { count: number; largests: number[] }): boolean {
+    if (ends.some((ids, end) => ids.#isBeyond(largests[end]))) return false;
+    for (const [end, ids] of ends.entries()) {
       ids.largest = Math.max(ids.largest, largests[end]);
-      ids.numCells += codes.length;
+      ids.numCells += count;
     }
     return true;
   }

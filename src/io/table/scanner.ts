@@ -7,6 +7,7 @@ import { give, HopkitError } from "../../errors.js";
 import type { LabelBytes } from "../../graph/labels.js";
 import { graphKernels, ioKernels } from "../../kernels.js";
 import { type Advice, badFile } from "../errors.js";
+import { SCANNED_AT_ONCE } from "./plain-rows.js";
 
 /** In characters, for a line or for a row whose quotes span several. */
 export const LONGEST_ROW = 2 ** 20;
@@ -14,9 +15,7 @@ export const LONGEST_ROW = 2 ** 20;
 export const SPACES = " ";
 export const ROWS_PER_BATCH = 2048;
 /** An unfinished row is scanned again with the next bytes, so few bytes wait for more. */
-export const FEWEST_NEW_BYTES = 2 ** 16;
-/** The kernel may read this many bytes from the text's end on. */
-const SCANNED_AT_ONCE = 64;
+const FEWEST_NEW_BYTES = 2 ** 16;
 /** A row that starts with one of these is bad data, not a comment. */
 const SPREADSHEET_ERROR = /^#(N\/A\b|NAME\?|(DIV\/0|NULL|NUM|REF|VALUE|SPILL)!)/;
 
@@ -105,10 +104,6 @@ export class Scanner {
     this.#cells = call.kernels(graphKernels).createLabelBatch(ROWS_PER_BATCH);
     this.#dropped = call.allocate(Int32Array, ROWS_PER_BATCH);
     this.#state = call.read(records.Scanner, this.#address);
-  }
-
-  get hasOddRows(): boolean {
-    return this.call.viewList(Int32Array, this.#state.oddRows).length > 0;
   }
 
   get nextLine(): number {

@@ -1,10 +1,11 @@
-// Reads an edge list on a pool. Workers scan pieces on the guess that each begins where a row does. Where that was wrong,
-// or a piece has anything to judge, the reader scans the very batches that it would have alone, so its errors are the same.
+// Reads an edge list in pieces, here or on a pool, on the guess that each begins where a row does and has only plain rows.
+// Where that was wrong, the scanner gets the very batches that it would have had anyway, so its errors are the same.
+import { Call } from "../../engine/call.js";
 import type { Session } from "../../loader/session.js";
-import type { TextPiece } from "../../loader/text.js";
 import type { Input } from "../source.js";
+import { readPlainRows, type TextPiece } from "../table/plain-rows.js";
 import type { Rows } from "../table/rows.js";
-import { FEWEST_NEW_BYTES } from "../table/scanner.js";
+import { LONGEST_ROW } from "../table/scanner.js";
 import type { Bypass, Table } from "../table/table.js";
 import type { EdgeList } from "./edge-list.js";
 import { NodeIds } from "./node-ids.js";
@@ -12,15 +13,18 @@ import type { Picked } from "./pick-columns.js";
 
 /** Less than this is scanned sooner than a worker starts. */
 const FEWEST_SHARED_BYTES = 2 ** 22;
+/** Enough that messages cost little. */
+const PIECE_BYTES = 3 * 2 ** 18;
 const [LF, CR] = [10, 13];
 
 interface Piece extends Partial<TextPiece> {
   bytes: Uint8Array;
+  end: number;
   /** It begins with the last line of the piece before, which had not ended there. */
   numRepeated: number;
 }
 
-/** Copies chunks into pieces that end where the scanner's feeds would. */
+/** Copies chunks into pieces, each of which starts with a whole line. */
 class Cutter {
   /** What the source threw, which must wait until the text before it has been read. */
   failure: { error: unknown } | undefined;
@@ -34,14 +38,15 @@ class Cutter {
     try {
       for await (const chunk of chunks) {
         this.#append(chunk);
-        if (this.#length - this.#numRepeated < FEWEST_NEW_BYTES) continue;
-        const piece = { bytes: this.#buffer.subarray(0, this.#length), numRepeated: this.#numRepeated };
+        if (this.#length - this.#numRepeated < PIECE_BYTES) continue;
+        const bytes = this.#buffer.subarray(0, this.#length);
         // A CR at the very end may be half of a CRLF.
-        const end = piece.bytes.findLastIndex((byte, at) => byte === LF || (byte === CR && at + 1 < this.#length));
+        const end = 1 + bytes.findLastIndex((byte, at) => byte === LF || (byte === CR && at + 1 < bytes.length));
+        const piece = { bytes, end, numRepeated: this.#numRepeated };
         this.#buffer = this.#spares.pop() ?? new Uint8Array(0);
         this.#length = 0;
-        // A line that spans whole pieces is left to the reader, and not copied on and on.
-        if (end >= 0) this.#append(piece.bytes.subarray(end + 1));
+        // A line that spans whole pieces is left to the scanner, and not copied on and on.
+        if (end > 0) this.#append(bytes.subarray(end));
         this.#numRepeated = this.#length;
         yield piece;
       }
@@ -61,7 +66,7 @@ class Cutter {
   #append(bytes: Uint8Array): void {
     const length = this.#length + bytes.length;
     if (length > this.#buffer.length) {
-      const larger = new Uint8Array(length + FEWEST_NEW_BYTES);
+      const larger = new Uint8Array(length + PIECE_BYTES);
       larger.set(this.#buffer.subarray(0, this.#length));
       this.#buffer = larger;
     }
@@ -70,37 +75,31 @@ class Cutter {
   }
 }
 
-/** Undefined without a pool. */
-export function bypassOnPool(input: Input, table: Table, edges: EdgeList, picked: Picked): Bypass | undefined {
+/** Undefined for a table whose every row needs the scanner. */
+export function bypassByPieces(input: Input, table: Table, edges: EdgeList, picked: Picked): Bypass | undefined {
   const { onPool, signal } = input.reading;
-  if (!onPool) return undefined;
-  const { delimiter, quoting, groupsBrackets = false, width, decimal } = table;
-  const format = { delimiter, quoting, groupsBrackets, width, decimal };
+  if (!/^[\t ,;|]$/.test(table.delimiter) || table.quoting === "postgres") return undefined;
+  const format = { delimiter: table.delimiter.charCodeAt(0), width: table.width, decimal: table.decimal };
   const attributes = (): Picked["attributes"] => picked.attributes.filter(({ name }) => edges.attributes.has(name));
-  const isWorthSharing = (rows: Rows): boolean =>
+  const mayBePlain = (rows: Rows): boolean =>
     rows.scanner.nextLine >= table.firstLine &&
     edges.source.hasOnlyIndexes &&
     edges.target.hasOnlyIndexes &&
     attributes().every(({ column }) => rows.isSettled(column));
 
-  /** Appends a worker's rows, if they are what the reader would have found. */
-  function accept({ bytes, numRepeated, plain, room, numberColumns = [] }: Piece, rows: Rows): boolean {
-    if (!plain || !room || rows.scanner.numUnfinished !== numRepeated || !isWorthSharing(rows)) return false;
+  /** Appends a piece's rows, if they are what the scanner would have found. */
+  function accept({ bytes, end, numRepeated, plain, room, numberColumns = [] }: Piece, rows: Rows): boolean {
+    if (!plain || !room || rows.scanner.numUnfinished !== numRepeated || !mayBePlain(rows)) return false;
+    // Only the scanner holds a line to its limit.
+    if (end > LONGEST_ROW || !NodeIds.admitIndexes([edges.source, edges.target], plain)) return false;
     const { count } = plain;
-    const numbers = numberColumns.map((_, i) => new Float64Array(room.buffer, 8 * count * i, count));
-    const [src, dst] = [0, 1].map((end) => new Int32Array(room.buffer, count * (8 * numbers.length + 4 * end), count));
-    if (
-      !NodeIds.admitIndexes([
-        [edges.source, src],
-        [edges.target, dst],
-      ])
-    )
-      return false;
-    edges.src.append(src);
-    edges.dst.append(dst);
+    for (const [i, ids] of [edges.src, edges.dst].entries())
+      ids.append(new Int32Array(room.buffer, count * (8 * numberColumns.length + 4 * i), count));
     for (const { column, name } of attributes())
-      edges.attributes.get(name)?.append(numbers[numberColumns.indexOf(column)]);
-    rows.scanner.skip(plain.numLines, bytes.subarray(bytes.length - plain.numUnfinished));
+      edges.attributes
+        .get(name)
+        ?.append(new Float64Array(room.buffer, 8 * count * numberColumns.indexOf(column), count));
+    rows.scanner.skip(count, bytes.subarray(end));
     return true;
   }
 
@@ -108,20 +107,27 @@ export function bypassOnPool(input: Input, table: Table, edges: EdgeList, picked
     const cutter = new Cutter();
     const rooms: Uint8Array[] = [];
     const pieces = cutter.cut(chunks);
+    const jobOf = (piece: Piece): Piece & TextPiece => ({
+      ...piece,
+      format,
+      idColumns: [picked.src, picked.dst],
+      numberColumns: attributes().map(({ column }) => column),
+      room: rooms.pop() ?? new Uint8Array(0),
+    });
     const take = (piece: Piece): void => {
       if (accept(piece, rows)) onTaken(piece.plain?.count ?? 0);
       else scan(piece.bytes.subarray(piece.numRepeated));
       cutter.reuse(piece.bytes);
       if (piece.room) rooms.push(piece.room);
     };
+    const readHere = (piece: Piece): Piece =>
+      mayBePlain(rows) ? new Call(edges.call.memory).run((call) => readPlainRows(call, jobOf(piece))) : piece;
     const shareTheRest = async (session: Session): Promise<void> => {
       await session.prepare({});
       const start = async (piece: Piece): Promise<Piece> => {
-        if (!isWorthSharing(rows)) return piece;
-        const [bytes, room] = [piece.bytes, rooms.pop() ?? new Uint8Array(0)];
-        const numberColumns = attributes().map(({ column }) => column);
-        const job = { bytes, room, format, idColumns: [picked.src, picked.dst], numberColumns };
-        return { ...piece, ...(await session.run("text", job, [bytes.buffer, room.buffer] as ArrayBuffer[])) };
+        if (!mayBePlain(rows)) return piece;
+        const job = jobOf(piece);
+        return { ...piece, ...(await session.run("text", job, [job.bytes.buffer, job.room.buffer] as ArrayBuffer[])) };
       };
       await session.inOrder(pieces, start, (piece) => {
         session.check();
@@ -133,11 +139,11 @@ export function bypassOnPool(input: Input, table: Table, edges: EdgeList, picked
     // Leaving a `for await` would wait for a stalled source, once the pool has been closed.
     for (let next = await pieces.next(); !next.done; next = await pieces.next()) {
       numBytes += next.value.bytes.length;
-      take(next.value);
-      if (Math.max(numBytes, input.size ?? 0) >= FEWEST_SHARED_BYTES && isWorthSharing(rows))
+      take(readHere(next.value));
+      if (onPool && Math.max(numBytes, input.size ?? 0) >= FEWEST_SHARED_BYTES && mayBePlain(rows))
         await onPool({ signal }, shareTheRest);
     }
-    if (cutter.failure) throw cutter.failure.error;
     scan(cutter.rest);
+    if (cutter.failure) throw cutter.failure.error;
   };
 }
