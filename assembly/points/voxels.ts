@@ -1,92 +1,30 @@
-// Voxel grid sampling, as in Thomas et al., "KPConv" (2019). Only cells that hold a point exist, in a hash table.
+// Voxel grid sampling, as in Thomas et al., "KPConv" (2019). Only cells that hold a point exist.
 // Rows arrive in chunks of float64, twice: to be summed, and then to be measured against their cell's mean.
-import { discard } from "../core/staging";
-import { release } from "../engine/host";
-import { Ids, record, Slice, uninitialized, zeros } from "../engine/slice";
+import { Ids, record, Slice, uninitialized } from "../engine/slice";
+import { CellTable } from "./cell-table";
 import { NO_ROW } from "./cloud";
 import { isFinitePoint } from "./vectors";
-
-/** Past this, float64 cannot tell a cell from the next. */
-const LARGEST_CELL_NUMBER: f64 = 9007199254740991;
-/** The grid starts with room for the cells that have this many coordinates, and doubles. */
-const FIRST_COORDINATES: i32 = 3 << 16;
-const GOLDEN: u64 = 0x9e3779b97f4a7c15;
 
 @unmanaged
 export class VoxelGrid {
   size: f64;
-  dim: i32;
   stride: i32;
   skipInvalid: bool;
-  numCells: i32;
-  capacity: i32;
-  /** By cell, `dim` each: its place in the grid, and the sum of its rows, which becomes their mean. */
-  corners: Slice<i64>;
+  table: CellTable;
+  /** By cell, `dim` each: the sum of its rows, which becomes their mean. */
   means: Slice<f64>;
   counts: Ids;
-  /**
-   * A cell's hash in the top half, and one more than its number in the bottom. Those of earlier clouds count as empty,
-   * so a batch never clears the table.
-   */
-  slots: Slice<u64>;
-  slotBits: i32;
   /** By cell: the row nearest to its mean so far, and the bits of that row's squared distance. */
   nearestRows: Ids;
   nearestDistances: Slice<i64>;
+  // Of one chunk.
+  corners: Slice<f64>;
+  keys: Slice<i64>;
 
-  /** A chunk's corners, in rows of `stride`, before their cells are known. */
-  chunkCorners: Slice<i64>;
-
-  /** The slot of the cell with this corner, or else the empty one where it belongs. */
-  @inline slotOf(hash: u32, corner: Slice<i64>, firstCell: i32): i32 {
-    const dim = this.dim;
-    const slots = this.slots;
-    let slot = <i32>(hash >> (32 - this.slotBits));
-    for (; <i32>slots[slot] > firstCell; slot = (slot + 1) & ((1 << this.slotBits) - 1)) {
-      if (<u32>(slots[slot] >> 32) !== hash) continue;
-      const other = this.corners.from((<i32>slots[slot] - 1) * dim);
-      let difference: i64 = 0;
-      if (dim === 3) difference = (other[0] ^ corner[0]) | (other[1] ^ corner[1]) | (other[2] ^ corner[2]);
-      else for (let d = 0; d < dim; d++) difference |= other[d] ^ corner[d];
-      if (difference === 0) break;
-    }
-    return slot;
+  reserve(capacity: i32): void {
+    this.means = this.table.moved(this.means, this.table.dim, capacity);
+    this.counts = this.table.moved(this.counts, 1, capacity);
   }
-
-  resize(capacity: i32, firstCell: i32): void {
-    const dim = <f64>this.dim;
-    release(this.slots.address(0));
-    this.corners = changetype<Slice<i64>>(this.moved(this.corners.address(0), 8 * dim, capacity));
-    this.means = changetype<Slice<f64>>(this.moved(this.means.address(0), 8 * dim, capacity));
-    this.counts = changetype<Ids>(this.moved(this.counts.address(0), 4, capacity));
-    this.capacity = capacity;
-    this.slotBits = 33 - clz<i32>(capacity - 1);
-    this.slots = zeros<u64>(1 << this.slotBits);
-    for (let cell = firstCell; cell < this.numCells; cell++) {
-      const corner = this.corners.from(cell * this.dim);
-      const hash = hashOf(corner, this.dim);
-      this.slots[this.slotOf(hash, corner, firstCell)] = slotEntry(hash, cell);
-    }
-  }
-
-  private moved(old: usize, cellBytes: f64, capacity: i32): usize {
-    const fresh = uninitialized<u8>(cellBytes * capacity).address(0);
-    memory.copy(fresh, old, <usize>(cellBytes * this.numCells));
-    release(old);
-    return fresh;
-  }
-}
-
-function mix(hash: u64, word: u64): u64 {
-  return (hash ^ (hash >> 32) ^ rotl<u64>(word, 32)) * GOLDEN;
-}
-
-/** Even, unlike NO_ROW. */
-function hashOf(corner: Slice<i64>, dim: i32): u32 {
-  let hash: u64 = 0;
-  if (dim === 3) hash = mix(mix(mix(0, corner[0]), corner[1]), corner[2]);
-  else for (let d = 0; d < dim; d++) hash = mix(hash, corner[d]);
-  return <u32>(mix(hash, 0) >> 32) & ~1;
 }
 
 export function createVoxelGrid(
@@ -99,104 +37,96 @@ export function createVoxelGrid(
 ): VoxelGrid {
   const grid = record<VoxelGrid>();
   grid.size = size;
-  grid.dim = dim;
   grid.stride = stride;
   grid.skipInvalid = skipInvalid;
-  grid.chunkCorners = uninitialized<i64>(<f64>chunkSize * stride);
-  grid.resize(max(1, min(numRows, FIRST_COORDINATES / dim)), 0);
+  grid.corners = uninitialized<f64>(<f64>chunkSize * stride);
+  grid.keys = uninitialized<i64>(chunkSize);
+  grid.table = CellTable.create(dim, numRows);
+  grid.reserve(grid.table.capacity);
   return grid;
 }
 
-/** Returns false if some value may be too large for a corner, or NaN. It may take one more than `count`. */
-function findCorners(values: Slice<f64>, count: i32, size: f64, corners: Slice<i64>): bool {
-  const sizes = f64x2.splat(size);
-  const zero = f64x2.splat(0);
-  let sum = zero;
-  for (let i = 0; i < count; i += 2) {
-    // Adding zero turns -0 into 0.
-    const numbers = f64x2.add(f64x2.floor(f64x2.div(v128.load(values.address(i)), sizes)), zero);
-    v128.store(corners.address(i), numbers);
-    sum = f64x2.add(sum, f64x2.abs(numbers));
+/** It may take three more than `count`. */
+export function widen(values: Slice<f32>, count: i32, out: Slice<f64>): void {
+  for (let from = values.address(0), to = out.address(0); from < values.address(count); from += 16, to += 32) {
+    v128.store(to, f64x2.promote_low_f32x4(v128.load64_zero(from)));
+    v128.store(to, f64x2.promote_low_f32x4(v128.load64_zero(from, 8)), 16);
   }
-  return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1) <= LARGEST_CELL_NUMBER;
 }
 
-function isNumbered(corner: Slice<i64>, dim: i32): bool {
-  for (let d = 0; d < dim; d++) if (!(abs<f64>(load<f64>(corner.address(d))) <= LARGEST_CELL_NUMBER)) return false;
-  return true;
+/** It may take one more than `count`. */
+function findCorners(values: Slice<f64>, count: i32, size: f64, corners: Slice<f64>): void {
+  for (let i = 0; i < count; i += 2)
+    v128.store(corners.address(i), f64x2.floor(f64x2.div(v128.load(values.address(i)), f64x2.splat(size))));
 }
 
-/**
- * Writes each row's cell, among those from `firstCell` on. Returns the first row that can have none, or NO_ROW.
- * It goes in passes, so that the one whose branches cannot be predicted waits for neither a division nor memory.
- */
+/** Writes each row's cell, among those from `firstCell` on. Returns the first row that can have none, or NO_ROW. */
 export function addToVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i32, firstCell: i32, cells: Ids): i32 {
-  const dim = grid.dim;
+  const table = grid.table;
+  const dim = table.dim;
   const stride = grid.stride;
-  const corners = grid.chunkCorners;
-  const areAllNumbered = findCorners(points, numRows * stride, grid.size, corners);
-  // Hashes wait in `cells`.
-  for (let row = 0; row < numRows; row++) cells[row] = inline.always(hashOf(corners.from(row * stride), dim));
-  for (let row = 0; !areAllNumbered && row < numRows; row++) {
-    if (isNumbered(corners.from(row * stride), dim)) continue;
-    if (!grid.skipInvalid || isFinitePoint<f64>(points.from(row * stride), dim)) return row;
-    cells[row] = NO_ROW;
+  const numBefore = table.count;
+  table.firstCell = firstCell;
+  if (numBefore + numRows > table.capacity) {
+    table.resize(2 * table.capacity);
+    grid.reserve(table.capacity);
   }
-  let fetched = 0;
-  for (let row = 0, slots = grid.slots, shift = 32 - grid.slotBits; row < numRows; row++)
-    fetched += <i32>slots[cells[row] >>> shift];
-  discard(fetched);
-
-  for (let row = 0; row < numRows; row++) {
-    const hash = cells[row];
-    if (hash === NO_ROW) continue;
-    if (grid.numCells === grid.capacity) grid.resize(2 * grid.capacity, firstCell);
-    const point = points.from(row * stride);
-    const corner = corners.from(row * stride);
-    const slot = grid.slotOf(hash, corner, firstCell);
-    let cell = <i32>grid.slots[slot] - 1;
-    if (cell < firstCell) {
-      cell = grid.numCells++;
-      grid.slots[slot] = slotEntry(hash, cell);
-      grid.counts[cell] = 1;
-      const kept = grid.corners.from(cell * dim);
-      const sums = grid.means.from(cell * dim);
-      for (let d = 0; d < dim; d++) {
-        kept[d] = corner[d];
-        sums[d] = point[d] + 0;
-      }
-    } else {
-      grid.counts[cell]++;
-      const sums = grid.means.from(cell * dim);
-      for (let d = 0; d < dim; d++) sums[d] += point[d];
-    }
-    cells[row] = cell;
+  findCorners(points, numRows * stride, grid.size, grid.corners);
+  if (numBefore === firstCell) table.centreOn(grid.corners);
+  table.pack(grid.corners, stride, numRows, grid.keys);
+  table.fetch(grid.keys, numRows, cells);
+  for (let row = 0; ; row++) {
+    row = table.findNear(grid.keys, row, numRows, cells);
+    if (row === numRows) break;
+    cells[row] = table.findFar(grid.corners.from(row * stride));
+    if (cells[row] === NO_ROW && (!grid.skipInvalid || isFinitePoint<f64>(points.from(row * stride), dim))) return row;
   }
+  grid.means.from(numBefore * dim).clear((table.count - numBefore) * dim);
+  grid.counts.from(numBefore).clear(table.count - numBefore);
+  addUp(grid, points, numRows, cells);
   return NO_ROW;
 }
 
-function slotEntry(hash: u32, cell: i32): u64 {
-  return ((<u64>hash) << 32) | (cell + 1);
+function addUp(grid: VoxelGrid, points: Slice<f64>, numRows: i32, cells: Ids): void {
+  const dim = grid.table.dim;
+  const stride = grid.stride;
+  const means = grid.means;
+  const counts = grid.counts;
+  for (let row = 0; row < numRows; row++, points = points.from(stride)) {
+    const cell = cells[row];
+    if (cell === NO_ROW) continue;
+    counts[cell] += 1;
+    const sums = means.from(cell * dim);
+    if (dim === 3) {
+      v128.store(sums.address(0), f64x2.add(v128.load(sums.address(0)), v128.load(points.address(0))));
+      sums[2] += points[2];
+    } else for (let d = 0; d < dim; d++) sums[d] += points[d];
+  }
 }
 
 /** Turns the sums into means, rounded as they will be returned. No more rows may be added. */
 export function averageVoxels(grid: VoxelGrid, isFloat64: bool): void {
-  const dim = grid.dim;
-  grid.nearestRows = changetype<Ids>(grid.slots);
-  grid.nearestDistances = grid.corners;
-  for (let cell = 0, sums = grid.means; cell < grid.numCells; cell++, sums = sums.from(dim)) {
-    for (let d = 0, count = <f64>grid.counts[cell]; d < dim; d++) {
-      const mean = sums[d] / count;
-      sums[d] = isFloat64 ? mean : <f64>(<f32>mean);
+  const dim = grid.table.dim;
+  const counts = grid.counts;
+  const distances = grid.table.keys;
+  grid.nearestRows = grid.table.slots;
+  grid.nearestDistances = distances;
+  for (let cell = 0, numCells = grid.table.count, sums = grid.means; cell < numCells; cell++, sums = sums.from(dim)) {
+    const count = f64x2.splat(counts[cell]);
+    for (let d = 0; d < dim; d += 2) {
+      const exact = f64x2.div(v128.load(sums.address(d)), count);
+      const mean = isFloat64 ? exact : f64x2.promote_low_f32x4(f32x4.demote_f64x2_zero(exact));
+      if (d + 1 < dim) v128.store(sums.address(d), mean);
+      else v128.store64_lane(sums.address(d), mean, 0);
     }
-    grid.nearestDistances[cell] = i64.MAX_VALUE;
+    distances[cell] = i64.MAX_VALUE;
   }
 }
 
 /** Packs the means as float32, where they are. No more rows may be measured. */
 export function narrowVoxelMeans(grid: VoxelGrid): void {
   const means = grid.means;
-  for (let i = 0, count = grid.numCells * grid.dim; i < count; i += 2)
+  for (let i = 0, count = grid.table.count * grid.table.dim; i < count; i += 2)
     v128.store64_lane(
       changetype<Slice<f32>>(means).address(i),
       f32x4.demote_f64x2_zero(v128.load(means.address(i))),
@@ -206,20 +136,24 @@ export function narrowVoxelMeans(grid: VoxelGrid): void {
 
 /** Offers rows, in order, as the nearest to their cells' means. Returns false if a squared distance overflows. */
 export function measureInVoxels(grid: VoxelGrid, points: Slice<f64>, numRows: i32, firstRow: i32, cells: Ids): bool {
-  const dim = grid.dim;
-  for (let row = 0; row < numRows; row++, points = points.from(grid.stride)) {
+  const dim = grid.table.dim;
+  const stride = grid.stride;
+  const means = grid.means;
+  const distances = grid.nearestDistances;
+  const rows = grid.nearestRows;
+  for (let row = 0; row < numRows; row++, points = points.from(stride)) {
     const cell = cells[row];
     if (cell === NO_ROW) continue;
-    const mean = grid.means.from(cell * dim);
+    const mean = means.from(cell * dim);
     let distance: f64 = 0;
     if (dim === 3) distance = square(points[0] - mean[0]) + square(points[1] - mean[1]) + square(points[2] - mean[2]);
     else for (let d = 0; d < dim; d++) distance += square(points[d] - mean[d]);
     if (!(distance < Infinity)) return false;
     // Floats that are not negative are ordered like their bits, which can be chosen between with no branch.
     const bits = reinterpret<i64>(distance);
-    const least = grid.nearestDistances[cell];
-    grid.nearestDistances[cell] = min(bits, least);
-    grid.nearestRows[cell] = select<i32>(firstRow + row, grid.nearestRows[cell], bits < least);
+    const least = distances[cell];
+    distances[cell] = min(bits, least);
+    rows[cell] = select<i32>(firstRow + row, rows[cell], bits < least);
   }
   return true;
 }

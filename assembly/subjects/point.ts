@@ -1,4 +1,11 @@
 export { createRandom } from "../core/random";
 export * from "../points/exports";
 export { sampleSurface } from "../points/surface";
-export { addToVoxels, averageVoxels, createVoxelGrid, measureInVoxels, narrowVoxelMeans } from "../points/voxels";
+export {
+  addToVoxels,
+  averageVoxels,
+  createVoxelGrid,
+  measureInVoxels,
+  narrowVoxelMeans,
+  widen,
+} from "../points/voxels";

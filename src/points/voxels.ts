@@ -42,14 +42,17 @@ export function voxelSample<Points extends FloatArray>(
 
   return withScratch((call) => {
     const kernels = call.kernels(pointKernels);
-    const chunkSize = Math.min(numRows, Math.ceil(CHUNK / 4 / stride));
+    const chunkSize = Math.min(numRows, Math.ceil(CHUNK / stride));
     const grid = kernels.createVoxelGrid(size, dim, stride, clouds.skipInvalid, numRows, chunkSize);
-    const chunk = call.allocate(Float64Array, chunkSize * stride);
+    const { table } = call.read(records.VoxelGrid, grid);
+    const chunk = call.allocate(Float64Array, chunkSize * stride + 1);
+    const narrow = call.allocate(Float32Array, chunkSize * stride);
     const chunkCells = call.allocate(Int32Array, chunkSize);
     const forEachChunk = (begin: number, end: number, use: (first: number, count: number) => void): void => {
       for (let first = begin; first < end; first += chunkSize) {
         const count = Math.min(chunkSize, end - first);
-        call.view(Float64Array, chunk, count * stride).set(points.subarray(first * stride, (first + count) * stride));
+        call.copyTo(clouds.isFloat64 ? chunk : narrow, points.subarray(first * stride, (first + count) * stride));
+        if (!clouds.isFloat64) kernels.widen(narrow, count * stride, chunk);
         use(first, count);
       }
     };
@@ -63,7 +66,7 @@ export function voxelSample<Points extends FloatArray>(
         }
         cells.set(call.view(Int32Array, chunkCells, count), first);
       });
-      offsets[cloud + 1] = call.read(records.VoxelGrid, grid).numCells;
+      offsets[cloud + 1] = call.read(records.CellTable, table).count;
     }
     kernels.averageVoxels(grid, clouds.isFloat64);
     forEachChunk(0, numRows, (first, count) => {
@@ -72,7 +75,8 @@ export function voxelSample<Points extends FloatArray>(
         throw invalid("points", "are so large that squared distances within a cell overflow float64; scale them down");
     });
 
-    const { numCells, means, nearestRows, counts } = call.read(records.VoxelGrid, grid);
+    const numCells = offsets[clouds.count];
+    const { means, nearestRows, counts } = call.read(records.VoxelGrid, grid);
     if (!clouds.isFloat64) kernels.narrowVoxelMeans(grid);
     return {
       points: call.copyOut(clouds.Type, means, numCells * dim) as SamePrecision<Points>,
