@@ -18,7 +18,7 @@ export class Partition {
   private nodeOf: Ids;
   private network: Network;
   private leiden: Leiden;
-  private communityOf: Ids;
+  communityOf: Ids;
   private count: i32;
   /** By community: whether it was found to be one community by itself too. */
   private isWhole: Slice<u8>;
@@ -55,7 +55,7 @@ export class Partition {
     let best: f64 = -Infinity;
     for (let left = EFFORT; left > 0; left -= size) {
       const count = leiden.run(network);
-      const modularity = leiden.modularity(network, leiden.communityOf);
+      const modularity = this.modularity(leiden.communityOf);
       if (modularity <= best) continue;
       best = modularity;
       this.count = count;
@@ -129,8 +129,8 @@ export class Partition {
     return numberBySize(labels, this.numIds);
   }
 
-  modularity(): f64 {
-    return this.leiden.modularity(this.network, this.communityOf);
+  modularity(communityOf: Ids): f64 {
+    return this.network.modularity(communityOf, this.leiden.resolution);
   }
 }
 
@@ -154,5 +154,5 @@ export function groupsOf(partition: Partition): Groups {
 }
 
 export function modularityOf(partition: Partition): f64 {
-  return partition.modularity();
+  return partition.modularity(partition.communityOf);
 }

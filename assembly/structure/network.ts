@@ -38,13 +38,13 @@ export class Network {
     return total;
   }
 
-  /** Newman and Girvan's, with Reichardt and Bornholdt's resolution. `totals` is room for a number for each node. */
-  modularity(communityOf: Ids, resolution: f64, totals: Slice<f64>): f64 {
+  /** Newman and Girvan's, with Reichardt and Bornholdt's resolution. */
+  modularity(communityOf: Ids, resolution: f64): f64 {
     const total = this.totalDegree;
     if (total === 0) return 0;
     const neighbors = this.neighbors.data;
     let between: f64 = 0;
-    totals.clear(this.numNodes);
+    const totals = zeros<f64>(this.numNodes);
     for (let node = 0; node < this.numNodes; node++) {
       const community = communityOf[node];
       totals[community] += this.degrees[node] / total;
