@@ -10,8 +10,8 @@ import { clearEntries, enterRows, relabel } from "../graph/node-table";
 import { OutEdges } from "../graph/out-edges";
 import { Weights } from "../graph/weights";
 
-/** The lanes of two cache lines. Fewer roots than this take one vector each. */
-const WIDE: i32 = 16;
+/** The lanes of a cache line. Fewer roots than this take one vector each. */
+const WIDE: i32 = 8;
 
 @unmanaged
 class RecommendStep {
@@ -114,22 +114,20 @@ function add(address: usize, values: v128): void {
   v128.store(address, f64x2.add(v128.load(address), values));
 }
 
-/** The hottest loop, with a source's shares in registers. */
+/** The hottest loop, with a source's shares in registers. It overwrites `chances`. */
 function addEvenly(sums: Slice<f64>, rows: Ids, degree: i32, chances: Slice<f64>): void {
-  const share = f64x2.splat(1 / <f64>degree);
-  for (let lane = 0; lane < WIDE; lane += 8) {
-    const first = f64x2.mul(v128.load(chances.address(lane)), share);
-    const second = f64x2.mul(v128.load(chances.address(lane + 2)), share);
-    const third = f64x2.mul(v128.load(chances.address(lane + 4)), share);
-    const fourth = f64x2.mul(v128.load(chances.address(lane + 6)), share);
-    if (!v128.any_true(v128.or(v128.or(first, second), v128.or(third, fourth)))) continue;
-    for (let i = 0; i < degree; i++) {
-      const line = sums.address(rows[i] * WIDE + lane);
-      add(line, first);
-      add(line + 16, second);
-      add(line + 32, third);
-      add(line + 48, fourth);
-    }
+  // They pass through memory, or V8 would work them out anew for each edge.
+  for (let lane = 0; lane < WIDE; lane++) chances[lane] *= 1 / <f64>degree;
+  const first = v128.load(chances.address(0));
+  const second = v128.load(chances.address(2));
+  const third = v128.load(chances.address(4));
+  const fourth = v128.load(chances.address(6));
+  for (let i = 0; i < degree; i++) {
+    const line = sums.address(rows[i] * WIDE);
+    add(line, first);
+    add(line + 16, second);
+    add(line + 32, third);
+    add(line + 48, fourth);
   }
 }
 
@@ -150,7 +148,7 @@ export function recommend(graph: Graph, plan: RecommendPlan, roots: Ids, numRoot
   const nodes = spread.nodes;
   const divisors = uninitialized<f64>(nodes.length);
   for (let row = 0; row < nodes.length; row++)
-    divisors[row] = power(graph.runEnd(nodes.data[row], last) - graph.runBegin(nodes.data[row], last), plan.popularity);
+    divisors[row] = power(inDegree(graph, nodes.data[row], last), plan.popularity);
   const result = record<Recommended>();
   result.nodes = list<i32>();
   result.scores = list<f64>();
@@ -175,6 +173,11 @@ export function recommend(graph: Graph, plan: RecommendPlan, roots: Ids, numRoot
   }
   clearEntries(graph.nodeTable, nodes);
   return result;
+}
+
+function inDegree(graph: Graph, node: i32, relation: i32): i32 {
+  if (graph.fillsColumns(relation)) return graph.ends[node] - graph.begins[node];
+  return graph.runEnd(node, relation) - graph.runBegin(node, relation);
 }
 
 function leaveOut(graph: Graph, chances: Slice<f64>, width: i32, node: i32): void {

@@ -1,6 +1,7 @@
 // Connected components, by union and find with path halving: Tarjan and van Leeuwen, "Worst-Case Analysis of Set Union
-// Algorithms" (1984). The lower id becomes the root, so the largest component soon has one that lasts.
-import { Ids, uninitialized } from "../engine/slice";
+// Algorithms" (1984). Most graphs have one giant component, whose nodes are only marked, since a bit for each fits the cache.
+import { Bitset } from "../core/bitset";
+import { Ids, uninitialized, zeros } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
 import { Graph, NONE } from "../graph/graph";
 import { Runs } from "../graph/runs";
@@ -14,6 +15,13 @@ export function rootOf(parents: Ids, node: i32): i32 {
   return node;
 }
 
+/** The lower id becomes the root, so every parent comes before its children. */
+function join(parents: Ids, one: i32, other: i32): void {
+  const first = rootOf(parents, one);
+  const second = rootOf(parents, other);
+  parents[max(first, second)] = min(first, second);
+}
+
 export function findComponents(graph: Graph): Groups {
   const parents = uninitialized<i32>(graph.numNodes);
   for (let node = 0; node < graph.numNodes; node++) parents[node] = NONE;
@@ -22,31 +30,44 @@ export function findComponents(graph: Graph): Groups {
       if (!graph.isRemoved(node)) parents[node] = node;
   }
   const runs = Runs.create();
-  // A first pass over two edges of each run joins nearly all that will be joined, after which most edges take one read:
-  // Sutton, Ben-Nun and Barak, "Optimizing Parallel Graph Connectivity Computation via Subgraph Sampling" (2018).
-  for (let pass = 0; pass < 2; pass++) {
-    for (let first = 0; first < graph.numNodes; first += STRETCH)
-      joinStretch(graph, parents, runs, pass === 0 ? 2 : i32.MAX_VALUE, first, min(first + STRETCH, graph.numNodes));
-    for (let node = 0; node < graph.numNodes; node++)
-      if (parents[node] !== NONE) parents[node] = parents[parents[node]];
-  }
+  const hub = findHub(graph, runs);
+  const reachesHub = changetype<Bitset>(zeros<u64>((graph.numNodes >> 6) + 1));
+  if (hub !== NONE) reachesHub.add(hub);
+  for (let first = 0; first < graph.numNodes; first += STRETCH)
+    joinStretch(graph, parents, reachesHub, runs, first, min(first + STRETCH, graph.numNodes));
+  for (let node = 0; node < graph.numNodes; node++) if (reachesHub.at(node)) join(parents, node, hub);
+  for (let node = 0; node < graph.numNodes; node++) if (parents[node] !== NONE) parents[node] = parents[parents[node]];
   return numberBySize(parents, graph.numNodes);
 }
 
-function joinStretch(graph: Graph, parents: Ids, runs: Runs, most: i32, first: i32, last: i32): void {
-  const sources = graph.sources;
+/** The node with the longest run among a few, or NONE if they have none. */
+function findHub(graph: Graph, runs: Runs): i32 {
+  let hub = NONE;
+  for (let node = 0, longest = 0; node < graph.numNodes; node += STRETCH) {
+    runs.listColumn(graph, node);
+    if (runs.length === 0 || runs[0].end - runs[0].begin <= longest) continue;
+    longest = runs[0].end - runs[0].begin;
+    hub = node;
+  }
+  return hub;
+}
+
+function joinStretch(graph: Graph, parents: Ids, reachesHub: Bitset, runs: Runs, first: i32, last: i32): void {
   for (let node = first; node < last; node++) {
     if (parents[node] === NONE) continue;
     runs.listColumn(graph, node);
-    let root = rootOf(parents, node);
     for (let i = 0; i < runs.length; i++) {
       if (graph.isGenerated(runs[i].row)) continue;
-      for (let at = runs[i].begin, end = at + min(runs[i].end - at, most); at < end; at++) {
-        if (parents[sources[at]] === root) continue;
-        const other = rootOf(parents, sources[at]);
-        parents[max(root, other)] = min(root, other);
-        root = min(root, other);
+      const sources = graph.sources.from(runs[i].begin);
+      const count = runs[i].end - runs[i].begin;
+      let numMarked = 0;
+      for (let k = 0; k < count; k++) numMarked += reachesHub.at(sources[k]);
+      if (numMarked + reachesHub.at(node) === 0) {
+        for (let k = 0; k < count; k++) join(parents, node, sources[k]);
+        continue;
       }
+      reachesHub.add(node);
+      if (numMarked < count) for (let k = 0; k < count; k++) reachesHub.add(sources[k]);
     }
   }
 }

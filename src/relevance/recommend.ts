@@ -34,7 +34,7 @@ export interface Recommendations {
 }
 
 /** The kernel's lanes. */
-const ROOTS_AT_A_TIME = 16;
+const ROOTS_AT_A_TIME = 8;
 
 /** @internal */
 export function planRecommend(layout: Layout, givenRoots: unknown, options: unknown): Plan<Recommendations> {

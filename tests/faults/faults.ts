@@ -8,10 +8,10 @@ export const faults = [
     tests: "tests/structure/groups",
   },
   {
-    name: "components see only two edges of each node",
+    name: "components overlook the sources of a node that reaches the hub",
     file: "assembly/structure/components.ts",
-    right: "pass === 0 ? 2 : i32.MAX_VALUE",
-    wrong: "2",
+    right: "if (numMarked < count)",
+    wrong: "if (numMarked === 0)",
     tests: "tests/structure/groups",
   },
   {
