@@ -1,7 +1,7 @@
 // A lazy index that sorts each run by time, so that the edges up to any moment are a prefix of it.
 
 import { Ranking } from "../core/ranking";
-import { countsToStarts } from "../core/staging";
+import { countsToStarts, prefetch } from "../core/staging";
 import { List, list } from "../engine/list";
 import { Ids, record, Slice, uninitialized } from "../engine/slice";
 import { STRETCH } from "../engine/stretch";
@@ -38,18 +38,32 @@ export class TimeOrder {
     return this.firstLate(begin, end, -Infinity, true);
   }
 
-  /** `firstLate` for each of `count` ranges, which `lows` is left with. The searches go in step, so that their reads overlap. */
+  /**
+   * `firstLate` for each of `count` ranges, which `lows` is left with. The searches go in step, so that their reads overlap.
+   * `sizes` has room for three times as many.
+   */
   findAllLate(lows: Ids, sizes: Ids, untils: Slice<f64>, count: i32, isStrict: bool): void {
     const times = this.times;
-    for (let largest = 1; largest > 0; ) {
-      largest = 0;
-      for (let i = 0; i < count; i++) {
+    const unfinished = sizes.from(count);
+    const middles = unfinished.from(count);
+    for (let i = 0; i < count; i++) {
+      unfinished[i] = i;
+      middles[i] = lows[i] + (sizes[i] >> 1);
+    }
+    for (let numLeft = 0; count > 0; count = numLeft) {
+      prefetch(changetype<Slice<i64>>(times), middles, count);
+      numLeft = 0;
+      for (let k = 0; k < count; k++) {
+        const i = unfinished[k];
         const size = sizes[i];
-        const time = times[lows[i] + (size >> 1)];
+        const time = times[middles[k]];
         const isLate = i32(time > untils[i]) | (i32(time === untils[i]) & i32(isStrict));
-        lows[i] += ((size + 1) >> 1) & (isLate - 1);
+        const low = lows[i] + (((size + 1) >> 1) & (isLate - 1));
+        lows[i] = low;
         sizes[i] = size >> 1;
-        largest |= size >> 1;
+        unfinished[numLeft] = i;
+        middles[numLeft] = low + (size >> 2);
+        numLeft += i32(size > 1);
       }
     }
   }

@@ -243,7 +243,7 @@ class NeighborSampler {
     const sample = this.sample;
     const picks = sample.ids[relation].data.from(first);
     const count = sample.ids[relation].length - first;
-    if (this.state.order.exists) gather(this.state.order, picks, count, picks);
+    if (this.state.order.exists) gatherSpread(this.state.order, picks, count, picks);
     if (sample.isPaged) return;
     sample.src[relation].length = first + count;
     gatherSpread(sample.graph.sources, picks, count, sample.src[relation].data.from(first));

@@ -20,6 +20,9 @@ export const NUM_SINKS: i32 = 3;
 export class Spreader {
   /** All the mass that has passed through it. */
   passed: f64;
+  /** The degree or, at a dead end, 1; and the inverse of that. */
+  size: f64;
+  evenShare: f64;
   degree: i32;
   /** Rows, padded with sinks to a multiple of four. */
   targets: Ids;
@@ -87,6 +90,8 @@ export class Explored {
       for (let slot = runs[i].begin, end = runs[i].end; slot < end; slot++) to[count++] = from[slot];
     spreader.shares = absent<f64>();
     if (this.weights.exists) this.weigh(spreader, runs);
+    spreader.size = max(spreader.degree, 1);
+    spreader.evenShare = 1 / spreader.size;
     this.reach(spreader.targets, spreader.degree);
     for (let sink = 0; sink < NUM_SINKS; sink++) spreader.targets[spreader.degree + sink] = sink;
     this.spreaders.data[row] = spreader;

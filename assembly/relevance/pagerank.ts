@@ -69,7 +69,8 @@ class Push {
   private aim: f64;
   /** Over-relaxing can diverge on a directed graph, so it ends for the round once a sweep moves more than this. */
   private allowance: f64;
-  /** The summed limits of the nodes that the last sweep spread. */
+  /** What the last sweep spread, and the summed limits of the nodes that it spread. */
+  private moved: f64;
   private limits: f64;
 
   static create(explored: Explored, plan: PageRankPlan): Push {
@@ -126,41 +127,60 @@ class Push {
   sweep(numForced: i32): f64 {
     const explored = this.explored;
     const tolerance = this.tolerance * max(this.left, this.restartChance);
-    let moved: f64 = 0;
-    let limits: f64 = 0;
+    this.moved = this.limits = 0;
     for (let row = NUM_SINKS; row < explored.nodes.length; row++) {
-      const mass = explored.unspread.data[row];
       const perEdge = row < numForced ? 0 : tolerance;
-      // The sign is tested last, since it cannot be predicted.
-      if (abs(mass) <= perEdge && mass >= 0) continue;
-      let spreader = explored.spreaders.data[row];
-      const limit = perEdge * max<i32>(spreader.exists ? spreader.degree : explored.outDegree(row), 1);
-      if (spreader.exists ? abs(mass) <= limit && mass >= 0 : mass <= limit) continue;
-      if (!spreader.exists) spreader = explored.open(row);
+      const mass = explored.unspread.data[row];
+      if (!explored.spreaders.data[row].exists) {
+        if (mass <= perEdge || mass <= perEdge * explored.outDegree(row)) continue;
+        explored.open(row);
+      }
+      row = this.spreadOpened(row, row < numForced ? row + 1 : explored.nodes.length, perEdge) - 1;
+    }
+    return this.moved;
+  }
 
-      let amount = this.relaxation * (mass - this.aim * limit);
-      if (amount < -spreader.passed) amount = -spreader.passed;
-      this.spread(row, spreader, amount);
+  /** Returns the first row that has not been opened, or else `end`. It calls nothing, so V8 keeps its values in registers. */
+  private spreadOpened(row: i32, end: i32, perEdge: f64): i32 {
+    const unspread = this.explored.unspread.data;
+    const spreaders = this.explored.spreaders.data;
+    const onwardChance = 1 - this.restartChance;
+    const aim = this.aim;
+    let relaxation = this.relaxation;
+    let moved = this.moved;
+    let limits = this.limits;
+    for (; row < end; row++) {
+      const spreader = spreaders[row];
+      if (!spreader.exists) break;
+      const mass = unspread[row];
+      const limit = perEdge * spreader.size;
+      // As unsigned bits, a debt is larger than any limit.
+      if (reinterpret<u64>(mass + 0) <= reinterpret<u64>(limit)) continue;
+
+      const amount = greater(relaxation * (mass - aim * limit), -spreader.passed);
+      const onward = amount * onwardChance;
+      const degree = spreader.degree;
+      const targets = spreader.targets;
+      const shares = spreader.shares;
+      const evenly = onward * spreader.evenShare;
+      unspread[row] = mass - amount;
+      spreader.passed += amount;
+      if (degree === 0) this.left -= onward;
+      else if (shares.exists) for (let i = 0; i < degree; i++) unspread[targets[i]] += onward * shares[i];
+      else inline.always(addToEach(unspread, targets, degree, evenly));
       moved += abs(amount);
       limits += limit;
-      if (moved > this.allowance) this.relaxation = 1;
+      if (moved > this.allowance) relaxation = 1;
     }
+    this.relaxation = relaxation;
+    this.moved = moved;
     this.limits = limits;
-    return moved;
+    return row;
   }
+}
 
-  @inline private spread(row: i32, spreader: Spreader, amount: f64): void {
-    const unspread = this.explored.unspread.data;
-    const degree = spreader.degree;
-    const targets = spreader.targets;
-    const shares = spreader.shares;
-    const onward = amount * (1 - this.restartChance);
-    unspread[row] -= amount;
-    spreader.passed += amount;
-    if (degree === 0) this.left -= onward;
-    else if (shares.exists) for (let i = 0; i < degree; i++) unspread[targets[i]] += onward * shares[i];
-    else inline.always(addToEach(unspread, targets, degree, onward / degree));
-  }
+function greater(a: f64, b: f64): f64 {
+  return a < b ? b : a;
 }
 
 export function personalizedPageRank(graph: Graph, plan: PageRankPlan): Scores {

@@ -10,7 +10,7 @@ import { Clock, Times } from "../graph/times";
 import { Holes, sortDistinct } from "./holes";
 
 /** Runs whose first cache lines fit the L1 cache together. */
-const BLOCK: i32 = 64;
+const BLOCK: i32 = 256;
 const WORDS_PER_GAPS: i32 = 4;
 
 @unmanaged
@@ -64,7 +64,7 @@ export class Eligibility {
     eligibility.gapWords = list<i32>();
     if (limits.exists) {
       eligibility.cutoffs = uninitialized<f64>(BLOCK);
-      eligibility.lateSlots = uninitialized<i32>(2 * BLOCK);
+      eligibility.lateSlots = uninitialized<i32>(4 * BLOCK);
     }
     return eligibility;
   }
