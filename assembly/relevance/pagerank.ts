@@ -10,7 +10,7 @@ import { Graph } from "../graph/graph";
 import { clearEntries } from "../graph/node-table";
 import { OutEdges } from "../graph/out-edges";
 import { Weights } from "../graph/weights";
-import { Explored, NUM_SINKS, Spreader } from "./explored";
+import { Explored, NUM_SINKS } from "./explored";
 import { rankScores, Scores, sumKept, sumUnspread } from "./scores";
 
 const FIRST_PLAIN_SWEEPS: i32 = 3;
