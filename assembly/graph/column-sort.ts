@@ -16,7 +16,7 @@ const BUCKET_BITS: i32 = 9;
 /** This many are still quicker than payloads that nobody reads. */
 const MOST_BUCKET_BITS: i32 = 12;
 /** Entries wait in a small queue per bucket, to be written whole cache lines at a time. */
-const LONGEST_QUEUE_BITS: i32 = 6;
+const LONGEST_QUEUE_BITS: i32 = 7;
 const ALL_QUEUES_BITS: i32 = 17;
 
 function bitsFor(count: i32): i32 {
