@@ -94,6 +94,15 @@ test("a no-break space is a space, unless ids are labels to the letter", async (
   expect(rowsOf(staff, [], staff.relations[0])).toEqual(["Bo>Ann Lee"]);
 });
 
+test("day numbers are noticed however far above the first date they are", async () => {
+  // Enough rows that most of them pass the scanner by.
+  const rows = Array.from({ length: 200_000 }, (_, i) => `${i % 999},${i % 998},0,${i === 100_000 ? 45377 : ""}\n`);
+  const source = bytes(`x,y,z,t\n${rows.join("")}1,2,0,2024-03-25\n`);
+  const fault = /line 200002 .* an earlier number could be a spreadsheet/;
+  await expect(readGraph(source, { attributes: ["t"] })).rejects.toThrow(fault);
+  await expect(readPoints(source, { format: "csv" })).rejects.toThrow(fault);
+});
+
 test("tables and clouds hear of day numbers too", async () => {
   const warnings = [];
   const onNote = ({ text, isWarning }) => isWarning && warnings.push(text);

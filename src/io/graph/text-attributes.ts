@@ -3,7 +3,7 @@
 import { give, HopkitError, show } from "../../errors.js";
 import type { Advice } from "../errors.js";
 import type { Input } from "../source.js";
-import type { Rows } from "../table/rows.js";
+import type { NumberOptions, Rows } from "../table/rows.js";
 import type { Table } from "../table/table.js";
 import { hasShortYear, hasValue, isMissing, isValue, presentCells } from "../table/values.js";
 import type { AttributeColumns } from "./attribute-columns.js";
@@ -96,7 +96,11 @@ export class AttributeReader {
         this.#warnings.set(name, [`${doubt}; to leave the column out, give attributes`, give("attributes")]);
       };
       const isBoolean = this.booleans.includes(column);
-      const hooks = { onDate: () => owner.dates.add(name), onRounded: mayRound ? onRounded : undefined };
+      const hooks: NumberOptions = {
+        onDate: () => owner.dates.add(name),
+        onRounded: mayRound ? onRounded : undefined,
+        hadAny: (test) => hasAny(values, test),
+      };
       try {
         values.append(isBoolean ? readBooleans(rows, column) : rows.numbers(column, hooks));
       } catch (error) {

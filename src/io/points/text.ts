@@ -3,7 +3,7 @@
 import type { Call } from "../../engine/call.js";
 import { give, plural, show } from "../../errors.js";
 import { badFile } from "../errors.js";
-import { Column as Growing } from "../graph/column.js";
+import { Column as Growing, hasAny } from "../graph/column.js";
 import type { Input } from "../source.js";
 import { eitherHeader, tooFewCells } from "../table/layout.js";
 import { openTable, type Table, type TableOptions } from "../table/table.js";
@@ -49,7 +49,8 @@ function checkFirstRow(input: Input, { names, sample }: Table): void {
 async function readNumbers(table: Table, positions: number[]): Promise<Float64Array[]> {
   const lists = positions.map(() => new Growing(Float64Array));
   await table.forEachBatch((rows) => {
-    for (const [i, list] of lists.entries()) list.append(rows.numbers(positions[i]));
+    for (const [i, list] of lists.entries())
+      list.append(rows.numbers(positions[i], { hadAny: (test) => hasAny(list, test) }));
   });
   return lists.map(({ values }) => values.slice());
 }

@@ -31,6 +31,8 @@ export interface NumberOptions {
   onRounded?: (() => void) | undefined;
   /** Called once the column has had a date. */
   onDate?: () => void;
+  /** Whether any of the column's values before this batch passes. */
+  hadAny?: (test: (value: number) => boolean) => boolean;
 }
 
 const DAY_NUMBER = "a spreadsheet's count of days, not of seconds; write dates as YYYY-MM-DD";
@@ -84,13 +86,14 @@ export class Rows {
   }
 
   /** Numbers, dates as seconds since 1970, and NaN for missing values. Valid until the next column is asked for. */
-  numbers(column: number, { onRounded, onDate }: NumberOptions = {}): Float64Array {
+  numbers(column: number, { onRounded, onDate, hadAny }: NumberOptions = {}): Float64Array {
     const { scanner, layout } = this;
     const { call, count } = scanner;
     const { batch, text } = scanner.column(column);
     const mark = layout.decimal?.charCodeAt(0) ?? -1;
     const numOthers = call.kernels(ioKernels).parseNumbers(batch, text, count, mark, this.#values, this.#otherRows);
     const values = call.view(Float64Array, this.#values, count);
+    let firstDate: number | undefined;
     for (const row of call.view(Int32Array, this.#otherRows, numOthers)) {
       const cell = scanner.cell(row, column);
       const value = readValue(cell, layout);
@@ -99,12 +102,17 @@ export class Rows {
         if (!onRounded) throw this.badCell(row, column, "is beyond 2^53 and cannot be stored exactly");
         onRounded();
       }
-      if (!this.#dated.has(column) && isDate(cell)) this.#dated.add(column);
+      if (!this.#dated.has(column) && isDate(cell)) {
+        this.#dated.add(column);
+        firstDate = row;
+      }
       values[row] = value;
     }
     if (this.#dated.has(column)) {
       const row = values.findIndex((value, i) => isDayNumber(value) && !isDate(scanner.cell(i, column)));
       if (row >= 0) throw this.badCell(row, column, `is among dates, and could be ${DAY_NUMBER}`);
+      if (firstDate !== undefined && hadAny?.(isDayNumber))
+        throw this.badCell(firstDate, column, `is a date, but an earlier number could be ${DAY_NUMBER}`);
       onDate?.();
     } else if (!this.doubts.has(column)) this.doubts.set(column, doubtDays(layout.names?.[column] ?? "", values));
     return values;
