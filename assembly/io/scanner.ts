@@ -3,80 +3,13 @@
 import { List, list, Table, table } from "../engine/list";
 import { Ids, record, Slice } from "../engine/slice";
 import { LabelBatch } from "../graph/labels";
-import {
-  BACKSLASH,
-  CR,
-  DOT,
-  findByte,
-  HASH,
-  isPlainByte,
-  isWhiteSpace,
-  LEFT_BRACE,
-  LEFT_PARENTHESIS,
-  LF,
-  matchBlock,
-  PERCENT,
-  QUOTE,
-  RIGHT_PARENTHESIS,
-  SLASH,
-  SPACE,
-  TAB,
-} from "./bytes";
-import { unescapeCopyText, unescapeQuoted } from "./escapes";
-
-/** What `scanCell` gives in place of a position when the text ends within quotes. */
-const CUT_SHORT: i32 = -1;
+import { CR, findByte, isPlainByte, LF, matchBlock, SPACE, TAB } from "./bytes";
+import { CellScanner } from "./cell-scanner";
+import { Dialect, Row } from "./rows";
 
 /** Most cells start and end with a byte that needs no thought. */
 function isPlainCell(text: Slice<u8>, begin: i32, end: i32): bool {
   return end > begin && isPlainByte(text[begin]) && isPlainByte(text[end - 1]);
-}
-
-@unmanaged
-export class Dialect {
-  /** One space stands for any run of spaces and tabs. */
-  delimiter: Slice<u8>;
-  delimiterLength: i32;
-  hasQuotes: bool;
-  /** A quote within quotes follows a backslash, instead of being doubled. */
-  escapesWithBackslash: bool;
-  /** PostgreSQL's: a backslash escapes any byte, and cells are not trimmed. */
-  isCopyText: bool;
-  /** No row is marked as a comment, and an empty one is odd instead of being left out. */
-  keepsEveryRow: bool;
-  /** A cell that starts with "(" goes on to its ")", and one that starts with "{" to the end of the line. */
-  groupsBrackets: bool;
-  // A row is odd if it starts before this line, has fewer or more cells, or has more bytes.
-  firstLine: i32;
-  fewestCells: i32;
-  mostCells: i32;
-  mostBytes: i32;
-}
-
-@unmanaged
-export class Row {
-  line: i32;
-  begin: i32;
-  end: i32;
-  firstCell: i32;
-  numCells: i32;
-  /** The cells up to the last that is not empty. */
-  numFilled: i32;
-  /** It starts with #, % or //, as a comment does. Such a row is odd. */
-  isMarked: bool;
-  startsQuoted: bool;
-  /** A cell starts with a quote but does not end with its partner, and so is taken as it stands. Such a row is odd. */
-  hasStrayQuote: bool;
-  /** A stray quote's partner is on a later line. */
-  hasOpenQuote: bool;
-
-  @inline start(firstCell: i32): void {
-    this.isMarked = false;
-    this.startsQuoted = false;
-    this.hasStrayQuote = false;
-    this.hasOpenQuote = false;
-    this.firstCell = firstCell;
-  }
 }
 
 @unmanaged
@@ -95,9 +28,8 @@ export class Scanner {
   private mostRows: i32;
   private text: Slice<u8>;
   private end: i32;
-  // Of the row being scanned.
-  private escapedCells: List<i32>;
-  private quotedLines: i32;
+  private careful: CellScanner;
+  /** Of the row being scanned. */
   private numCarefulCells: i32;
 
   static create(dialect: Dialect, mostRows: i32): Scanner {
@@ -106,7 +38,7 @@ export class Scanner {
     scanner.mostRows = mostRows;
     scanner.rows = table<Row>(mostRows);
     scanner.oddRows = list<i32>();
-    scanner.escapedCells = list<i32>();
+    scanner.careful = CellScanner.create(dialect);
     scanner.nextLine = 1;
     return scanner;
   }
@@ -118,6 +50,7 @@ export class Scanner {
     this.at = 0;
     this.begins = bounds;
     this.ends = bounds.from(end + 1);
+    this.careful.feed(text, end, this.begins, this.ends);
     // Every search stops at a line end, so none runs past the text.
     text[end] = LF;
   }
@@ -136,7 +69,7 @@ export class Scanner {
       isAfterPlainRow = this.numCarefulCells === 0 && row.line >= dialect.firstLine;
       const fits = row.numCells >= dialect.fewestCells && row.numFilled <= dialect.mostCells;
       const isPlain = !row.isMarked && !row.hasStrayQuote && row.end - row.begin <= dialect.mostBytes;
-      const isOneLine = row.numFilled > 0 && this.quotedLines === 0;
+      const isOneLine = row.numFilled > 0 && this.careful.quotedLines === 0;
       if (!fits || !isPlain || !isOneLine || row.line < dialect.firstLine) this.oddRows.push(this.numRows);
       numCells += row.numCells;
       this.numRows++;
@@ -204,8 +137,7 @@ export class Scanner {
     const ends = this.ends.from(firstCell);
     row.start(firstCell);
     this.numCarefulCells = 0;
-    this.escapedCells.length = 0;
-    this.quotedLines = 0;
+    this.careful.startRow();
 
     let at = this.at;
     let numCells = 0;
@@ -217,7 +149,7 @@ export class Scanner {
         ends[numCells] = stop;
       } else {
         this.numCarefulCells++;
-        stop = this.scanCell(row, firstCell + numCells, at, isSpaces);
+        stop = this.careful.scan(row, firstCell + numCells, at, isSpaces);
       }
       if (<u32>stop >= <u32>this.end) return false;
       if (ends[numCells] > begins[numCells]) numFilled = numCells + 1;
@@ -232,145 +164,9 @@ export class Scanner {
       at = stop + dialect.delimiterLength;
     }
 
-    for (let i = 0; i < this.escapedCells.length; i++) this.removeEscapes(this.escapedCells.data[i]);
-    this.finishRow(row, at, isSpaces ? numFilled : numCells, numFilled, 1 + this.quotedLines);
+    this.careful.endRow();
+    this.finishRow(row, at, isSpaces ? numFilled : numCells, numFilled, 1 + this.careful.quotedLines);
     return true;
-  }
-
-  /** Notes a cell's bounds, and returns where the delimiter or line end after it is. */
-  private scanCell(row: Row, cell: i32, at: i32, isSpaces: bool): i32 {
-    if (this.dialect.isCopyText) return this.scanCopyCell(cell, at);
-    const text = this.text;
-    const hasComments = !this.dialect.keepsEveryRow;
-    while ((text[at] === SPACE || text[at] === TAB) && (isSpaces || !this.isDelimiterAt(at))) at++;
-    const first = text[at];
-    if (cell === row.firstCell) {
-      row.isMarked =
-        hasComments && (first === HASH || first === PERCENT || (first === SLASH && text[at + 1] === SLASH));
-      row.startsQuoted = first === QUOTE;
-    } else if (isSpaces && hasComments && !row.isMarked && first === HASH && text[at + 1] === SPACE) {
-      // A remark after a row.
-      this.setBounds(cell, at, at);
-      return findByte(text, at, LF, LF);
-    }
-    if (first === QUOTE && this.dialect.hasQuotes) return this.scanQuotedCell(row, cell, at, isSpaces);
-
-    let from = at;
-    if (this.dialect.groupsBrackets && first === LEFT_BRACE) from = findByte(text, at, LF, LF);
-    if (this.dialect.groupsBrackets && first === LEFT_PARENTHESIS) from = this.closingParenthesis(at);
-    const stop = this.findStop(from, isSpaces);
-    this.setTrimmedBounds(cell, at, stop);
-    return stop;
-  }
-
-  private scanCopyCell(cell: i32, begin: i32): i32 {
-    const text = this.text;
-    const delimiter = this.dialect.delimiter[0];
-    let hasEscapes = false;
-    let stop = findByte(text, begin, delimiter, BACKSLASH);
-    for (; ; stop = findByte(text, stop + 1, delimiter, BACKSLASH)) {
-      if (text[stop] === BACKSLASH) {
-        if (++stop + 1 >= this.end) return CUT_SHORT;
-        hasEscapes = true;
-        this.quotedLines += i32(text[stop] === LF);
-      } else if (text[stop] !== delimiter || this.isDelimiterAt(stop)) break;
-    }
-    // pg_dump ends a table with the line \. which is no row.
-    const isEnd = stop - begin === 2 && text[begin] === BACKSLASH && text[begin + 1] === DOT;
-    this.setBounds(cell, begin, isEnd ? begin : stop);
-    if (hasEscapes) this.escapedCells.push(cell);
-    return stop;
-  }
-
-  private scanQuotedCell(row: Row, cell: i32, open: i32, isSpaces: bool): i32 {
-    const text = this.text;
-    const escaper = this.dialect.escapesWithBackslash ? BACKSLASH : QUOTE;
-    let numLines = 0;
-    let hasEscapes = false;
-    let close = findByte(text, open + 1, QUOTE, escaper);
-    for (; ; close = findByte(text, close + 1, QUOTE, escaper)) {
-      if (close + 1 >= this.end && !(row.isMarked && close < this.end)) return CUT_SHORT;
-      const byte = text[close];
-      if (byte === escaper && (text[close + 1] === QUOTE || text[close + 1] === escaper)) {
-        hasEscapes = true;
-        close++;
-      } else if (byte === QUOTE) {
-        break;
-      } else if (byte !== BACKSLASH) {
-        // A comment's quote need not close.
-        if (row.isMarked) return this.scanStrayCell(cell, open, open, isSpaces);
-        numLines += i32(byte === LF);
-      }
-    }
-
-    const stop = this.findStop(close + 1, isSpaces);
-    this.setTrimmedBounds(cell, close + 1, stop);
-    if (this.ends[cell] > this.begins[cell]) {
-      row.hasStrayQuote = true;
-      if (numLines > 0) row.hasOpenQuote = true;
-      return this.scanStrayCell(cell, open, close, isSpaces);
-    }
-    this.setBounds(cell, open + 1, close);
-    if (hasEscapes) this.escapedCells.push(cell);
-    this.quotedLines += numLines;
-    return stop;
-  }
-
-  private scanStrayCell(cell: i32, begin: i32, from: i32, isSpaces: bool): i32 {
-    const stop = this.findStop(from, isSpaces);
-    this.setTrimmedBounds(cell, begin, stop);
-    return stop;
-  }
-
-  /** Where the parenthesis at `at` closes, or the end of the line if it does not. */
-  private closingParenthesis(at: i32): i32 {
-    for (let depth = 1; depth > 0 && this.text[at] !== LF && this.text[at] !== CR; ) {
-      at = findByte(this.text, at + 1, LEFT_PARENTHESIS, RIGHT_PARENTHESIS);
-      depth += this.text[at] === LEFT_PARENTHESIS ? 1 : -1;
-    }
-    return at;
-  }
-
-  private findStop(at: i32, isSpaces: bool): i32 {
-    const delimiter = this.dialect.delimiter[0];
-    while (true) {
-      at = findByte(this.text, at, delimiter, isSpaces ? TAB : delimiter);
-      if (isSpaces || this.text[at] !== delimiter || this.isDelimiterAt(at)) return at;
-      at++;
-    }
-  }
-
-  private isDelimiterAt(at: i32): bool {
-    let matched = 0;
-    const dialect = this.dialect;
-    while (matched < dialect.delimiterLength && this.text[at + matched] === dialect.delimiter[matched]) matched++;
-    return matched === dialect.delimiterLength;
-  }
-
-  @inline private setBounds(cell: i32, begin: i32, end: i32): void {
-    this.begins[cell] = begin;
-    this.ends[cell] = end;
-  }
-
-  private setTrimmedBounds(cell: i32, begin: i32, end: i32): void {
-    for (let length = 1; length <= min(3, end - begin); length++) {
-      if (isWhiteSpace(this.text, begin, length)) begin += length;
-      else if (isWhiteSpace(this.text, end - length, length)) end -= length;
-      else continue;
-      length = 0;
-    }
-    this.setBounds(cell, begin, end);
-  }
-
-  /** Unescapes a cell in place, and pads it with spaces so that the text stays valid. */
-  private removeEscapes(cell: i32): void {
-    const text = this.text;
-    const escaper = this.dialect.escapesWithBackslash ? BACKSLASH : QUOTE;
-    const end = this.ends[cell];
-    const begin = this.begins[cell];
-    const to = this.dialect.isCopyText ? unescapeCopyText(text, begin, end) : unescapeQuoted(text, begin, end, escaper);
-    this.ends[cell] = to;
-    memory.fill(text.address(to), SPACE, end - to);
   }
 }
 
