@@ -1,3 +1,5 @@
+import { bytesOf } from "../io/bytes.js";
+
 // The messages between `hopkit pyg` and examples/pyg/hopkit_pyg/child.py: JSON after its length, and then the bytes
 // of its arrays. In the JSON, a marker stands for each array. No node type can have the marker's key, for its colon.
 
@@ -48,7 +50,7 @@ export function writeFrame(output: NodeJS.WritableStream, message: unknown): voi
   let numValues = 0;
   const text = JSON.stringify(message, (_, value) => {
     if (!(value instanceof Int32Array)) return value;
-    arrays.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    arrays.push(bytesOf(value));
     numValues += value.length;
     return { [MARKER]: [numValues - value.length, numValues] };
   });

@@ -9,3 +9,9 @@ export function fileSystem(): typeof import("node:fs") {
     "this runtime has no file system; use a URL, a Blob, bytes or a stream in place of a path",
   );
 }
+
+/** Repeats a write that the system cuts short. */
+export function writeAllAt(descriptor: number, bytes: Uint8Array, position: number): void {
+  for (let done = 0; done < bytes.length; )
+    done += fileSystem().writeSync(descriptor, bytes, done, bytes.length - done, position + done);
+}

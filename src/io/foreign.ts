@@ -1,4 +1,5 @@
 // Formats that are not read. Each is named with a way to convert it, since as a table it would be nonsense.
+import { viewOf } from "./bytes.js";
 import { headText } from "./decoding.js";
 import { badFile } from "./errors.js";
 import type { Input } from "./source.js";
@@ -77,7 +78,7 @@ export function tidyHead(input: Input): string {
 
 /** Binary STL has no signature, but a count of triangles, of 50 bytes each, after 80 bytes of anything. */
 function isBinaryStl({ head, size, extension }: Input): boolean {
-  const count = head.length < 134 ? 0 : new DataView(head.buffer, head.byteOffset).getUint32(80, true);
+  const count = head.length < 134 ? 0 : viewOf(head).getUint32(80, true);
   return count > 0 && (84 + 50 * count === (size ?? head.length) || (extension === "stl" && head.includes(0)));
 }
 

@@ -1,5 +1,7 @@
 // Undoes gzip (RFC 1952) with the runtime's own decoder, which checks each member's checksum and length.
+
 import { HopkitError } from "../errors.js";
+import { bytesOf } from "./bytes.js";
 import { CHUNK_BYTES, type Chunks, slices } from "./chunks.js";
 import { badFile } from "./errors.js";
 
@@ -18,7 +20,7 @@ async function* throughZlib(compressed: Chunks, zlib: typeof import("node:zlib")
   const output: Uint8Array[] = [];
   const stream = zlib.createGunzip({ chunkSize: CHUNK_BYTES });
   // Not as Buffers, whose `slice` makes no copy.
-  stream.on("data", (chunk: Buffer) => output.push(new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length)));
+  stream.on("data", (chunk: Buffer) => output.push(bytesOf(chunk)));
   let taken = 0;
   try {
     for await (const chunk of compressed) {

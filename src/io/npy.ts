@@ -1,6 +1,8 @@
 // NumPy's array file: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
+
 import { type ArrayType, arrayTypeOf, newArray, type TypedArray } from "../check/arrays.js";
 import { show } from "../errors.js";
+import { bytesOf } from "./bytes.js";
 import { badFile } from "./errors.js";
 import type { Input } from "./source.js";
 
@@ -139,7 +141,7 @@ function withHeader(array: TypedArray, type: string, shape: number[]): Uint8Arra
   bytes.set([...MAGIC, 1, 0, textLength & 255, textLength >> 8]);
   bytes.set(new TextEncoder().encode(`${fields.padEnd(textLength - 1)}\n`), 10);
   // An array whose buffer was transferred cannot be viewed.
-  if (array.length > 0) bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), start);
+  if (array.length > 0) bytes.set(bytesOf(array), start);
   return bytes;
 }
 

@@ -1,6 +1,8 @@
 // Gets the bytes of each kind of source, as they are stored.
+
 import type { IncomingMessage } from "node:http";
 import { invalid, show } from "../errors.js";
+import { bytesOf } from "./bytes.js";
 import { CHUNK_BYTES, type Chunks } from "./chunks.js";
 import { systemFailure } from "./errors.js";
 import { fileSystem } from "./file-system.js";
@@ -84,10 +86,6 @@ async function openFile(path: string | URL, closed: AbortSignal): Promise<Opened
     }
   }
   return { chunks: chunks(), ...(before.isFile() && { size: before.size, file: { path, chunksSync } }) };
-}
-
-function bytesOf(view: ArrayBufferView): Uint8Array {
-  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
 /** Each chunk is copied as it arrives, since a stream may refill its buffer before that chunk is parsed. */

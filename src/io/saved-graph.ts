@@ -3,12 +3,13 @@ import { isPagedFile, saveBlock } from "../graph/file.js";
 import { graphOf } from "../graph/graph.js";
 import { storeOf } from "../graph/reader.js";
 import { Graph, HopkitError, type Shape } from "../index.js";
+import { startsWith } from "./bytes.js";
 import { systemFailure } from "./errors.js";
 import { READ_KEYS, Reading, type ReadOptions } from "./reading.js";
 import { type Input, type Source, withInput } from "./source.js";
 import { writeFileWhole } from "./write-file.js";
 
-export const isSavedGraph = ({ head }: Input): boolean => String.fromCharCode(...head.subarray(0, 7)) === "\x89HOPKIT";
+export const isSavedGraph = ({ head }: Input): boolean => startsWith(head, "\x89HOPKIT");
 
 export const isPagedGraph = ({ head }: Input): boolean => isPagedFile(head);
 export const PAGED_NOTE = "a paged graph";

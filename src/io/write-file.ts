@@ -2,7 +2,7 @@ import type { FileHandle } from "node:fs/promises";
 import { badValue, HopkitError } from "../errors.js";
 import { slices } from "./chunks.js";
 import { systemFailure } from "./errors.js";
-import { fileSystem } from "./file-system.js";
+import { fileSystem, writeAllAt } from "./file-system.js";
 import { Replacement, replaceAll, whileWriting } from "./replacement.js";
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -101,8 +101,7 @@ export async function writeFileAnywhere<Result>(
       throw badValue("path", name, "must be a regular file, since it is not written in order");
     const result = await fill((bytes, position) => {
       try {
-        for (let done = 0; done < bytes.length; )
-          done += fileSystem().writeSync(descriptor, bytes, done, bytes.length - done, position + done);
+        writeAllAt(descriptor, bytes, position);
       } catch (error) {
         throw systemFailure(name, "written", error);
       }

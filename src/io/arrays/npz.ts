@@ -1,6 +1,8 @@
 // An NPZ file is a ZIP archive of NPY files. fflate packs and unpacks it.
+
 import { type UnzipFileInfo, unzipSync, Zip, ZipPassThrough } from "fflate";
 import { HopkitError, show } from "../../errors.js";
+import { startsWith, viewOf } from "../bytes.js";
 import { badFile } from "../errors.js";
 
 /** One-hot features pack as tightly as deflate can, so their ratio does not tell them from a bomb. Only size does. */
@@ -27,8 +29,7 @@ const NAME_IN_HEADER = 30;
 const IN_ZIP64 = 0xffffffff;
 
 /** An archive of no files has only its end. */
-export const isZip = (head: Uint8Array): boolean =>
-  ["PK\x03\x04", "PK\x05\x06"].includes(String.fromCharCode(...head.subarray(0, 4)));
+export const isZip = (head: Uint8Array): boolean => startsWith(head, "PK\x03\x04") || startsWith(head, "PK\x05\x06");
 
 /** fflate offers CRC-32 only as part of a file to be packed. */
 export function crcOf(bytes: Uint8Array): number {
@@ -40,7 +41,7 @@ export function crcOf(bytes: Uint8Array): number {
 /** fflate checks neither checksums nor names, so each file is held against its record, from the last back. */
 function checkedAndNamed(archive: Uint8Array, files: Uint8Array[]): [string, Uint8Array][] {
   if (files.length === 0 && archive[2] === 3) throw new Error("it lists none of its files");
-  const view = new DataView(archive.buffer, archive.byteOffset, archive.length);
+  const view = viewOf(archive);
   let at = archive.length - RECORD.name;
   const u16 = (field: number): number => view.getUint16(at + field, true);
   const u32 = (field: number): number => view.getUint32(at + field, true);

@@ -1,4 +1,5 @@
 // The formats of graphs: how each is told, what it is called, and which reader takes it.
+import { startsWith } from "../bytes.js";
 import { headText } from "../decoding.js";
 import { refuseForeign, tidyHead } from "../foreign.js";
 import { isNpy } from "../npy.js";
@@ -77,7 +78,7 @@ export function formatOf(input: FirstPart, given?: Format): Format {
   if (isSavedGraph(input)) return "hopkit";
   if (isNpy(head)) return "npy";
   if (/^%%?MatrixMarket\b/i.test(headText(input))) return "mtx";
-  if (String.fromCharCode(...head.subarray(0, 5)) === "PAR1\x15") return "parquet";
+  if (startsWith(head, "PAR1\x15")) return "parquet";
   const json = jsonFormat(input);
   if (json) return json;
   if (TRIPLE.test(tidyHead(input))) return "ntriples";

@@ -2,6 +2,7 @@
 
 import type { DataReader } from "hyparquet";
 import { HopkitError } from "../../errors.js";
+import { viewOf } from "../bytes.js";
 import { readVarInt } from "./internals.js";
 
 export type Limits = Record<"checkRows" | "checkPageBytes", (claim: number) => void>;
@@ -19,10 +20,7 @@ export function limitsFor(name: string, fileBytes: number): Limits {
   };
 }
 
-export const readerOf = (bytes: Uint8Array, offset = 0): DataReader => ({
-  view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
-  offset,
-});
+export const readerOf = (bytes: Uint8Array, offset = 0): DataReader => ({ view: viewOf(bytes), offset });
 
 const readCount = (reader: DataReader): number => readVarInt(reader) >>> 0;
 

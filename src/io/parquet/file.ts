@@ -1,6 +1,8 @@
 // A Parquet file as columns of ids and of numbers.
+
 import { type FileMetaData, parquetMetadata, parquetSchema, type SchemaTree } from "hyparquet";
 import { give, HopkitError, show } from "../../errors.js";
+import { startsWith, viewOf } from "../bytes.js";
 import { type Advice, badFile } from "../errors.js";
 import type { Column } from "../graph/column.js";
 import { leaveOut, type Owner } from "../graph/text-attributes.js";
@@ -34,8 +36,8 @@ const UNNAMED_LEVEL = /^__(index_level_\d+|null_dask_index)__$/;
 
 function readFooter(bytes: Uint8Array): FileMetaData {
   const end = bytes.length - 8;
-  if (end < 0 || String.fromCharCode(...bytes.subarray(-4)) !== "PAR1") throw new Error('it does not end in "PAR1"');
-  const start = end - readerOf(bytes).view.getUint32(end, true);
+  if (end < 0 || !startsWith(bytes.subarray(-4), "PAR1")) throw new Error('it does not end in "PAR1"');
+  const start = end - viewOf(bytes).getUint32(end, true);
   if (start < 0) throw new Error("its footer claims more bytes than there are");
   skipThrift(readerOf(bytes, start));
   return parquetMetadata(new Uint8Array(bytes.subarray(start)).buffer, { geoparquet: false });

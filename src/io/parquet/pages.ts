@@ -1,8 +1,10 @@
 // Decodes one row group of a flat column, page by page, checking each claim before the library acts on it.
+
 import type { ColumnMetaData, DecodedArray, Encoding, PageHeader, SchemaElement } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { show } from "../../errors.js";
 import { crcOf } from "../arrays/npz.js";
+import { viewOf } from "../bytes.js";
 import { checkDeltaHeader, checkRuns, type Limits, mostZstdBytes, readerOf, skipThrift } from "./claims.js";
 import * as library from "./internals.js";
 
@@ -78,7 +80,7 @@ function splitPage(chunk: Chunk, header: PageHeader, stored: Uint8Array): [marks
     return [stored.subarray(start, end), second.is_compressed === false ? body : expand(chunk, body, size - end)];
   }
   const page = expand(chunk, stored, size);
-  const end = chunk.element.repetition_type === "REQUIRED" ? 0 : 4 + readerOf(page).view.getUint32(0, true);
+  const end = chunk.element.repetition_type === "REQUIRED" ? 0 : 4 + viewOf(page).getUint32(0, true);
   return [page.subarray(4, end), page.subarray(end)];
 }
 

@@ -1,5 +1,7 @@
 // A Parquet table, which Spark, Dask or Arrow may have written as a folder of files.
+
 import { show } from "../../errors.js";
+import { startsWith } from "../bytes.js";
 import { badFile, systemFailure } from "../errors.js";
 import { fileSystem } from "../file-system.js";
 import type { Reading } from "../reading.js";
@@ -27,7 +29,7 @@ function isPart(path: string): boolean {
   } finally {
     fs.closeSync(file);
   }
-  return String.fromCharCode(...magic) === "PAR1";
+  return startsWith(magic, "PAR1");
 }
 
 function listParts(folder: string, reading: Reading): string[] {

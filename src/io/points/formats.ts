@@ -1,5 +1,7 @@
 // Tells the formats apart, and clouds from graphs. What a file starts with counts for more than its name.
+
 import { give, HopkitError } from "../../errors.js";
+import { startsWith } from "../bytes.js";
 import { headText } from "../decoding.js";
 import { badFile, misplacedFile } from "../errors.js";
 import { refuseForeign, tidyHead } from "../foreign.js";
@@ -30,7 +32,7 @@ const BY_EXTENSION = new Map<string, PointFormat>([
 type Format = PointFormat | "las";
 
 /** A table may start with the gene LASF, but holds no zero byte. */
-const isLas = ({ head }: Input): boolean => String.fromCharCode(...head.subarray(0, 4)) === "LASF" && head.includes(0);
+const isLas = ({ head }: Input): boolean => startsWith(head, "LASF") && head.includes(0);
 
 function formatByContents(input: Input): Format | undefined {
   if (isNpy(input.head)) return "npy";

@@ -1,5 +1,7 @@
 // Binary rows of fixed size. Values move as bytes, since a packed colour can be a NaN whose bits matter.
+
 import { type ArrayType, newArray, type TypedArray, typedArrayName } from "../../check/arrays.js";
+import { bytesOf } from "../bytes.js";
 import type { Column } from "./columns.js";
 
 /** A column as a header declares it. */
@@ -71,9 +73,8 @@ export function joinRecords(fields: (Field & Column)[], count: number): Uint8Arr
   let bit = 0;
   // An empty array may be detached, and then its buffer cannot be viewed.
   for (const field of count > 0 ? fields : []) {
-    const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: size } = field.values;
-    const source = new Uint8Array(buffer, byteOffset, byteLength);
-    for (let from = 0, to = bit >> 3; from < byteLength; from += size, to += stride)
+    const [source, size] = [bytesOf(field.values), field.values.BYTES_PER_ELEMENT];
+    for (let from = 0, to = bit >> 3; from < source.length; from += size, to += stride)
       for (let byte = 0; byte < size; byte++) rows[to + byte] |= source[from + byte] << (bit % 8);
     bit += bitsOf(field);
   }

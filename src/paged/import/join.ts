@@ -1,6 +1,7 @@
 // Joins paged files into one, in a single step or as stretches of its nodes that many machines make.
 // A stretch's file is its directory and its columns, in sealed pages, with records counted from 0. Its salt comes from the
 // pieces' salts and its own number, so that a stretch of another run, or out of its place, fails its first page.
+
 import { Call } from "../../engine/call.js";
 import { withOwnScratch } from "../../engine/common.js";
 import { pacer } from "../../engine/pace.js";
@@ -8,6 +9,7 @@ import type { Address } from "../../engine/records.js";
 import { HopkitError } from "../../errors.js";
 import type { NodeTypeBlueprint } from "../../graph/block.js";
 import { CHUNK } from "../../graph/id-chunks.js";
+import { bytesOf } from "../../io/bytes.js";
 import { writeFileAnywhere } from "../../io/write-file.js";
 import { importerKernels } from "../../kernels.js";
 import type { PagedLayout, PagedSection } from "../format.js";
@@ -24,7 +26,6 @@ import {
   type Whole,
   withPages,
 } from "./pieces.js";
-import { bytesOf } from "./sections.js";
 import type { ColumnSink } from "./sorter.js";
 import { SpillFile } from "./spill.js";
 import { layoutOf, writeColumns, writeSections } from "./write.js";

@@ -1,5 +1,4 @@
 // Writes the sections of a paged file, a batch of pages at a time.
-import type { TypedArray } from "../../check/arrays.js";
 import type { Call } from "../../engine/call.js";
 import type { Address } from "../../engine/records.js";
 import type { NodeTypeBlueprint } from "../../graph/block.js";
@@ -10,9 +9,6 @@ const PAGES_AT_A_TIME = 128;
 
 /** Writes all of the bytes at that place in the file, before it returns. */
 export type WriteAt = (bytes: Uint8Array, position: number) => void;
-
-export const bytesOf = ({ buffer, byteOffset, byteLength }: TypedArray): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 
 export class SectionWriter {
   readonly #pages: Address<Uint8Array>;

@@ -1,10 +1,11 @@
 // Sorts edges into columns within a bound on memory, as assembly/paged/build.ts describes.
+
 import * as records from "../../engine/boundary.js";
 import { Call } from "../../engine/call.js";
 import { type Address, NONE } from "../../engine/records.js";
 import type { Layout, NodeType } from "../../graph/layout.js";
+import { bytesOf } from "../../io/bytes.js";
 import { importerKernels } from "../../kernels.js";
-import { bytesOf } from "./sections.js";
 import type { Extent, SpillFile } from "./spill.js";
 
 /** An edge's target and relation, which its record follows while it is sorted. */

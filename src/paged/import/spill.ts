@@ -1,7 +1,7 @@
 // A temporary file for what does not fit in memory. It has no name once it is open, so however the process ends, the system
 // removes it.
 import { systemFailure } from "../../io/errors.js";
-import { fileSystem } from "../../io/file-system.js";
+import { fileSystem, writeAllAt } from "../../io/file-system.js";
 
 /** Bytes of the file. */
 export type Extent = readonly [start: number, length: number];
@@ -18,16 +18,14 @@ export class SpillFile {
   write(bytes: Uint8Array): Extent {
     const start = this.#free.get(bytes.length)?.pop() ?? this.#length;
     this.#length = Math.max(this.#length, start + bytes.length);
-    this.#use((fs, descriptor) => {
-      for (let done = 0; done < bytes.length; )
-        done += fs.writeSync(descriptor, bytes, done, bytes.length - done, start + done);
-    });
+    this.#use((descriptor) => writeAllAt(descriptor, bytes, start));
     return [start, bytes.length];
   }
 
   read([start, length]: Extent, into: Uint8Array): void {
-    this.#use((fs, descriptor) => {
-      if (fs.readSync(descriptor, into, 0, length, start) !== length) throw new Error("it has lost some of its bytes");
+    this.#use((descriptor) => {
+      if (fileSystem().readSync(descriptor, into, 0, length, start) !== length)
+        throw new Error("it has lost some of its bytes");
     });
   }
 
@@ -43,7 +41,7 @@ export class SpillFile {
     this.#descriptor = undefined;
   }
 
-  #use(work: (fs: ReturnType<typeof fileSystem>, descriptor: number) => void): void {
+  #use(work: (descriptor: number) => void): void {
     const fs = fileSystem();
     try {
       if (this.#descriptor === undefined) {
@@ -51,7 +49,7 @@ export class SpillFile {
         this.#descriptor = fs.openSync(path, "wx+", 0o600);
         fs.unlinkSync(path);
       }
-      work(fs, this.#descriptor);
+      work(this.#descriptor);
     } catch (error) {
       throw systemFailure(`a temporary file in ${this.folder}`, "written", error);
     }

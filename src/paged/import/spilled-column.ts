@@ -1,7 +1,8 @@
 // A reader's column that lives in the temporary file, with at most one chunk in memory.
+
 import { CHUNK } from "../../graph/id-chunks.js";
+import { bytesOf } from "../../io/bytes.js";
 import { Column, type Values, type ValuesType } from "../../io/graph/column.js";
-import { bytesOf } from "./sections.js";
 import type { Extent, SpillFile } from "./spill.js";
 
 export class SpilledColumn<Instance extends Values> extends Column<Instance> {

@@ -1,4 +1,5 @@
 // Writes a paged file from a graph's nodes and a stream of its edges.
+
 import type { FloatArray } from "../../check/arrays.js";
 import { INT32_MAX } from "../../check/values.js";
 import * as records from "../../engine/boundary.js";
@@ -10,11 +11,12 @@ import type { Address } from "../../engine/records.js";
 import { HopkitError } from "../../errors.js";
 import { type Blueprint, schemaOf } from "../../graph/block.js";
 import type { Layout, Schema } from "../../graph/layout.js";
+import { bytesOf } from "../../io/bytes.js";
 import { graphKernels, importerKernels } from "../../kernels.js";
 import { PAGE_BYTES, PagedLayout, type PagedSection } from "../format.js";
 import { encodePagedHeader, encodeSchema } from "../header.js";
 import { writePagedFile } from "../store.js";
-import { bytesOf, hashLabels, SectionWriter, type WriteAt } from "./sections.js";
+import { hashLabels, SectionWriter, type WriteAt } from "./sections.js";
 import { type ColumnSink, ColumnSorter, type Deal, type Feed, KEY_BYTES } from "./sorter.js";
 import type { SpillFile } from "./spill.js";
 

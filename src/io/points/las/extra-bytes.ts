@@ -1,10 +1,12 @@
 // The attributes that follow a point's standard fields, and the Extra Bytes records that describe them.
+
 import { newArray } from "../../../check/arrays.js";
 import { plural } from "../../../errors.js";
+import { viewOf } from "../../bytes.js";
 import type { Column } from "../columns.js";
 import { type Field, NUMBER_TYPES, rowBytes, typeNumber, valueReader } from "../records.js";
 import { gap } from "./fields.js";
-import { type Axis, type LasFile, POINT_BYTES, textAt, viewOf } from "./header.js";
+import { type Axis, type LasFile, POINT_BYTES, textAt } from "./header.js";
 
 export const EXTRA_BYTES = "LASF_Spec 4";
 const DESCRIPTOR_BYTES = 192;

@@ -1,5 +1,7 @@
 // The header of a LAS or LAZ file and its variable-length records, by ASPRS's LAS Specification 1.4.
+
 import { HopkitError, plural } from "../../../errors.js";
+import { viewOf } from "../../bytes.js";
 import { badFile } from "../../errors.js";
 import type { Input } from "../../source.js";
 
@@ -27,8 +29,6 @@ export interface LasFile {
   /** The contents of the variable-length records, by their user id and record id, as "LASF_Spec 4". */
   records: Map<string, Uint8Array[]>;
 }
-
-export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export const uint64At = (view: DataView, at: number): number => Number(view.getBigUint64(at, true));
 

@@ -1,10 +1,12 @@
 // The chunks of a LAZ file: Isenburg, "LASzip: lossless compression of LiDAR data" (2013). The decoder trusts whatever
 // it is given, so the chunks are found here, and held against the header.
+
 import { HopkitError, plural } from "../../../errors.js";
+import { viewOf } from "../../bytes.js";
 import { join } from "../../chunks.js";
 import { badFile } from "../../errors.js";
 import { WITHOUT_WAVEFORM } from "./fields.js";
-import { cutShort, type LasFile, POINT_BYTES, uint64At, viewOf } from "./header.js";
+import { cutShort, type LasFile, POINT_BYTES, uint64At } from "./header.js";
 import type { Decode } from "./laz-decoder.js";
 
 const [UNCHUNKED, CHUNKED, LAYERED] = [1, 2, 3];

@@ -1,5 +1,6 @@
 import { pacer } from "../../../engine/pace.js";
 import { plural } from "../../../errors.js";
+import { viewOf } from "../../bytes.js";
 import { slices } from "../../chunks.js";
 import { badFile } from "../../errors.js";
 import type { Input } from "../../source.js";
@@ -7,7 +8,7 @@ import { type Column, type PointCloud, toCloud } from "../columns.js";
 import { newColumns, rowBytes, splitRecords } from "../records.js";
 import { decode, extraFields } from "./extra-bytes.js";
 import { BLOCK_POINTS, FIELDS_BY_FORMAT, gap, WITHOUT_WAVEFORM } from "./fields.js";
-import { type LasFile, POINT_BYTES, readLasHeader, uint64At, viewOf } from "./header.js";
+import { type LasFile, POINT_BYTES, readLasHeader, uint64At } from "./header.js";
 import { openLaz } from "./laz.js";
 import { readSettings } from "./settings.js";
 

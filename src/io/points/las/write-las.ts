@@ -1,12 +1,14 @@
 // LAS 1.4, by ASPRS's specification.
+
 import { type FloatArray, newArray, type TypedArray, typedArrayName } from "../../../check/arrays.js";
 import { HopkitError, invalid, show } from "../../../errors.js";
+import { viewOf } from "../../bytes.js";
 import { type Column, uniqueNamer } from "../columns.js";
 import { type Field, joinRecords, NUMBER_TYPES, rowBytes, typeNumber } from "../records.js";
 import { describeExtras, EXTRA_BYTES } from "./extra-bytes.js";
 import { FIELDS_BY_FORMAT } from "./fields.js";
 import { toGrid } from "./grid.js";
-import { HEADER_BYTES_1_4, VLR_BYTES, viewOf } from "./header.js";
+import { HEADER_BYTES_1_4, VLR_BYTES } from "./header.js";
 import { type LasSettings, systemRecords } from "./settings.js";
 
 const IS_WKT = 16;
