@@ -14,7 +14,6 @@ import { type ReadRelationsOptions, readGraph } from "../io/graph/read-graph.js"
 import type { PagedGraph } from "../paged/index.js";
 import { type EdgeIds, soleRelation } from "./exclude.js";
 import { usageError } from "./flags.js";
-import { findNodes } from "./roots.js";
 import { toSource, withNotes } from "./sources.js";
 import { type TableFlags, tableOptions } from "./table-flags.js";
 import { onlyFlags, withFlags } from "./wording.js";
@@ -82,9 +81,9 @@ async function toGraphIds(
   where: string,
 ): Promise<Int32Array> {
   const labels = pairs.labelsOf(range(pairs.numNodes(type)), type);
-  const ids = graph instanceof Graph ? findNodes(graph, labels, type) : await graph.findIds(labels, type);
-  if (ids && !ids.includes(-1)) return gatherRows(ids, 1, ends);
-  const unknown = labels.find((label, i) => (ids ? ids[i] < 0 : !findNodes(graph as Graph, [label], type)));
+  const ids = await graph.findIds(labels, type);
+  if (!ids.includes(-1)) return gatherRows(ids, 1, ends);
+  const unknown = labels[ids.indexOf(-1)];
   const owner = graph.isHeterogeneous ? type : "the graph";
   throw usageError(`${where} has ${show(unknown)}, which is not a node of ${owner}`);
 }

@@ -1,6 +1,6 @@
 // Chooses the nodes that a command starts from, by the file's own ids or labels.
 
-import { describeRelation, Graph, HopkitError, nodeIds } from "../index.js";
+import { describeRelation, Graph, nodeIds } from "../index.js";
 import type { PagedGraph } from "../paged/index.js";
 import { usageError } from "./flags.js";
 import { readLines } from "./sources.js";
@@ -22,16 +22,6 @@ export async function givenLabels({ roots, rootsFile, encoding }: RootFlags): Pr
   if (rootsFile === undefined) return roots;
   const listed = await readLines(rootsFile, encoding);
   return [...(roots ?? []), ...listed.filter((line) => line.trim() !== "")];
-}
-
-/** Undefined if any label is not a node's. */
-export function findNodes(graph: Graph, labels: string[], type: string): Int32Array | undefined {
-  try {
-    return graph.idsOf(labels, type);
-  } catch (error) {
-    if (error instanceof HopkitError && error.code === "INVALID_ARGUMENT") return undefined;
-    throw error;
-  }
 }
 
 export function impliedType(graph: Graph | PagedGraph, label: string | undefined): string {
@@ -56,32 +46,26 @@ export async function chooseRoots(graph: Graph | PagedGraph, flags: RootFlags, f
   // Refuses an unknown type.
   graph.numNodes(type);
   if (!labels) return { type, ids: graph instanceof Graph ? nodeIds(graph, type) : await graph.nodeIds(type) };
-  const isTypeKnown = knownType !== undefined;
-  if (graph instanceof Graph)
-    return { type, ids: Int32Array.from(labels, (label) => findRoot(graph, label, type, isTypeKnown)) };
+  return { type, ids: await findRoots(graph, labels, type, knownType !== undefined) };
+}
 
-  // All at once, since each look-up may be a request.
-  const readings = labels.map((label) => readingsOf(graph, label, type, isTypeKnown));
-  const found = await graph.findIds(readings.flat(), type);
+/** All at once, since on a paged graph each look-up may be a request. */
+export async function findRoots(
+  graph: Graph | PagedGraph,
+  labels: string[],
+  type: string,
+  isTypeKnown: boolean,
+): Promise<Int32Array> {
+  const readings = labels.flatMap((label) => readingsOf(graph, label, type, isTypeKnown));
+  const found = await graph.findIds(readings, type);
   const ids = Int32Array.from(labels, (_, i) => (found[2 * i] >= 0 ? found[2 * i] : found[2 * i + 1]));
-  if (ids.includes(-1)) throw unknownRoot(graph, labels[ids.indexOf(-1)], type);
-  return { type, ids };
+  if (!ids.includes(-1)) return ids;
+  const owner = graph.isHeterogeneous ? type : "the graph";
+  throw usageError(`the root ${JSON.stringify(labels[ids.indexOf(-1)])} is not a node of ${owner}`);
 }
 
 /** "Gene:7" may itself be a label, and is taken for one first unless it has to name the type. */
 function readingsOf(graph: Graph | PagedGraph, label: string, type: string, isTypeKnown: boolean): [string, string] {
   const bare = graph.isHeterogeneous && label.startsWith(`${type}:`) ? label.slice(type.length + 1) : label;
   return isTypeKnown || graph.nodeTypes.length === 1 ? [label, bare] : [bare, label];
-}
-
-function unknownRoot(graph: Graph | PagedGraph, label: string, type: string): HopkitError {
-  return usageError(`the root ${JSON.stringify(label)} is not a node of ${graph.isHeterogeneous ? type : "the graph"}`);
-}
-
-export function findRoot(graph: Graph, label: string, type: string, isTypeKnown: boolean): number {
-  for (const reading of readingsOf(graph, label, type, isTypeKnown)) {
-    const ids = findNodes(graph, [reading], type);
-    if (ids) return ids[0];
-  }
-  throw unknownRoot(graph, label, type);
 }

@@ -18,11 +18,7 @@ export function readValues(store: PagedStore, values: Section<FloatArray>, ids: 
   return store.pages.readRanges(values.Type, store.sections.nodeValues.get(values) as PagedSection, ...each(ids, 1));
 }
 
-export async function areRemoved(
-  { pages, sections }: PagedStore,
-  { start }: NodeType,
-  ids: Int32Array,
-): Promise<Uint8Array> {
+async function areRemoved({ pages, sections }: PagedStore, { start }: NodeType, ids: Int32Array): Promise<Uint8Array> {
   const globals = ids.map((id) => start + id);
   return sections.removed
     ? pages.readRanges(Uint8Array, sections.removed, ...each(globals, 1))

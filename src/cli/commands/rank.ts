@@ -5,7 +5,7 @@ import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { nodeNames, partOf } from "../node-types.js";
 import { isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
-import { findRoot, givenLabels, impliedType, type RootFlags } from "../roots.js";
+import { findRoots, givenLabels, impliedType, type RootFlags } from "../roots.js";
 import { csvField } from "../text.js";
 
 type RankFlags = GraphFlags &
@@ -24,7 +24,7 @@ async function chooseWeightedRoots(graph: Graph, flags: RankFlags): Promise<[unk
   const [roots, weights] = [0, 1].map(() => Object.fromEntries(graph.nodeTypes.map((type) => [type, [] as number[]])));
   for (const [i, label] of labels.entries()) {
     const type = rootType ?? impliedType(graph, label);
-    roots[type].push(findRoot(graph, label, type, rootType !== undefined));
+    roots[type].push(...(await findRoots(graph, [label], type, rootType !== undefined)));
     weights[type].push(rootWeights[i]);
   }
   return graph.isHeterogeneous ? [roots, weights] : [roots.node, weights.node];

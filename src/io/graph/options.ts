@@ -12,6 +12,7 @@ import {
   isRecord,
 } from "../../check/values.js";
 import { badValue, invalid, show } from "../../errors.js";
+import { splitRelation } from "../../graph/names.js";
 import type { Pool } from "../../loader/pool.js";
 import { type OnProgress, READ_KEYS, type ReadOptions } from "../reading.js";
 import { checkTableOptions, TABLE_KEYS, type TableOptions } from "../table/table.js";
@@ -85,8 +86,7 @@ function copyByType(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([type, item]) => [type, copy(item)]));
 }
 
-export const bareName = (relation: string): string =>
-  relation.slice(relation.indexOf(":") + 1, relation.lastIndexOf(":"));
+const bareName = (relation: string): string => splitRelation(relation, "source")[1];
 
 /** Checks the keys of every option that is a record. */
 export function checkKeys(given: Given, relations: string[], types: string[]): void {
