@@ -1,9 +1,18 @@
 // Writes each node's community or component, as CSV or GraphML. Gephi opens both.
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { type Graph, nodeIds } from "../index.js";
 import { graphml, type NodeColumns } from "./graphml.js";
 import { nodeNames, partOf } from "./node-types.js";
-import { isStandard, isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "./output.js";
+import {
+  asksForFormat,
+  formatOption,
+  isStandard,
+  isTerminal,
+  lines,
+  type OutputFlags,
+  outputOption,
+  writeOutput,
+} from "./output.js";
 import { csvField } from "./text.js";
 
 export interface GroupFlags extends OutputFlags {
@@ -12,8 +21,7 @@ export interface GroupFlags extends OutputFlags {
 }
 
 export function addGroupOutput(command: Command): Command {
-  const format = new Option("--output-format <format>", "(default: graphml if -o ends in .graphml, else csv)");
-  return command.addOption(outputOption()).addOption(format.choices(["csv", "graphml"]));
+  return command.addOption(outputOption()).addOption(formatOption("csv", "graphml"));
 }
 
 /** Gephi knows a table of nodes by the columns `id` and `label`. */
@@ -37,7 +45,7 @@ export async function writeGroups(
   summary: string,
   flags: GroupFlags,
 ): Promise<void> {
-  const isGraphml = flags.outputFormat ? flags.outputFormat === "graphml" : /\.graphml$/i.test(flags.output ?? "");
+  const isGraphml = asksForFormat(flags, "graphml");
   await writeOutput(flags, isGraphml ? graphml(graph, columns, flags.weights) : csv(graph, columns, isTerminal(flags)));
   if (!isStandard(flags)) console.log(summary);
 }

@@ -14,6 +14,20 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 export const outputOption = (): Option =>
   new Option("-o, --output <file>", "write to a file, in place of standard output");
 
+/** For a command that writes the `usual` format, unless its output is named after the `other`. */
+export const formatOption = (usual: string, other: string): Option =>
+  new Option("--output-format <format>", `(default: ${other} if -o ends in .${other}, else ${usual})`).choices([
+    usual,
+    other,
+  ]);
+
+export function asksForFormat(
+  { outputFormat, output = "" }: OutputFlags & { outputFormat?: string },
+  format: string,
+): boolean {
+  return outputFormat ? outputFormat === format : output.toLowerCase().endsWith(`.${format}`);
+}
+
 /** Also under another name, such as /dev/stdout. */
 export function isStandard({ output }: OutputFlags): boolean {
   if (output === undefined || output === "-") return true;
@@ -105,4 +119,8 @@ export function* lines(
     for (let row = first; row < Math.min(count, first + rowsPerChunk); row++) text += `${lineAt(row)}\n`;
     yield Buffer.from(text);
   }
+}
+
+export function linesUnder(header: string, count: number, lineAt: (row: number) => string): Generator<Uint8Array> {
+  return lines(count + 1, (row) => (row === 0 ? header : lineAt(row - 1)));
 }

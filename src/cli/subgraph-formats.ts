@@ -1,6 +1,5 @@
 // Writes batches of subgraphs as JSON Lines or as NPZ.
 
-import { Option } from "commander";
 import type { TypedArray } from "../check/arrays.js";
 import type { Graph, Pairs, Subgraph } from "../index.js";
 import { NpzWriter, npzLimit } from "../io/arrays/npz.js";
@@ -8,7 +7,7 @@ import { encodeNpy, encodeNpyStrings } from "../io/npy.js";
 import { printable } from "../io/printable.js";
 import type { Batch } from "../loader/node.js";
 import type { PagedGraph } from "../paged/index.js";
-import { type OutputFlags, refuseTerminal } from "./output.js";
+import { asksForFormat, type OutputFlags, refuseTerminal } from "./output.js";
 import { warn } from "./sources.js";
 
 type SubgraphBatch = Batch<Subgraph> & { pairs?: Pairs };
@@ -110,13 +109,10 @@ async function* npz(graph: Graph | PagedGraph, batches: Batches): AsyncGenerator
   yield* writer.end();
 }
 
-export const formatOption = (): Option =>
-  new Option("--output-format <format>", "(default: npz if -o ends in .npz, else jsonl)").choices(["jsonl", "npz"]);
-
 export function chooseFormat(
   flags: FormatFlags,
 ): (graph: Graph | PagedGraph, batches: Batches) => AsyncGenerator<Uint8Array> {
-  const isNpz = flags.outputFormat ? flags.outputFormat === "npz" : /\.npz$/i.test(flags.output ?? "");
+  const isNpz = asksForFormat(flags, "npz");
   if (isNpz) refuseTerminal(flags);
   return isNpz ? npz : jsonLines;
 }

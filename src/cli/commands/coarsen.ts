@@ -3,7 +3,7 @@ import { coarsen, nodeIds } from "../../index.js";
 import { parseNumber, parsePositiveInteger } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
-import { isTerminal, lines, type OutputFlags, outputOption, writeOutputs } from "../output.js";
+import { isTerminal, linesUnder, type OutputFlags, outputOption, writeOutputs } from "../output.js";
 import { csvField } from "../text.js";
 
 interface CoarsenFlags extends GraphFlags, OutputFlags {
@@ -47,6 +47,6 @@ export const coarsenCommand = addGraphInput(command)
         const writeGraph = await open(flags.coarseGraph);
         await writeGraph([levels[levels.length - 1].graph.toBytes()]);
       }
-      await writeClusters(lines(nodes.length + 1, (row) => (row === 0 ? header : rowOf(nodes[row - 1]))));
+      await writeClusters(linesUnder(header, nodes.length, (row) => rowOf(nodes[row])));
     });
   });

@@ -1,11 +1,20 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { type EmbedOptions, embedNodes, type Graph, gatherRows, nodeIds } from "../../index.js";
 import type { Pool } from "../../loader/node.js";
 import { parseNumber, parsePositiveInteger, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { nodeNames, partOf } from "../node-types.js";
-import { isTerminal, lines, type OutputFlags, outputOption, refuseTerminal, writeOutputs } from "../output.js";
+import {
+  asksForFormat,
+  formatOption,
+  isTerminal,
+  lines,
+  type OutputFlags,
+  outputOption,
+  refuseTerminal,
+  writeOutputs,
+} from "../output.js";
 import { progressBar } from "../progress.js";
 import { walkToken } from "../text.js";
 import { type NamedVectors, npyMatrix, similarNodes, word2vecText } from "../vector-formats.js";
@@ -61,12 +70,7 @@ const command = new Command("embed")
   .option("--similar <n>", "write each node's n nearest as CSV: node,neighbor,similarity", parsePositiveInteger)
   .option("--row-labels <file>", "also write the nodes' labels, one a line, in the order of NPY's rows")
   .addOption(outputOption())
-  .addOption(
-    new Option("--output-format <format>", "(default: npy if -o ends in .npy, else word2vec)").choices([
-      "word2vec",
-      "npy",
-    ]),
-  );
+  .addOption(formatOption("word2vec", "npy"));
 
 export const embedCommand = addGraphInput(addWalkFlags(command, 80))
   .addHelpText(
@@ -74,8 +78,8 @@ export const embedCommand = addGraphInput(addWalkFlags(command, 80))
     example("hopkit embed edges.csv --undirected -o vectors.txt", "hopkit embed edges.csv --undirected --similar 10"),
   )
   .action(async (files: string[], flags: EmbedFlags) => {
-    const { dim, similar, rowLabels, outputFormat, output = "" } = flags;
-    const isNpy = outputFormat ? outputFormat === "npy" : /\.npy$/i.test(output);
+    const { dim, similar, rowLabels, outputFormat } = flags;
+    const isNpy = asksForFormat(flags, "npy");
     if (similar !== undefined && (isNpy || outputFormat))
       throw usageError("--similar writes CSV, so it goes with neither NPY nor --output-format");
     if (isNpy) refuseTerminal(flags);

@@ -7,7 +7,7 @@ import { givenOnly, parseColumns, parseNumber, usageError } from "../flags.js";
 import { addGraphInput } from "../graph-input.js";
 import { example } from "../help.js";
 import { chooseAvoided, chooseLinks, type LinkFlags } from "../link-input.js";
-import { writeOutput } from "../output.js";
+import { formatOption, writeOutput } from "../output.js";
 import { cacheOption, type PagedFlags, withGraph } from "../paged-input.js";
 import {
   addOptions,
@@ -19,7 +19,7 @@ import {
   subgraphJob,
   timeNames,
 } from "../subgraph-flags.js";
-import { chooseFormat, type FormatFlags, formatOption } from "../subgraph-formats.js";
+import { chooseFormat, type FormatFlags } from "../subgraph-formats.js";
 
 interface LinksFlags extends PagedFlags, LinkFlags, LoaderFlags, SamplerFlags, FormatFlags {
   negatives?: number;
@@ -80,7 +80,7 @@ const command = new Command("links")
   .option("--links-columns <a,b,t>", "its source, target and perhaps time, by name or position from 0", parseColumns)
   .option("--no-hide", "leave the links' own edges in the subgraph");
 addLoaderFlags(command, "links", 128)
-  .addOption(formatOption())
+  .addOption(formatOption("jsonl", "npz"))
   .optionsGroup("Negatives:")
   .option("--negatives <n>", "negatives for each link (default: none, or 1 with another of these flags)", parseNumber)
   .addOption(new Option("--corrupt <end>", "the end that is drawn (default: dst)").choices(["dst", "src", "either"]))

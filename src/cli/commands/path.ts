@@ -4,7 +4,7 @@ import { parseNames, parseNumber, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { nodeNames } from "../node-types.js";
-import { isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
+import { isTerminal, linesUnder, type OutputFlags, outputOption, writeOutput } from "../output.js";
 import { csvField } from "../text.js";
 
 type PathFlags = GraphFlags & OutputFlags & PathOptions & { from: string; to: string };
@@ -80,8 +80,5 @@ export const pathCommand = command
       return [...texts.map((text) => csvField(text, isForTerminal)), ids[at - 1] ?? "", costs[at]].join();
     };
     const header = relations ? "node,relation,edge,cost" : "node,edge,cost";
-    await writeOutput(
-      flags,
-      lines(nodes.length + 1, (row) => (row === 0 ? header : rowAt(row - 1))),
-    );
+    await writeOutput(flags, linesUnder(header, nodes.length, rowAt));
   });

@@ -4,7 +4,7 @@ import { parseNames, parseNumber, parseNumbers, usageError } from "../flags.js";
 import { addGraphInput, type GraphFlags, openGraph } from "../graph-input.js";
 import { example } from "../help.js";
 import { nodeNames, partOf } from "../node-types.js";
-import { isTerminal, lines, type OutputFlags, outputOption, writeOutput } from "../output.js";
+import { isTerminal, linesUnder, type OutputFlags, outputOption, writeOutput } from "../output.js";
 import { findRoots, givenLabels, impliedType, type RootFlags } from "../roots.js";
 import { csvField } from "../text.js";
 
@@ -58,8 +58,5 @@ export const rankCommand = addGraphInput(command)
       .sort((a, b) => b.score - a.score);
     const isForTerminal = isTerminal(flags);
     const rowAt = (row: number): string => `${csvField(rows[row].name, isForTerminal)},${rows[row].score}`;
-    await writeOutput(
-      flags,
-      lines(rows.length + 1, (row) => (row === 0 ? "node,score" : rowAt(row - 1))),
-    );
+    await writeOutput(flags, linesUnder("node,score", rows.length, rowAt));
   });

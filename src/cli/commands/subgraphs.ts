@@ -6,7 +6,7 @@ import { chooseExcluded } from "../exclude.js";
 import { usageError } from "../flags.js";
 import { addGraphInput } from "../graph-input.js";
 import { example } from "../help.js";
-import { writeOutput } from "../output.js";
+import { formatOption, writeOutput } from "../output.js";
 import { cacheOption, type PagedFlags, withGraph } from "../paged-input.js";
 import { chooseRoots } from "../roots.js";
 import {
@@ -18,7 +18,7 @@ import {
   type SamplerFlags,
   subgraphJob,
 } from "../subgraph-flags.js";
-import { chooseFormat, type FormatFlags, formatOption } from "../subgraph-formats.js";
+import { chooseFormat, type FormatFlags } from "../subgraph-formats.js";
 
 type SubgraphFlags = PagedFlags & BatchFlags & SamplerFlags & FormatFlags;
 
@@ -41,7 +41,7 @@ function subgraphCommand(name: string, [needed, ...others]: Option[]): Command {
   const command = addOptions(new Command(name), [needed.makeOptionMandatory(), ...others, ...commonOptions()]);
   addBatchFlags(command, 128)
     .option("--root-type <type>", "the roots' node type, in a graph with several")
-    .addOption(formatOption());
+    .addOption(formatOption("jsonl", "npz"));
   return addGraphInput(command).addOption(cacheOption()).action(writeSubgraphs);
 }
 
