@@ -64,7 +64,8 @@ export class Leiden {
     const total = network.totalDegree;
     fillAscending(this.communityOf, network.numNodes, 0);
     if (total === 0) return network.numNodes;
-    this.scale = this.resolution / total;
+    // An infinite scale would make gains that are not numbers, and nodes would then move for ever.
+    this.scale = min(this.resolution / total, f64.MAX_VALUE);
     // From single nodes, the queue is slow to empty. A rough pass of Louvain gives Leiden a start that needs few moves.
     this.gain = 0;
     this.restart(network);
@@ -74,7 +75,7 @@ export class Leiden {
     for (let leastGain: f64 = 0; ; leastGain = LEAST_GAIN) {
       this.restart(network);
       this.moveNodes();
-      if (2 * this.gain < leastGain * total) break;
+      if ((2 * this.gain) / total < leastGain) break;
       this.gain = 0;
       count = this.coarsen(network, false);
     }
@@ -138,8 +139,9 @@ export class Leiden {
 
   private sweep(): void {
     this.startMoving();
-    for (let sweep = 0; sweep < NUM_SWEEPS; sweep++)
-      for (let i = 0; i < this.network.numNodes; i++) this.move(this.order[i]);
+    // To and fro: one way along a chain of rising weights, each node would only follow the next as it leaves.
+    for (let sweep = 0, last = this.network.numNodes - 1; sweep < NUM_SWEEPS; sweep++)
+      for (let i = 0; i <= last; i++) this.move(this.order[sweep & 1 ? last - i : i]);
   }
 
   /** MoveNodesFast: visits every node, and then again those beside one that has moved. */

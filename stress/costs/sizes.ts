@@ -1,5 +1,13 @@
 // What a small call costs among many graphs, in a large one, and at a hub.
-import { Graph, type Homogeneous, permutation, personalizedPageRank, sampleLinks, sampleNeighbors } from "hopkit";
+import {
+  findCommunities,
+  Graph,
+  type Homogeneous,
+  permutation,
+  personalizedPageRank,
+  sampleLinks,
+  sampleNeighbors,
+} from "hopkit";
 import { randomEdges } from "../../bench/meters.js";
 import { checkCost } from "../support/costs.js";
 
@@ -50,3 +58,13 @@ for (const [what, call] of Object.entries<(node: number, id: number) => unknown>
     plain: () => call(1, 1_000_050),
     awkward: () => call(0, 500_000),
   }));
+
+await checkCost("communities of a chain of 300,000 rising weights, against falling ones", 3, () => {
+  const src = new Int32Array(300_000).map((_, id) => id);
+  const dst = src.map((id) => id + 1);
+  const findWith = (weight: Int32Array): (() => unknown) => {
+    const chain = Graph.fromEdges({ src, dst, attributes: { weight } });
+    return () => findCommunities(chain, { weights: "weight", resolution: 0, seed: 1 });
+  };
+  return { plain: findWith(dst.toReversed()), awkward: findWith(dst) };
+});

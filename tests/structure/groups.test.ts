@@ -98,6 +98,18 @@ test("planted cliques are found, and maxSize splits those that modularity's reso
   expect(communities).toEqual(cliques(200));
 });
 
+test("a resolution over the total weight may overflow, and the search still ends", () => {
+  const ring = { src: range(30), dst: range(30).map((node) => (node + 1) % 30) };
+  const light = Graph.fromEdges({ ...ring, attributes: { w: range(30).fill(1e-3) } });
+  expect(findCommunities(light, { weights: "w", resolution: 1e308, seed: 1 }).count).toBe(30);
+
+  // Beside the heavy edge, the ring's weights are scaled down to the least floats.
+  const w = [...range(30).fill(1e-300), 1e300];
+  const uneven = Graph.fromEdges({ src: [...ring.src, 30], dst: [...ring.dst, 31], attributes: { w } });
+  const { communities } = findCommunities(uneven, { weights: "w", maxSize: 3, seed: 1 });
+  expect([...communities.keys()].filter((node) => communities[node] === communities[30])).toEqual([30, 31]);
+});
+
 test("a removed node is in no group, and parts those that it joined", () => {
   const live = new LiveGraph(Graph.fromEdges({ src: [0, 1, 2, 3, 4], dst: [1, 2, 3, 4, 5] }));
   live.removeNodes([2]);

@@ -52,7 +52,7 @@ export const findCommunities: GraphCase<[Specimen, CommunityOptions], Communitie
   name: "findCommunities",
   generate(dice, graph) {
     if (graph.model.numNodes + graph.model.numEdges > 50_000) return undefined;
-    const [resolution, maxSize] = [dice.pick([undefined, 0, 0.5, 20]), dice.maybe(() => 1 + dice.size(30))];
+    const [resolution, maxSize] = [dice.pick([undefined, 0, 0.5, 20, 1e300]), dice.maybe(() => 1 + dice.size(30))];
     return [graph, { resolution, maxSize, weights: drawWeightsName(dice, graph.model), seed: dice.seed() }];
   },
   verify({ communities, count, modularity, levels }, [{ model }, { resolution = 1, maxSize } = {}]) {
