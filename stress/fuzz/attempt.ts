@@ -1,10 +1,12 @@
 // Makes one call on both builds, and holds it to the rules that every call shares.
+
 import assert from "node:assert/strict";
 import { inspect, isDeepStrictEqual } from "node:util";
 import type { HopkitError } from "hopkit";
+import { seededRandom } from "../../src/bench/random.js";
 import { type Build, checked, monitor, PerBuild, release } from "./builds.js";
 import type { Case } from "./case.js";
-import { type Dice, seededUnit } from "./dice.js";
+import type { Dice } from "./dice.js";
 import { isPlainRecord, isTypedArray, typedArrayOf } from "./inputs/arrays.js";
 import { mutateArguments } from "./mutate.js";
 import { count } from "./tally.js";
@@ -44,7 +46,7 @@ async function outcomeOn(build: Build, fuzzCase: Case, args: unknown[]): Promise
   const { Graph, HopkitError } = build.exports;
   const { random } = Math;
   // Calls without a seed draw one from here, and so they too can be repeated and compared.
-  Math.random = seededUnit(1);
+  Math.random = seededRandom(1);
   try {
     const own = mapLeaves(args, (leaf) => (leaf instanceof PerBuild ? leaf.makeFor(build) : leaf)) as unknown[];
     const before = snapshot(own);

@@ -1,19 +1,9 @@
 // Random choices. fast-check makes and shrinks those that shape a call; long arrays are filled from one such choice.
 import fc from "fast-check";
+import { seededRandom } from "../../src/bench/random.js";
 
 const DRAWS = 2 ** 30;
 const BLOCK_SIZES = [4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 16384];
-
-/** Mulberry32, uniform in [0, 1). */
-export function seededUnit(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let bits = Math.imul(state ^ (state >>> 15), state | 1);
-    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
-    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
 
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));
@@ -29,7 +19,7 @@ export class Dice {
 
   /** Dice for many throws, which fast-check sees as one. */
   bulk(): Dice {
-    return new Dice(seededUnit(this.below(DRAWS)));
+    return new Dice(seededRandom(this.below(DRAWS)));
   }
 
   below(bound: number): number {

@@ -1,7 +1,7 @@
 // An edge list of any length as text, in which a row's ends follow from its number.
 
 /** The sources go round the nodes, so each has at least this many edges. */
-export const ROWS_PER_NODE = 15;
+const ROWS_PER_NODE = 15;
 const CHUNK_BYTES = 2 ** 18;
 const LONGEST_ROW = 22;
 

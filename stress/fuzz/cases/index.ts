@@ -28,7 +28,7 @@ import { inducedSubgraph, relabelOneHop } from "./relabel.js";
 import { embedNodes, personalizedPageRank, recommend } from "./relevance.js";
 import { hopkitError, init } from "./setup.js";
 import { connectNodes, findCommunities, findComponents, findPath } from "./structure.js";
-import { readArrays, readTables, writeArrays } from "./tables.js";
+import { openArray, readArrays, readTables, writeArrays } from "./tables.js";
 import { randomWalk } from "./walks.js";
 
 export const PLAIN_CASES: PlainCase[] = [
@@ -36,7 +36,7 @@ export const PLAIN_CASES: PlainCase[] = [
   ...[sampleSurface, readMesh, readLas, writeLas],
   ...[nearestEdges, pointIndex, voxelSample],
   ...[pooled(farthestPointSample), pooled(nearestPoints), pooled(nearestEdges)],
-  ...[readTables, readArrays, writeArrays],
+  ...[readTables, readArrays, writeArrays, openArray],
   ...[
     permutation,
     shuffle,

@@ -1,10 +1,11 @@
 // Paged graphs: held to the oracles of graphs in memory, and then read from damaged files.
+
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Graph, Subgraph } from "hopkit";
 import type { PagedGraph } from "hopkit/paged";
+import { temporaryFolder } from "../../support/temporary.js";
 import { attempt, type Outcome } from "../attempt.js";
 import { type Build, release } from "../builds.js";
 import type { Case, GraphCase } from "../case.js";
@@ -21,9 +22,7 @@ import { sampleNeighbors } from "./neighbors.js";
 export const PAGED_FILES = "paged files";
 const FILES_PER_GRAPH = 8;
 
-const folder = mkdtempSync(join(tmpdir(), "hopkit-fuzz-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-const path = join(folder, "graph.hopkit");
+const path = join(temporaryFolder(), "graph.hopkit");
 
 /** Every node of a sample must be one of the graph's, whatever the file says. */
 async function assertNodesExist(paged: PagedGraph, result: Subgraph | { sample: Subgraph }): Promise<void> {

@@ -1,13 +1,14 @@
 // Tables of a database, and files of arrays.
 import assert from "node:assert/strict";
 import { zipSync } from "fflate";
-import type { TypedArray } from "hopkit";
+import type { Ids, TypedArray } from "hopkit";
 import type { ShapedArray } from "hopkit/io";
 import type { PlainCase } from "../case.js";
 import { times } from "../dice.js";
-import { drawIds, drawTypedArray, typedArrayOf } from "../inputs/arrays.js";
-import { encodeNpy, namesNoFile, OutputPath, TestFile } from "../inputs/sources.js";
-import { definedEntries } from "../oracle/model.js";
+import { drawIds, drawTypedArray, dressIds, idsOf, typedArrayOf } from "../inputs/arrays.js";
+import { damage, encodeNpy, namesNoFile, OutputPath, TestFile } from "../inputs/sources.js";
+import { assertWithin, definedEntries } from "../oracle/model.js";
+import { PAGE } from "../oracle/read-paged.js";
 import { readSaved } from "../oracle/read-saved.js";
 
 type Arrays = Record<string, ShapedArray>;
@@ -82,6 +83,34 @@ export const readArrays: PlainCase<[TestFile<Arrays>], Arrays> = {
         values.length,
         shape.reduce((product, size) => product * size, 1),
       );
+  },
+};
+
+const damagedFiles = new WeakSet<Uint8Array>();
+
+/** An opened array must give the rows of the same file read whole. */
+export const openArray: PlainCase<[Uint8Array, Ids], { rows: TypedArray; whole: ShapedArray }> = {
+  name: "openArray",
+  generate(dice) {
+    const shape = [dice.size(100), dice.size(dice.pick([20, 1100]))];
+    const npy = encodeNpy(Float32Array.from(times(shape[0] * shape[1], Number)), shape);
+    const isDamaged = dice.chance(0.4);
+    const bytes = new Uint8Array(isDamaged ? damage(dice, npy) : npy);
+    if (isDamaged) damagedFiles.add(bytes);
+    return [bytes, dressIds(dice, drawIds(dice, dice.size(70), shape[0]))];
+  },
+  mayBeRefused: ([bytes]) => damagedFiles.has(bytes),
+  mayBeMade: ([bytes]) => bytes instanceof Uint8Array && bytes.length > 0,
+  async call({ exports, paged }, [bytes, ids]) {
+    const opened = await paged.openArray(new Blob([bytes.slice()]), { memory: 4 * PAGE });
+    const rows = await opened.gather(ids).finally(() => opened.close());
+    return { rows, whole: (await exports.readArrays(bytes)).array };
+  },
+  verify({ rows, whole: { values, shape } }, [, ids]) {
+    assertWithin(idsOf(ids), shape[0]);
+    const width = values.length / shape[0];
+    const expected = idsOf(ids).flatMap((row) => times(width, (column) => values[row * width + column]));
+    assert.deepEqual(rows, typedArrayOf(values[Symbol.toStringTag], expected));
   },
 };
 

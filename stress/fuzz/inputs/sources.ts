@@ -1,17 +1,17 @@
 // Files for `hopkit/io`, as bytes, Blobs, streams, or paths in a folder of the run's own.
+
 import { createHash } from "node:crypto";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { inspect } from "node:util";
 import { gzipSync } from "node:zlib";
+import { temporaryFolder } from "../../support/temporary.js";
 import { PerBuild } from "../builds.js";
 import { type Dice, times } from "../dice.js";
 import { drawOffsets, isPlainRecord } from "./arrays.js";
 
-const folder = mkdtempSync(join(tmpdir(), "hopkit-fuzz-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
+const folder = temporaryFolder();
 
 const KINDS = ["bytes", "buffer", "blob", "web stream", "node stream", "path"] as const;
 const SPLICES = ["\n", "\r", ",", '"', " ", "-", ".", "#", "\0", "9", "1e9", "NaN", "__proto__", "4294967296", "\xff"];
@@ -63,7 +63,7 @@ export class OutputPath extends PerBuild {
   }
 }
 
-function damage(dice: Dice, bytes: Uint8Array): Uint8Array {
+export function damage(dice: Dice, bytes: Uint8Array): Uint8Array {
   let damaged = bytes;
   for (let edits = dice.between(1, 3); edits > 0; edits--) {
     // Headers have the most to go wrong.
