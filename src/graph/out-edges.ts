@@ -2,7 +2,7 @@
 import { NONE } from "../engine/records.js";
 import { graphKernels, walkKernels } from "../kernels.js";
 import type { Index } from "./graph-call.js";
-import type { Layout, Relation } from "./layout.js";
+import type { EdgeAttribute, Layout, Relation } from "./layout.js";
 
 /** Each node's targets in ascending order. The edges' positions, which lead to their ids and attributes, double its size. */
 export function sortedOutEdges({ index }: Pick<Relation, "index">, withPositions = true): Index<"OutEdges"> {
@@ -16,16 +16,22 @@ export function sortedOutEdges({ index }: Pick<Relation, "index">, withPositions
   };
 }
 
-/** In any order, and not for use with weights. The columns of the relation's mirror serve, if it has one. */
-export function outEdges(layout: Layout, relation: Relation, withPositions: boolean): Index<"OutEdges"> {
-  return relation.mirror === null && !layout.isLive
-    ? sortedOutEdges(relation, withPositions)
-    : mirroredOutEdges(relation);
-}
-
 /** With the relation's own attributes, and fit for finding the edges between two nodes. */
 export function ownOutEdges(layout: Layout, relation: Relation): Index<"OutEdges"> {
   return layout.isLive ? mirroredOutEdges(relation) : sortedOutEdges(relation);
+}
+
+/** For steps along a relation, which go by `weights` if it has them. */
+export function outEdges(
+  layout: Layout,
+  relation: Relation,
+  weights: EdgeAttribute | undefined,
+  withPositions = false,
+): Index<"OutEdges"> {
+  if (layout.isLive) return mirroredOutEdges(relation);
+  if (weights?.relations.has(relation.index)) return sortedOutEdges(relation);
+  // The columns of the relation's mirror serve, though in no order, and without its own attributes.
+  return relation.mirror === null ? sortedOutEdges(relation, withPositions) : mirroredOutEdges(relation);
 }
 
 function mirroredOutEdges({ index }: Pick<Relation, "index">): Index<"OutEdges"> {

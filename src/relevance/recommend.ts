@@ -5,7 +5,7 @@ import { Call } from "../engine/call.js";
 import { badValue } from "../errors.js";
 import type { Layout } from "../graph/layout.js";
 import { idRange } from "../graph/names.js";
-import { outEdges, ownOutEdges } from "../graph/out-edges.js";
+import { outEdges } from "../graph/out-edges.js";
 import { anyStoreOf } from "../graph/reader.js";
 import type { RelationName, Shape } from "../graph/shape.js";
 import { type Plan, plan } from "../graph/store.js";
@@ -48,9 +48,7 @@ export function planRecommend(layout: Layout, givenRoots: unknown, options: unkn
   const attribute = checkWeightsName(layout, given.weights);
   const keepsKnown = checkFlag(given.known, "known");
 
-  const indexes = path.map((relation) =>
-    attribute?.relations.has(relation.index) ? ownOutEdges(layout, relation) : outEdges(layout, relation, false),
-  );
+  const indexes = path.map((relation) => outEdges(layout, relation, attribute));
   return plan(indexes, (call, edges) => {
     const steps = path.map((relation, i) => ({ edges: edges[i], weights: findWeights(call, attribute, relation) }));
     const settings = call.write(records.RecommendPlan, {

@@ -4,7 +4,7 @@ import { invalid } from "../errors.js";
 import type { Index } from "../graph/graph-call.js";
 import type { EdgeAttribute, Layout, Relation } from "../graph/layout.js";
 import { findRelation } from "../graph/names.js";
-import { edgeFilter, outEdges, ownOutEdges, sortedOutEdges } from "../graph/out-edges.js";
+import { edgeFilter, outEdges, sortedOutEdges } from "../graph/out-edges.js";
 import { RootList, type Sampler } from "../graph/sampler.js";
 import type { Plan } from "../graph/store.js";
 import { findWeights, weightsIndex } from "../graph/weights.js";
@@ -92,7 +92,7 @@ export function stepIndexes(
   { isSecondOrder = false, returnEdgeIds = false } = {},
 ): StepIndexes {
   const attribute = weights?.relations.has(relation.index) ? weights : undefined;
-  const firstOrderEdges = attribute ? ownOutEdges(layout, relation) : outEdges(layout, relation, returnEdgeIds);
+  const firstOrderEdges = outEdges(layout, relation, attribute, returnEdgeIds);
   const edges = isSecondOrder ? sortedOutEdges(relation, attribute !== undefined || returnEdgeIds) : firstOrderEdges;
   return {
     aliases: attribute && aliasTable(relation, attribute, edges),
