@@ -34,11 +34,5 @@ export function endpoints(numNodes: number, count: number, skew: number, seed: n
     reached += popularity[node] * perUnit;
     ids.fill(node, begin, Math.round(reached));
   }
-  for (let i = count - 1; i > 0; i--) {
-    const other = Math.floor(random() * (i + 1));
-    const id = ids[i];
-    ids[i] = ids[other];
-    ids[other] = id;
-  }
-  return ids;
+  return shuffleInPlace(ids, random);
 }

@@ -82,7 +82,7 @@ function writeAttribute(call: GraphCall, section: Section<FloatArray>, users: Ma
   const total = [...users.keys()].reduce((sum, { length }) => sum + length, 0);
   const capacity = Math.min(total, windowLength(call.layout, section));
   const address = call.allocate(section.Type, capacity);
-  const stored = call.write(records.Values, call.valuesOf(section));
+  const stored = call.writeValues(section);
   const window = call.write(records.Values, { ...call.valuesOf(section), address });
   const spans = call.layout.relations.map(() => ({ firstId: 0, count: 0, firstPlace: 0 }));
   let filled = 0;
@@ -109,7 +109,7 @@ export function exportEdgeAttribute(store: Store, relation: Relation, { name, va
   store.use((call) => {
     const capacity = Math.min(byId.length, windowLength(call.layout, values));
     const address = call.allocate(values.Type, capacity);
-    const stored = call.write(records.Values, call.valuesOf(values));
+    const stored = call.writeValues(values);
     const window = call.write(records.Values, { ...call.valuesOf(values), address });
     const numWords = Math.ceil(capacity / 32);
     const seen = call.allocate(Int32Array, numWords) as Address as Address<"Bitset">;

@@ -155,6 +155,10 @@ export class GraphCall extends Call {
   valuesOf(section: Section<FloatArray> | undefined): records.Values {
     return { address: this.addressOf(section), isFloat64: isFloat64(section?.Type) };
   }
+
+  writeValues(section: Section<FloatArray> | undefined): Address<"Values"> {
+    return this.write(records.Values, this.valuesOf(section));
+  }
 }
 
 export function isFloat64(Type: Pick<ArrayType<FloatArray>, "BYTES_PER_ELEMENT"> | undefined): boolean {

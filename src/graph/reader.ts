@@ -117,8 +117,7 @@ export abstract class GraphReader<S extends Shape> {
 
   idsOf(labels: readonly string[], type?: S["nodeType"]): Int32Array {
     const store = anyStoreOf(this);
-    const found = findType(store.layout, type);
-    return idsOf(store, found, idRange(store.layout, found), labels);
+    return idsOf(store, findType(store.layout, type), labels);
   }
 
   /** As `idsOf`, with -1 for an unknown label. */

@@ -1,5 +1,6 @@
 // Reads and searches the labels that a graph stores.
-import { type IdRange, newArray } from "../check/arrays.js";
+
+import { newArray } from "../check/arrays.js";
 import * as records from "../engine/boundary.js";
 import { type Address, NONE } from "../engine/records.js";
 import { badValue, HopkitError, show } from "../errors.js";
@@ -7,6 +8,7 @@ import { graphKernels } from "../kernels.js";
 import type { GraphCall, Index } from "./graph-call.js";
 import { checkLabel, checkLabelList, HASH_SEED, LABELS_PER_BATCH, LabelTable, labelList } from "./labels.js";
 import type { NodeType } from "./layout.js";
+import { idRange } from "./names.js";
 import { isRemovedIn } from "./removed.js";
 import type { Store } from "./store.js";
 
@@ -80,9 +82,10 @@ export function findIds(store: Store, type: NodeType, labels: unknown): Int32Arr
   return ids;
 }
 
-export function idsOf(store: Store, type: NodeType, range: IdRange, labels: unknown): Int32Array {
+export function idsOf(store: Store, type: NodeType, labels: unknown): Int32Array {
   const ids = findIds(store, type, labels);
   const missing = ids.indexOf(NONE);
   if (missing < 0) return ids;
-  throw badValue(`labels[${missing}]`, (labels as unknown[])[missing], `${range.name} has no node with that label`);
+  const { name } = idRange(store.layout, type);
+  throw badValue(`labels[${missing}]`, (labels as unknown[])[missing], `${name} has no node with that label`);
 }

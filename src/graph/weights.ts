@@ -19,9 +19,7 @@ export function weightsIndex(attribute: EdgeAttribute | undefined, use: Use = "w
       key: `${use} ${attribute.name}`,
       build: (call, keep) =>
         keep(() =>
-          call
-            .kernels(graphKernels)
-            .checkWeights(call.graph, call.write(records.Values, call.valuesOf(attribute.values)), use === "lengths"),
+          call.kernels(graphKernels).checkWeights(call.graph, call.writeValues(attribute.values), use === "lengths"),
         ),
       follow: (live, { graph }, weights, change) => live.followWeights(graph, weights, change),
     }

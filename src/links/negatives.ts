@@ -95,8 +95,7 @@ export function pairSet(call: GraphCall, { index, mirror }: Relation, pairs: Pai
 }
 
 function nodeWeights(type: NodeType, name: string): Index<"NodeWeights"> {
-  const valuesIn = (call: GraphCall): Address<"Values"> =>
-    call.write(records.Values, call.valuesOf(type.attributes.get(name)));
+  const valuesIn = (call: GraphCall): Address<"Values"> => call.writeValues(type.attributes.get(name));
   return {
     key: `node weights ${type.index} ${name}`,
     build(call, keep) {

@@ -24,9 +24,7 @@ function lackingOutEdges(packed: Store): Relation[] {
   const hasPairs = relations.some(({ index, mirror }) => mirror !== null && mirror !== index);
   const fingerprints = packed.use((call) =>
     [...(hasPairs ? edgeAttributes.values() : [])].map(({ values }) => {
-      const sums = call
-        .kernels(liveKernels)
-        .fingerprintValues(call.graph, call.write(records.Values, call.valuesOf(values)));
+      const sums = call.kernels(liveKernels).fingerprintValues(call.graph, call.writeValues(values));
       return call.copyOut(BigUint64Array, sums, relations.length);
     }),
   );

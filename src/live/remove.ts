@@ -5,6 +5,7 @@ import type { Section } from "../graph/layout.js";
 import { edgeIdRange, findRelation, findType, idRange } from "../graph/names.js";
 import { holdsLabels } from "../graph/node-numbering.js";
 import { isRemovedIn } from "../graph/removed.js";
+import { originalOf, withMirrors } from "../graph/reverses.js";
 import { idsOf } from "../graph/stored-labels.js";
 import { liveKernels } from "../kernels.js";
 import type { LiveStore } from "./live-store.js";
@@ -14,14 +15,13 @@ export function removeEdges(store: LiveStore, given: unknown, relationName: unkn
   const { layout } = store;
   const relation = findRelation(layout, relationName);
   const ids = checkIds(given, "ids", edgeIdRange(layout, relation));
-  const pair = [relation.index, relation.mirror ?? relation.index];
   if (ids.length === 0) return;
   store.use((call) => {
-    const index = call.find(idIndex(layout.relations[Math.min(...pair)]));
+    const index = call.find(idIndex(originalOf(layout, relation)));
     store.finish(
       call,
       call.kernels(liveKernels).removeEdges(store.room.columns, index, call.copyIn(ids), ids.length),
-      pair,
+      withMirrors([relation]),
     );
   });
 }
@@ -29,9 +29,8 @@ export function removeEdges(store: LiveStore, given: unknown, relationName: unkn
 export function removeNodes(store: LiveStore, given: unknown, typeName: unknown): void {
   const { layout } = store;
   const type = findType(layout, typeName);
-  const range = idRange(layout, type);
   checkUnambiguous(store, type, given, "ids");
-  const ids = holdsLabels(given) ? idsOf(store, type, range, given) : checkIds(given, "ids", range);
+  const ids = holdsLabels(given) ? idsOf(store, type, given) : checkIds(given, "ids", idRange(layout, type));
   store.use((call) => {
     const nodes = { address: call.copyIn(ids.map((id) => type.start + id)), count: ids.length };
     const change = call.kernels(liveKernels).isolateNodes(store.room.columns, nodes.address, nodes.count);

@@ -72,7 +72,7 @@ function packColumns(live: GraphCall, call: GraphCall): void {
       if (to.relationOf) call.viewOf(to.relationOf).set(live.viewList(Uint16Array, lists.relations), offset);
       const { length } = live.viewList(Int32Array, lists.sources);
       for (const { name, values } of to.edgeAttributes.values()) {
-        const from = live.write(records.Values, live.valuesOf(live.layout.edgeAttributes.get(name)?.values));
+        const from = live.writeValues(live.layout.edgeAttributes.get(name)?.values);
         const gathered = kernels.gatherValues(from, packed);
         call.viewOf(values).set(live.view(values.Type, gathered, length), offset);
       }

@@ -45,10 +45,7 @@ function checkLengths(layout: Layout, given: unknown): EdgeAttribute | undefined
 function prepare(call: GraphCall, lengths: EdgeAttribute | undefined): [Address<"OutEdges">, Address<"Values">] {
   const { layout } = call;
   layout.relations.forEach(weightsByRelation(call, lengths, call.find(weightsIndex(lengths, "lengths")), "lengths"));
-  return [
-    call.find(allOutEdges(layout, lengths !== undefined)),
-    call.write(records.Values, call.valuesOf(lengths?.values)),
-  ];
+  return [call.find(allOutEdges(layout, lengths !== undefined)), call.writeValues(lengths?.values)];
 }
 
 const checkGlobalIds = (layout: Layout, nodes: unknown, name: string): Int32Array =>
