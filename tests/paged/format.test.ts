@@ -4,7 +4,8 @@ import { Graph, HopkitError, LiveGraph, sampleNeighbors } from "hopkit";
 import { loadGraph, readGraph } from "hopkit/io";
 import { importGraph, openGraph } from "hopkit/paged";
 import { expect, test } from "vitest";
-import { Dice, seededUnit } from "../../stress/fuzz/dice";
+import { seededRandom } from "../../src/bench/random";
+import { Dice } from "../../stress/fuzz/dice";
 import { corruptPaged, forgePaged } from "../../stress/fuzz/inputs/damaged-pages";
 import { PAGE, seal, splitPaged } from "../../stress/fuzz/oracle/read-paged";
 import { range } from "../support/distribution";
@@ -165,7 +166,7 @@ async function readAll(bytes) {
 }
 
 test("flipped bits, moved pages and cut files never reach a result", async () => {
-  const dice = new Dice(seededUnit(1));
+  const dice = new Dice(seededRandom(1));
   await readAll(fixture);
   for (const bytes of range(100).map(() => corruptPaged(dice, fixture))) {
     if (Buffer.compare(bytes, fixture) === 0) continue;
@@ -175,7 +176,7 @@ test("flipped bits, moved pages and cut files never reach a result", async () =>
 });
 
 test("a change behind repaired checksums gives an error, or the samples of the graph that loads", async () => {
-  const dice = new Dice(seededUnit(1));
+  const dice = new Dice(seededRandom(1));
   const refused = (error) => void expect(error).toBeInstanceOf(HopkitError);
   let numLoaded = 0;
   for (const bytes of range(200).map(() => forgePaged(dice, fixture))) {
