@@ -4,6 +4,7 @@ import { type BuildOptions, build } from "esbuild";
 import { embedWasm } from "./embed-wasm.js";
 import { bundleLazPerf } from "./laz-perf.js";
 import { runScript, step } from "./steps.js";
+import { wholeCore } from "./whole-core.js";
 
 const TRANSFORMS = ["boundary", "optimize", "subjects"];
 const transformSources = TRANSFORMS.map((name) => `tools/${name}.ts`);
@@ -29,13 +30,14 @@ async function bundle(): Promise<void> {
   mkdirSync("dist", { recursive: true });
   for (const name of readdirSync("dist")) if (!name.startsWith("types")) rmSync(`dist/${name}`, { recursive: true });
 
+  const plugins = [bundleLazPerf, embedWasm()];
   const common: BuildOptions = {
     outdir: "dist",
     bundle: true,
     format: "esm",
     platform: "neutral",
     target: "es2022",
-    plugins: [bundleLazPerf, embedWasm()],
+    plugins,
     // By path, so that they are bundled: the core then has no imports, and a page needs no import map for it.
     alias: {
       "@assemblyscript/loader": "./node_modules/@assemblyscript/loader/index.js",
@@ -58,6 +60,7 @@ async function bundle(): Promise<void> {
         "loader.web": "src/loader/web.ts",
         "worker.node": "src/loader/node-worker.ts",
       },
+      plugins: [wholeCore, ...plugins],
       splitting: true,
       packages: "external",
     }),
