@@ -1,4 +1,5 @@
 // The whole build: assembly/ to build/ and src/kernels.ts, then src/ to dist/ with the wasm embedded.
+// It runs as `prepack` and `postprepare`, since npm would warn everyone who installs the tarball of a `prepare` script.
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import { embedWasm } from "./embed-wasm.js";

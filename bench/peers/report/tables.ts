@@ -16,6 +16,7 @@ const HEADLINES: Readonly<Record<string, string>> = {
   walks: "10,000 uniform walks of 80 steps",
   "walks-2": "The same, on two threads",
   "knn-2": "The 16 nearest to each of 120,000 points, on two threads",
+  "knn-64d-2": "The 20 nearest among 10,000 in 64 dimensions, on two threads",
 };
 
 export function speedTable(cases: Comparison[]): string {
