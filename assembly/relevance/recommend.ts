@@ -100,14 +100,25 @@ class Spread {
       addEvenly(sums, rows, degree, chances);
       return;
     }
-    let total: f64 = weights.exists ? 0 : degree;
-    for (let i = 0; weights.exists && i < degree; i++) total += weights.at(edges.positionOf(begin + i));
+    // The attribute's one scale could round all of a node's weights together, so it is used only where their sum overflows.
+    let scale: f64 = 1;
+    let total = weights.exists ? sumWeights(step, begin, degree, 1) : <f64>degree;
+    if (total === Infinity) {
+      scale = weights.scale;
+      total = sumWeights(step, begin, degree, scale);
+    }
     for (let i = 0; total > 0 && i < degree; i++) {
-      const share = f64x2.splat((weights.exists ? weights.at(edges.positionOf(begin + i)) : 1) / total);
+      const share = f64x2.splat((weights.exists ? scale * weights.values.at(edges.positionOf(begin + i)) : 1) / total);
       for (let lane = 0; lane < width; lane += 2)
         add(sums.address(rows[i] * width + lane), f64x2.mul(v128.load(chances.address(lane)), share));
     }
   }
+}
+
+function sumWeights(step: RecommendStep, begin: i32, count: i32, scale: f64): f64 {
+  let total: f64 = 0;
+  for (let i = 0; i < count; i++) total += scale * step.weights.values.at(step.edges.positionOf(begin + i));
+  return total;
 }
 
 function add(address: usize, values: v128): void {

@@ -100,3 +100,10 @@ test.each([
 ])("bad input is named: %j", (options, message) => {
   expectError(() => recommend(ratings([1, 1, -1, 1, 1, 1]), [0], options), message);
 });
+
+test("tiny weights keep their proportions beside huge ones, whose sum overflows", () => {
+  const w = [1e-310, 3e-310, Number.MAX_VALUE, Number.MAX_VALUE];
+  const graph = Graph.fromEdges({ src: [0, 0, 1, 1], dst: [2, 3, 2, 3], attributes: { w } });
+  const { scores } = recommend(graph, [0, 1], { metapath: ["edge"], weights: "w", popularity: 0, known: true });
+  expect([...scores]).toEqual([0.75, 0.25, 0.5, 0.5].map((score) => expect.closeTo(score, 9)));
+});
