@@ -28,6 +28,9 @@ export const hasFewIds = ({ idLimit }: Relation): boolean => idLimit < 2 ** 21;
 const labelOf = ({ labels, removed }: NodeType, id: number): string =>
   removed.has(id) ? "" : (labels?.[id] ?? String(id));
 
+/** A forged file may have a label that is not UTF-8, and so equals no string. */
+const isText = (label: string): boolean => !label.includes("\ufffd");
+
 const idsByLabel = (type: NodeType): Map<string, number> =>
   new Map(
     times(type.count, (id): [string, number] => [labelOf(type, id), id]).filter(([, id]) => !type.removed.has(id)),
@@ -139,7 +142,9 @@ const idsOfLabels: GraphCase<[Specimen, string[], Name], Int32Array> = {
   name: "Graph#idsOf",
   generate: (dice, graph) =>
     about(dice, graph, graph.model.types, (type): [string[]] => [
-      idsOf(drawNodes(dice, type)).flatMap((id) => (type.removed.has(id) ? [] : labelOf(type, id))),
+      idsOf(drawNodes(dice, type))
+        .flatMap((id) => (type.removed.has(id) ? [] : labelOf(type, id)))
+        .filter(isText),
     ]),
   // A file's labels are first checked to be distinct here.
   mayBeRefused([{ model }, , type]) {
@@ -162,7 +167,9 @@ const findIds: typeof idsOfLabels = {
   name: "Graph#findIds",
   generate: (dice, graph) =>
     about(dice, graph, graph.model.types, (type): [string[]] => [
-      idsOf(drawNodes(dice, type)).flatMap((id) => [labelOf(type, id), `${id}`, `0${id}`]),
+      idsOf(drawNodes(dice, type))
+        .flatMap((id) => [labelOf(type, id), `${id}`, `0${id}`])
+        .filter(isText),
     ]),
 };
 
