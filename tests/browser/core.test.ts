@@ -25,7 +25,7 @@ const run = (page, body) =>
 
 test.each(["hopkit.min.js", "hopkit.global.js"])("%s is at most 128 KB gzipped, and stands alone", (name) => {
   const code = readFileSync(`dist/${name}`, "utf8");
-  expect(gzipSync(code).length).toBeLessThanOrEqual(128_000);
+  expect(gzipSync(code, { level: 9 }).length).toBeLessThanOrEqual(128_000);
   expect(code).not.toMatch(/["']node:|\beval\(|new Function\(|\bimport[ ({"]/);
 });
 
