@@ -7,7 +7,14 @@ import { faults } from "./faults";
 
 const PROJECT = [
   ...["assembly", "src", "tools", "tests", "examples/wordnet", "examples/live"],
-  ...["asconfig.json", "package.json", "package-lock.json", "tsconfig.json", "vitest.config.ts"],
+  ...[
+    "asconfig.json",
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    "vitest.config.ts",
+    "vitest.outside.config.ts",
+  ],
 ];
 
 const words = process.argv.slice(2);
