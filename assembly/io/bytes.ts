@@ -45,7 +45,7 @@ function withoutLowest(bits: u64): u64 {
 }
 
 /**
- * Lists where those bytes are, 64 at a time, as in Langdale and Lemire's "Parsing Gigabytes of JSON per Second" (2019).
+ * Lists line ends and the two bytes given, as in Langdale and Lemire's "Parsing Gigabytes of JSON per Second" (2019).
  * Returns how many it found, up to the end of its last block. It may write twelve more.
  */
 export function listStops(text: Slice<u8>, end: i32, one: u8, other: u8, out: Ids): i32 {

@@ -46,7 +46,7 @@ export function createVoxelGrid(
   return grid;
 }
 
-/** It may take three more than `count`. */
+/** It may read and write three values past `count`. */
 export function widen(values: Slice<f32>, count: i32, out: Slice<f64>): void {
   for (let from = values.address(0), to = out.address(0); from < values.address(count); from += 16, to += 32) {
     v128.store(to, f64x2.promote_low_f32x4(v128.load64_zero(from)));
@@ -54,7 +54,7 @@ export function widen(values: Slice<f32>, count: i32, out: Slice<f64>): void {
   }
 }
 
-/** It may take one more than `count`. */
+/** It may read and write one value past `count`. */
 function findCorners(values: Slice<f64>, count: i32, size: f64, corners: Slice<f64>): void {
   for (let i = 0; i < count; i += 2)
     v128.store(corners.address(i), f64x2.floor(f64x2.div(v128.load(values.address(i)), f64x2.splat(size))));

@@ -12,7 +12,7 @@ import { Tally } from "./tally";
 const LEAST_GAIN: f64 = 0.0005;
 /** A move must gain this share of the node's degree, so that rounding cannot move it back and forth for ever. */
 const LEAST_MOVE: f64 = 1e-10;
-/** At each level of the rough pass. */
+/** How often the first, rough pass visits every node of a level. */
 const NUM_SWEEPS: i32 = 3;
 /** Nodes are visited in up to 2^13 shuffled blocks, within which their edges are read in order. */
 const BLOCK_BITS: i32 = 13;
@@ -27,7 +27,7 @@ export class Leiden {
   private aggregates: Slice<Network>;
   /** The resolution over the total degree. */
   private scale: f64;
-  /** By the moves since those of the last pass at its first level, in units of weight. */
+  /** What the moves at the last pass's coarser levels, and at this pass's first, have gained, in units of weight. */
   private gain: f64;
   /** Of the communities while nodes move, and then of their parts. */
   private tally: Tally;

@@ -96,7 +96,7 @@ export class NodeIds {
     return !this.#looksUp && this.table.count === 0;
   }
 
-  /** Counts in a small integer a row for each end, given the largest, unless that is not among the nodes that were given. */
+  /** Records `count` integer ids at each end. It records none, and returns false, if one is beyond the given nodes. */
   static admitIndexes(ends: NodeIds[], { count, largests }: { count: number; largests: number[] }): boolean {
     if (ends.some((ids, end) => ids.#isBeyond(largests[end]))) return false;
     for (const [end, ids] of ends.entries()) {

@@ -1,5 +1,5 @@
 // Reads an edge list in pieces, here or on a pool, on the guess that each begins where a row does and has only plain rows.
-// Where that was wrong, the scanner gets the very batches that it would have had anyway, so its errors are the same.
+// Where that was wrong, the scanner reads the piece. Pieces are the same with or without a pool, and so are the errors.
 import { Call } from "../../engine/call.js";
 import type { Session } from "../../loader/session.js";
 import type { Input } from "../source.js";

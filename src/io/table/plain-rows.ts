@@ -15,7 +15,7 @@ export interface TextPiece {
   numberColumns: number[];
   /** Gets the columns end to end, numbers first. It is used again and again, which spares the garbage collector. */
   room: Uint8Array;
-  /** Set if it did, with the largest id of each column. */
+  /** Set if every row was plain, with the largest id of each column. */
   plain?: { count: number; largests: number[] } | undefined;
 }
 
